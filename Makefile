@@ -1,0 +1,42 @@
+# The front door. Each folder's targets.mk holds its own targets; `make help` lists them all.
+
+.DEFAULT_GOAL := all
+.NOTPARALLEL:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+ifneq ($(words $(CURDIR)),1)
+$(error Verilator cannot build under a path with spaces; move the checkout out of '$(CURDIR)')
+endif
+
+# Command-line variables reach recipes through the environment, unexpanded. A recipe reads them
+# as "$$FILE", never as $(FILE), so that a user's text stays text.
+USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(origin $(v))),$(v)))
+$(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
+MAKEOVERRIDES :=
+
+# The user's compiler, found before the fetched tools put theirs on PATH.
+HOST_CC := $(shell command -v $(CC))
+RUN := tools/run
+
+.PHONY: all test lint clean help
+
+all: ## set up, build the library, and cosimulate the three cores against its SIMD kernels
+
+include tools/toolsets.mk
+include $(wildcard */targets.mk)
+
+test: lint ## every quick check: lint, library tests, regressions, proofs
+
+lint: lint-python ## ruff, mypy, clang-format and Verilator's lint
+
+.PHONY: lint-python
+lint-python: $(call toolsets,test formal)
+	@$(RUN) ruff check --quiet
+	@$(RUN) ruff format --check --quiet
+	@$(RUN) mypy
+
+clean: ## remove everything generated, except the fetched tools
+	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

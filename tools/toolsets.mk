@@ -1,0 +1,28 @@
+# Tool sets. A target that needs some lists `$(call toolsets,NAME ...)` among its prerequisites.
+
+export GEMEL_TOOLS ?= $(CURDIR)/build/tools
+export TOOLS
+BOOTSTRAP := $(GEMEL_TOOLS)/.bootstrap
+
+ifeq ($(TOOLS),system)
+toolsets =
+else ifeq ($(TOOLS),)
+toolsets = $(patsubst %,$(GEMEL_TOOLS)/%.ready,base $(1))
+else
+$(error TOOLS must be 'system' or unset)
+endif
+
+# Stamps are written last: an interrupted step has none, and starts over.
+$(BOOTSTRAP)/ready:
+	@echo "Fetching the installers into $(BOOTSTRAP)"
+	@python3 -m venv --clear $(BOOTSTRAP) >/dev/null || \
+	  { echo "python3 needs its venv module (on Debian: apt install python3-venv)" >&2; exit 1; }
+	@$(BOOTSTRAP)/bin/pip install --quiet --disable-pip-version-check uv==0.13.15 py-rattler==0.30.0
+	@touch $@
+
+$(GEMEL_TOOLS)/%.ready: tools/toolsets/%.txt | $(BOOTSTRAP)/ready
+	@$(BOOTSTRAP)/bin/python tools/bootstrap.py $(GEMEL_TOOLS) $*
+	@touch $@
+
+.PHONY: tools
+tools: $(call toolsets,$(basename $(notdir $(wildcard tools/toolsets/*.txt)))) ## fetch every tool now, to work offline later
