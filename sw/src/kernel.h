@@ -1,0 +1,38 @@
+/* The narrow waist: what a kernel is. kernels.def lists them.
+ *
+ * Kernels see only bytes, at any alignment, with words little-endian and in the standard's order.
+ * A hash kernel with several lanes keeps them interleaved: word i of lane k is word i * lanes + k
+ * of the state. Counts are at least 1. A kernel calls nothing but memcpy and memset. */
+#ifndef GEMEL_KERNEL_H
+#define GEMEL_KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Compresses `count` consecutive blocks from blocks[k] into lane k's chaining value. */
+typedef void lsh_kernel(uint8_t *cv, const uint8_t *const blocks[], size_t count);
+
+/* `count` times: XORs the next rate_words words (0 to 24) from blocks[k] into lane k's state, then
+ * runs the last `rounds` rounds (1 to all) of Keccak-f. With rate_words = 0 this is the bare
+ * permutation, and blocks[k] is any valid pointer. */
+typedef void keccak_kernel(uint8_t *state, const uint8_t *const blocks[], size_t count,
+                           unsigned rate_words, unsigned rounds);
+
+/* Encrypts or decrypts count * lanes consecutive blocks. `out` is `in` or does not overlap it.
+ * The schedule is WK[0..7] and then SK[0..127], for both directions. */
+typedef void hight_kernel(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count);
+
+enum { HIGHT_ROUNDS = 32, HIGHT_WHITENING_KEYS = 8, HIGHT_SCHEDULE_BYTES = 136 };
+
+#if defined(__GNUC__)
+#define HIDDEN __attribute__((visibility("hidden")))
+#else
+#define HIDDEN
+#endif
+
+#define LSH(name, ...) HIDDEN lsh_kernel gemel_##name;
+#define KECCAK(name, ...) HIDDEN keccak_kernel gemel_##name;
+#define HIGHT(name, ...) HIDDEN hight_kernel gemel_##name##_encrypt, gemel_##name##_decrypt;
+#include "kernels.def"
+
+#endif
