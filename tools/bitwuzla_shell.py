@@ -14,6 +14,8 @@ def main() -> None:
     parser = bitwuzla.Parser(bitwuzla.TermManager(), options)
     command = ""
     for line in sys.stdin:
+        if line.strip() == "(exit)":
+            return
         command += line.partition(";")[0]
         if command.strip() and command.count("(") == command.count(")"):
             parser.parse(command, False, False)
