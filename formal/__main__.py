@@ -1,0 +1,48 @@
+"""Runs the proofs. Options come from make's variables, through the environment."""
+
+import os
+import sys
+from collections import Counter
+from dataclasses import asdict
+
+from formal.algebra import proofs as algebra
+from formal.proof import Proof, Tier
+from formal.runner import run_all
+from tools.command import UsageError, run_main
+from tools.reports import write_report
+
+FAMILIES = (algebra,)
+
+
+def _flag(name: str) -> bool:
+    value = os.environ.get(name) or "0"
+    if value not in ("0", "1"):
+        raise UsageError(f"{name} must be 0 or 1")
+    return value == "1"
+
+
+def _matches(proof: Proof, words: list[str]) -> bool:
+    return all(word in f"{proof.family} {proof.property} {proof.target}".lower() for word in words)
+
+
+def main() -> int:
+    quick = "--quick" in sys.argv
+    tier = Tier.QUICK if quick else Tier.ALL if _flag("ALL") else Tier.DEFAULT
+    words = [] if quick else os.environ.get("FILTER", "").lower().split()
+    proofs = [proof for family in FAMILIES for proof in family.proofs()]
+    chosen = [proof for proof in proofs if proof.tier <= tier and _matches(proof, words)]
+    if not chosen:
+        raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
+
+    results = run_all(chosen, fresh=_flag("FRESH"))
+    if not (quick or words):
+        write_report("formal", [asdict(result) for result in results])
+    counts = Counter(result.result for result in results)
+    failed = sum(not result.passed for result in results)
+    print(f"\n{counts['proved']} proved, {counts['rejected']} planted bugs rejected")
+    print(f"formal: {len(results) - failed} passed, {failed} failed")
+    return failed > 0
+
+
+if __name__ == "__main__":
+    run_main(main)

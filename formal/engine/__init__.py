@@ -1,0 +1,1 @@
+"""Runs compiled code and netlists on symbolic data, and decides whether two results are equal."""

@@ -1,0 +1,67 @@
+"""HIGHT (ISO/IEC 18033-3). Words are bytes, and index i is byte i in memory, as in KISA's code."""
+
+from collections.abc import Sequence
+
+from formal.spec.word import W
+
+ROUNDS = 32
+
+
+def f0(x: W) -> W:
+    return x.rotl(1) ^ x.rotl(2) ^ x.rotl(7)
+
+
+def f1(x: W) -> W:
+    return x.rotl(3) ^ x.rotl(4) ^ x.rotl(6)
+
+
+def key_schedule(key: Sequence[W]) -> tuple[list[W], list[W]]:
+    """The 8 whitening keys and the 128 subkeys."""
+    subkeys, delta = [], 0x5A
+    for n in range(4 * ROUNDS):
+        subkeys.append(key[(n - n // 16) % 8 + (n & 8)] + delta)
+        delta = delta >> 1 | ((delta ^ delta >> 3) & 1) << 6
+    return [*key[12:], *key[:4]], subkeys
+
+
+def whiten(x: Sequence[W], keys: Sequence[W], undo: bool = False) -> list[W]:
+    x = list(x)
+    for i in (0, 4):
+        x[i] = x[i] - keys[i // 2] if undo else x[i] + keys[i // 2]
+        x[i + 2] ^= keys[i // 2 + 1]
+    return x
+
+
+def mix(x: Sequence[W], keys: Sequence[W], undo: bool = False) -> list[W]:
+    """A round without its byte rotation."""
+    x = list(x)
+    for i in (0, 4):
+        term = f1(x[i]) ^ keys[i // 2]
+        x[i + 1] = x[i + 1] - term if undo else x[i + 1] + term
+        x[i + 3] ^= f0(x[i + 2]) + keys[i // 2 + 1]
+    return x
+
+
+def rotate(x: Sequence[W], undo: bool = False) -> list[W]:
+    return [*x[1:], x[0]] if undo else [x[7], *x[:7]]
+
+
+def encrypt_trace(
+    block: Sequence[W], whitening: Sequence[W], subkeys: Sequence[W]
+) -> list[list[W]]:
+    """The state after the first whitening and after each round, and last the ciphertext."""
+    states = [whiten(block, whitening[:4])]
+    for r in range(ROUNDS):
+        x = mix(states[-1], subkeys[4 * r : 4 * r + 4])
+        states.append(rotate(x) if r < ROUNDS - 1 else x)
+    return [*states, whiten(states[-1], whitening[4:])]
+
+
+def decrypt_trace(
+    block: Sequence[W], whitening: Sequence[W], subkeys: Sequence[W]
+) -> list[list[W]]:
+    states = [whiten(block, whitening[4:], undo=True)]
+    for r in reversed(range(ROUNDS)):
+        x = rotate(states[-1], undo=True) if r < ROUNDS - 1 else states[-1]
+        states.append(mix(x, subkeys[4 * r : 4 * r + 4], undo=True))
+    return [*states, whiten(states[-1], whitening[:4], undo=True)]
