@@ -1,0 +1,103 @@
+// gemel_hight_cipher with 32 round units: a block every cycle. See there for the ports.
+//
+// The key and the direction travel with each block, so they can change with no gap. Stage r holds
+// the input of round r and its subkeys. The whole pipeline moves when ready_i is high.
+module gemel_hight_pipeline #(
+  parameter int TAG_WIDTH = 1
+) (
+  input  logic                 clk_i,
+  input  logic                 clear_i,
+  output logic                 idle_o,
+
+  input  logic                 valid_i,
+  output logic                 ready_o,
+  input  logic [127:0]         key_i,
+  input  logic                 decrypt_i,
+  input  logic [63:0]          block_i,
+  input  logic [TAG_WIDTH-1:0] tag_i,
+
+  output logic                 valid_o,
+  input  logic                 ready_i,
+  output logic [63:0]          block_o,
+  output logic [TAG_WIDTH-1:0] tag_o
+);
+
+  localparam int Rounds = 32;
+
+  // Entry s is what enters stage s. Stage 32 holds the input of the final whitening.
+  logic [127:0] key[Rounds+2];
+  logic decrypt[Rounds+2];
+  logic [63:0] state[Rounds+2];
+  logic [TAG_WIDTH-1:0] tag[Rounds+2];
+
+  assign key[0]     = key_i;
+  assign decrypt[0] = decrypt_i;
+  assign state[0]   = gemel_hight_pkg::whiten(block_i, key_i, decrypt_i, 1'b0);
+  assign tag[0]     = tag_i;
+
+  for (genvar s = 0; s <= Rounds; s++) begin : g_stage
+    logic [127:0] key_q;
+    logic decrypt_q;
+    logic [63:0] state_q;
+    logic [TAG_WIDTH-1:0] tag_q;
+
+    always_ff @(posedge clk_i) begin
+      if (clear_i) {key_q, decrypt_q, state_q, tag_q} <= '0;
+      else if (ready_i) {key_q, decrypt_q, state_q, tag_q} <= {key[s], decrypt[s], state[s], tag[s]};
+    end
+
+    assign key[s+1]     = key_q;
+    assign decrypt[s+1] = decrypt_q;
+    assign tag[s+1]     = tag_q;
+
+    if (s < Rounds) begin : g_round
+      localparam logic [3:0] EncryptByte = gemel_hight_pkg::first_key_byte(5'(s));
+      localparam logic [3:0] DecryptByte = gemel_hight_pkg::first_key_byte(5'(Rounds - 1 - s));
+      localparam logic [31:0] EncryptDeltas = gemel_hight_pkg::deltas(s);
+      localparam logic [31:0] DecryptDeltas = gemel_hight_pkg::deltas(Rounds - 1 - s);
+
+      logic [31:0] key_bytes, deltas, subkeys_q;
+      logic [63:0] mixed, rotated;
+
+      assign key_bytes = decrypt[s] ? gemel_hight_pkg::key_bytes(key[s], DecryptByte)
+                                    : gemel_hight_pkg::key_bytes(key[s], EncryptByte);
+      assign deltas = decrypt[s] ? DecryptDeltas : EncryptDeltas;
+
+      always_ff @(posedge clk_i) begin
+        if (clear_i) subkeys_q <= '0;
+        else if (ready_i) subkeys_q <= gemel_hight_pkg::add_bytes(key_bytes, deltas);
+      end
+
+      gemel_hight_round u_round (
+        .state_i  (state_q),
+        .subkeys_i(subkeys_q),
+        .decrypt_i(decrypt_q),
+        .mixed_o  (mixed),
+        .state_o  (rotated)
+      );
+
+      assign state[s+1] = s == Rounds - 1 ? mixed : rotated;
+    end else begin : g_whiten
+      assign state[s+1] = gemel_hight_pkg::whiten(state_q, key[s+1], decrypt[s+1], 1'b1);
+    end
+  end
+
+  logic [Rounds+1:0] valid_q;
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      valid_q <= '0;
+      block_o <= '0;
+      tag_o   <= '0;
+    end else if (ready_i) begin
+      valid_q <= {valid_q[Rounds:0], valid_i};
+      block_o <= state[Rounds+1];
+      tag_o   <= tag[Rounds+1];
+    end
+  end
+
+  assign ready_o = ready_i;
+  assign valid_o = valid_q[Rounds+1];
+  assign idle_o  = valid_q == '0;
+
+endmodule

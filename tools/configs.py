@@ -1,0 +1,80 @@
+"""The table of RTL configurations, rtl/configs.toml."""
+
+import functools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tomllib
+
+from tools import ROOT
+from tools.command import UsageError
+
+TABLE = ROOT / "rtl/configs.toml"
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str
+    module: str
+    parameters: Mapping[str, int] = field(default_factory=dict)  # only those that the row sets
+    flows: tuple[str, ...] = ()
+
+    @property
+    def sources(self) -> list[Path]:
+        return sources(self.module)
+
+    def parameter(self, name: str) -> int:
+        """The row's value, or else the module's default, which must be a literal."""
+        if name in self.parameters:
+            return self.parameters[name]
+        text = _files()[self.module].read_text()
+        default = re.search(rf"parameter\s+int\s+{name}\s*=\s*(?:'([bh]))?([0-9a-f]+)\b", text)
+        if not default:
+            raise KeyError(f"{self.module} has no literal default for {name}")
+        return int(default[2], {"b": 2, "h": 16, None: 10}[default[1]])
+
+    def read_slang(self) -> str:
+        """The Yosys command that elaborates this configuration, run from the repository's root."""
+        overrides = [f"-G {name}={value}" for name, value in self.parameters.items()]
+        files = [str(path.relative_to(ROOT)) for path in self.sources]
+        return " ".join(["read_slang --unroll-limit 100000 --top", self.module, *overrides, *files])
+
+
+@functools.cache
+def _files() -> dict[str, Path]:
+    return {path.stem: path for folder in ("rtl", "fpga") for path in (ROOT / folder).rglob("*.sv")}
+
+
+def sources(module: str) -> list[Path]:
+    """A module's file and all that it needs, in compile order: one module or package a file."""
+    ordered: dict[str, Path] = {}
+
+    def visit(name: str) -> None:
+        code = re.sub(r"//.*", "", _files()[name].read_text())
+        for used in sorted(set(re.findall(r"\bgemel_\w+", code)) - {name}):
+            if used in _files() and used not in ordered:
+                visit(used)
+        ordered[name] = _files()[name]
+
+    visit(module)
+    return sorted(ordered.values(), key=lambda path: not path.stem.endswith("_pkg"))
+
+
+def configs(flow: str | None = None) -> list[Config]:
+    """The rows that join a flow, or all of them."""
+    rows = [
+        Config(name, row["module"], row.get("parameters", {}), tuple(row.get("flows", ())))
+        for name, row in tomllib.loads(TABLE.read_text()).items()
+    ]
+    return [row for row in rows if flow is None or flow in row.flows]
+
+
+def config(name: str) -> Config:
+    """One row, by a name that the user may have typed."""
+    rows = {row.name: row for row in configs()}
+    try:
+        return rows[name.strip().lower().replace("_", "-")]
+    except KeyError:
+        raise UsageError(f"unknown configuration {name!r}; choose from {', '.join(rows)}") from None

@@ -1,0 +1,46 @@
+"""`make lint-rtl`: every configuration must pass Verilator -Wall, Icarus and Yosys in silence."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from tools import ROOT
+from tools.command import require_tool, run_main
+from tools.configs import Config, config, configs
+
+TOOLS = ("verilator", "iverilog", "yosys")
+
+
+def elaborate(tool: str, row: Config) -> subprocess.CompletedProcess[str]:
+    files = [str(path.relative_to(ROOT)) for path in row.sources]
+    settings = [f"{name}={value}" for name, value in row.parameters.items()]
+    arguments = {
+        "verilator": ["--lint-only", "--quiet", "-Wall", "--top-module", row.module, *files]
+        + [f"-G{setting}" for setting in settings],
+        "iverilog": ["-g2012", "-Wall", "-t", "null", "-s", row.module, *files]
+        + [f"-P{row.module}.{setting}" for setting in settings],
+        "yosys": ["-q", "-p", f"{row.read_slang()}; check -assert"],
+    }[tool]
+    return subprocess.run(
+        [require_tool(tool), *arguments],
+        cwd=ROOT,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+
+
+def main() -> int:
+    rows = [config(name)] if (name := os.environ.get("CONFIG")) else configs()
+    jobs = [(tool, row) for row in rows for tool in TOOLS]
+    failures = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for (tool, row), result in zip(jobs, pool.map(lambda job: elaborate(*job), jobs)):
+            if result.returncode or result.stdout.strip():
+                print(f"{row.name}: {tool} reports\n{result.stdout}")
+                failures += 1
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    run_main(main)
