@@ -24,6 +24,15 @@ typedef void hight_kernel(const uint8_t *schedule, const uint8_t *in, uint8_t *o
 
 enum { HIGHT_ROUNDS = 32, HIGHT_WHITENING_KEYS = 8, HIGHT_SCHEDULE_BYTES = 136 };
 
+static inline unsigned lsh_steps(unsigned word_bits) {
+    return word_bits == 32 ? 26 : 28;
+}
+
+/* 12 + 2 log2(w): the rounds of Keccak-f. */
+static inline unsigned keccak_rounds(unsigned lane_bits) {
+    return lane_bits == 64 ? 24 : lane_bits == 32 ? 22 : lane_bits == 16 ? 20 : 18;
+}
+
 #if defined(__GNUC__)
 #define HIDDEN __attribute__((visibility("hidden")))
 #else

@@ -46,7 +46,9 @@ typedef struct gemel_kernel_info {
     uint32_t reserved[8];
 } gemel_kernel_info;
 
-/* Kernels are numbered from 0. Numbers and names may differ between builds and releases. */
+/* Kernels are numbered from 0. Numbers and names may differ between builds and releases.
+ * For tests and benchmarks, a kernel's name is accepted as a `backend`; a hash kernel with several
+ * lanes then serves only the _many calls. */
 GEMEL_API size_t gemel_kernel_count(void);
 GEMEL_API gemel_status gemel_kernel_get_info(size_t kernel, gemel_kernel_info *info);
 

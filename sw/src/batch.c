@@ -1,0 +1,178 @@
+/* The lane scheduler. All lanes run until the first of them reaches the end of a stretch of blocks;
+ * a lane whose message is done takes the next one; and once too few are busy to pay for the wide
+ * kernel, the single-message kernel finishes them. */
+#include "batch.h"
+
+struct lane {
+    const uint8_t *next;
+    size_t blocks;        /* left in this stretch; 0 when the lane is idle */
+    size_t padded_blocks; /* the stretch to come, if this one is the message itself */
+    uint8_t *output;
+    size_t output_left;
+    uint8_t padded[MAX_PADDED_BYTES];
+};
+
+static inline void copy_words(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
+                              size_t words, size_t size) {
+    for (size_t i = 0; i < words; i++)
+        memcpy(to + i * to_step * size, from + i * from_step * size, size);
+}
+
+/* Constant sizes turn each memcpy into a move. */
+static void copy_lane(const struct kernel *kernel, uint8_t *to, size_t to_step, const uint8_t *from,
+                      size_t from_step, size_t words) {
+    size_t size = primitive_word_bytes(kernel->primitive);
+    if (size == 8)
+        copy_words(to, to_step, from, from_step, words, 8);
+    else if (size == 4)
+        copy_words(to, to_step, from, from_step, words, 4);
+    else
+        copy_words(to, to_step, from, from_step, words, size);
+}
+
+void gemel_put_lane(const struct kernel *kernel, uint8_t *lanes, size_t lane, const uint8_t *state,
+                    size_t words) {
+    copy_lane(kernel, lanes + lane * primitive_word_bytes(kernel->primitive), kernel->lanes, state,
+              1, words);
+}
+
+void gemel_get_lane(const struct kernel *kernel, const uint8_t *lanes, size_t lane, uint8_t *state,
+                    size_t words) {
+    copy_lane(kernel, state, 1, lanes + lane * primitive_word_bytes(kernel->primitive),
+              kernel->lanes, words);
+}
+
+static void absorb(const struct batch *batch, const struct kernel *kernel, uint8_t *state,
+                   const uint8_t *const blocks[], size_t count) {
+    if (batch->primitive <= GEMEL_PRIMITIVE_LSH512) {
+        kernel->run.lsh(state, blocks, count);
+    } else {
+        unsigned rate_words = (unsigned)batch->block_bytes / primitive_word_bytes(batch->primitive);
+        kernel->run.keccak(state, blocks, count, rate_words, batch->rounds);
+    }
+}
+
+static void turn_to_padding(struct lane *lane) {
+    lane->next = lane->padded;
+    lane->blocks = lane->padded_blocks;
+    lane->padded_blocks = 0;
+}
+
+static void start(const struct batch *batch, struct lane *lane, const uint8_t *message,
+                  size_t length, uint8_t *output) {
+    size_t rest = length % batch->block_bytes;
+    if (rest)
+        memcpy(lane->padded, message + (length - rest), rest);
+    lane->padded_blocks = batch->pad(batch, lane->padded, rest);
+    lane->next = message;
+    lane->blocks = length / batch->block_bytes;
+    lane->output = output;
+    lane->output_left = batch->output_length;
+    if (!lane->blocks)
+        turn_to_padding(lane);
+}
+
+static void take_output(const struct batch *batch, struct lane *lane, const uint8_t *state) {
+    size_t length = smaller(lane->output_left, batch->output_per_block);
+    lane->output_left -= length;
+    batch->write_output(batch, state, lane->output, length, !lane->output_left);
+    lane->output += length;
+    if (lane->output_left) {
+        memset(lane->padded, 0, batch->block_bytes);
+        lane->padded_blocks = 1;
+        turn_to_padding(lane);
+    }
+}
+
+static void finish_alone(const struct batch *batch, const struct kernel *single, struct lane *lane,
+                         uint8_t *state) {
+    while (lane->blocks) {
+        absorb(batch, single, state, &lane->next, lane->blocks);
+        lane->blocks = 0;
+        if (lane->padded_blocks)
+            turn_to_padding(lane);
+        else
+            take_output(batch, lane, state);
+    }
+}
+
+/* Runs until some lane ends a stretch. */
+static void advance(const struct batch *batch, const struct kernel *wide, struct lane lanes[],
+                    uint8_t *states, uint8_t *scratch) {
+    const struct lane *shortest = lanes;
+    for (size_t k = 1; k < wide->lanes; k++)
+        if (lanes[k].blocks && (!shortest->blocks || lanes[k].blocks < shortest->blocks))
+            shortest = &lanes[k];
+    size_t count = shortest->blocks;
+
+    /* An idle lane needs something that is safe to read. */
+    const uint8_t *blocks[MAX_HASH_LANES];
+    for (size_t k = 0; k < wide->lanes; k++)
+        blocks[k] = lanes[k].blocks ? lanes[k].next : shortest->next;
+    absorb(batch, wide, states, blocks, count);
+
+    for (size_t k = 0; k < wide->lanes; k++) {
+        struct lane *lane = &lanes[k];
+        if (!lane->blocks)
+            continue;
+        lane->next += count * batch->block_bytes;
+        lane->blocks -= count;
+        if (lane->blocks)
+            continue;
+        if (lane->padded_blocks) {
+            turn_to_padding(lane);
+        } else {
+            gemel_get_lane(wide, states, k, scratch, batch->state_words);
+            take_output(batch, lane, scratch);
+        }
+    }
+}
+
+void gemel_run_batch(const struct batch *batch, const void *const messages[],
+                     const size_t lengths[], size_t count, uint8_t *outputs) {
+    const struct kernel *wide = gemel_pick(batch->choice, batch->primitive, count);
+    const struct kernel *single = gemel_pick(batch->choice, batch->primitive, 1);
+    size_t worthwhile = single->lanes == 1 ? wide->min_inputs : 1;
+    _Alignas(64) uint8_t states[MAX_HASH_LANES * MAX_STATE_BYTES];
+    uint8_t state[MAX_STATE_BYTES];
+    struct lane lanes[MAX_HASH_LANES];
+    memset(states, 0, wide->lanes * MAX_STATE_BYTES);
+    for (size_t k = 0; k < MAX_HASH_LANES; k++)
+        lanes[k].blocks = 0;
+
+    for (size_t started = 0;;) {
+        size_t busy = 0;
+        for (size_t k = 0; k < wide->lanes; k++) {
+            if (!lanes[k].blocks && started < count) {
+                start(batch, &lanes[k], messages[started], lengths[started],
+                      outputs + started * batch->output_length);
+                gemel_put_lane(wide, states, k, batch->initial_state, batch->state_words);
+                started++;
+            }
+            busy += lanes[k].blocks != 0;
+        }
+        if (started == count && busy < worthwhile)
+            break;
+        advance(batch, wide, lanes, states, state);
+    }
+    for (size_t k = 0; k < wide->lanes; k++) {
+        gemel_get_lane(wide, states, k, state, batch->state_words);
+        finish_alone(batch, single, &lanes[k], state);
+    }
+    gemel_wipe(states, wide->lanes * MAX_STATE_BYTES);
+    gemel_wipe(state, sizeof state);
+    gemel_wipe(lanes, wide->lanes * sizeof *lanes);
+}
+
+gemel_status gemel_check_messages(const void *const messages[], const size_t lengths[],
+                                  size_t count, const void *outputs, size_t output_length) {
+    if (missing(messages, count) || missing(lengths, count) ||
+        (count && missing(outputs, output_length)))
+        return GEMEL_ERROR_NULL;
+    if (count && output_length > SIZE_MAX / count)
+        return GEMEL_ERROR_LENGTH;
+    for (size_t i = 0; i < count; i++)
+        if (missing(messages[i], lengths[i]))
+            return GEMEL_ERROR_NULL;
+    return GEMEL_OK;
+}

@@ -1,0 +1,220 @@
+#include "dispatch.h"
+
+enum backend_id {
+#define BACKEND(id, ...) BACKEND_##id,
+#include "backends.def"
+    BACKEND_COUNT,
+#if GEMEL_32_BIT
+    BACKEND_NATIVE_BITSLICE = BACKEND_BITSLICE32,
+    BACKEND_NATIVE_BYTESLICE = BACKEND_BYTESLICE32,
+#else
+    BACKEND_NATIVE_BITSLICE = BACKEND_BITSLICE64,
+    BACKEND_NATIVE_BYTESLICE = BACKEND_BYTESLICE64,
+#endif
+};
+
+static const struct backend {
+    const char *name;
+    uint32_t features, members;
+    enum { GENERAL, HIGHT_ONLY } kind;
+} backends[] = {
+#define FROM(id) (UINT32_C(1) << BACKEND_##id)
+#define BACKEND(id, name, features, kind, borrows)                                                 \
+    {name, features, UINT32_C(1) << BACKEND_##id | (borrows), kind},
+#include "backends.def"
+};
+
+const struct kernel gemel_kernels[] = {
+#define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time)                \
+    lanes, min_inputs, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features, constant_time
+#define LSH(name, ...) {#name, {.lsh = gemel_##name}, ROW(__VA_ARGS__)},
+#define KECCAK(name, ...) {#name, {.keccak = gemel_##name}, ROW(__VA_ARGS__)},
+#define HIGHT(name, ...)                                                                           \
+    {#name, {.hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}}, ROW(__VA_ARGS__)},
+#include "kernels.def"
+};
+
+enum {
+    KERNEL_COUNT = sizeof gemel_kernels / sizeof *gemel_kernels,
+    PRIMITIVE_COUNT = GEMEL_PRIMITIVE_KECCAK1600 + 1,
+    /* A backend_choice is a backend_id or one of these. */
+    FASTEST = BACKEND_COUNT,
+    FIRST_KERNEL,
+    UNKNOWN = FIRST_KERNEL + KERNEL_COUNT
+};
+
+static bool runs_here(uint32_t features) {
+    return !(features & ~gemel_cpu_features());
+}
+
+static int folded(char c) {
+    return c == '_' ? '-' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool same_name(const char *a, const char *b) {
+    for (; folded(*a) == folded(*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
+static backend_choice look_up(const char *name) {
+    if (!name || !*name)
+        return FASTEST;
+    for (backend_choice i = 0; i < BACKEND_COUNT; i++)
+        if (same_name(name, backends[i].name))
+            return i;
+    for (backend_choice i = 0; i < KERNEL_COUNT; i++)
+        if (same_name(name, gemel_kernels[i].name))
+            return (backend_choice)(FIRST_KERNEL + i);
+    return UNKNOWN;
+}
+
+/* The table lists each primitive's kernels fastest first. */
+static const struct kernel *search(backend_choice choice, gemel_primitive primitive,
+                                   size_t inputs) {
+    if (choice >= FIRST_KERNEL)
+        return &gemel_kernels[choice - FIRST_KERNEL];
+    uint32_t missing = ~gemel_cpu_features();
+    const struct kernel *narrowest = NULL;
+    for (const struct kernel *k = gemel_kernels; k < gemel_kernels + KERNEL_COUNT; k++) {
+        if (k->primitive != primitive || k->features & missing)
+            continue;
+        if (choice == FASTEST ? !k->constant_time : !(backends[choice].members >> k->backend & 1))
+            continue;
+        if (k->min_inputs <= inputs)
+            return k;
+        narrowest = k;
+    }
+    return narrowest;
+}
+
+#if __STDC_HOSTED__
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* These caches hold a value plus 1. Threads that race to fill one store the same value. */
+
+static backend_choice default_choice(void) {
+    static atomic_uchar cache;
+    unsigned known = atomic_load_explicit(&cache, memory_order_relaxed);
+    if (!known) {
+        known = look_up(getenv("GEMEL_BACKEND")) + 1u;
+        atomic_store_explicit(&cache, (unsigned char)known, memory_order_relaxed);
+    }
+    return (backend_choice)(known - 1);
+}
+
+const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive, size_t inputs) {
+    static atomic_uchar cache[UNKNOWN][PRIMITIVE_COUNT];
+    if (inputs > 1)
+        return search(choice, primitive, inputs);
+    unsigned known = atomic_load_explicit(&cache[choice][primitive], memory_order_relaxed);
+    if (!known) {
+        known = (unsigned)(search(choice, primitive, 1) - gemel_kernels) + 1;
+        atomic_store_explicit(&cache[choice][primitive], (unsigned char)known,
+                              memory_order_relaxed);
+    }
+    return &gemel_kernels[known - 1];
+}
+#else
+static backend_choice default_choice(void) {
+    return FASTEST;
+}
+
+const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive, size_t inputs) {
+    return search(choice, primitive, inputs ? inputs : 1);
+}
+#endif
+
+static gemel_status check(backend_choice choice, gemel_primitive primitive) {
+    if (choice == FASTEST)
+        return GEMEL_OK;
+    if (choice == UNKNOWN)
+        return GEMEL_ERROR_BACKEND_UNKNOWN;
+    bool offers;
+    uint32_t features;
+    if (choice < BACKEND_COUNT) {
+        offers = backends[choice].kind == GENERAL || primitive == GEMEL_PRIMITIVE_HIGHT;
+        features = backends[choice].features;
+    } else {
+        offers = gemel_kernels[choice - FIRST_KERNEL].primitive == primitive;
+        features = gemel_kernels[choice - FIRST_KERNEL].features;
+    }
+    if (!runs_here(features))
+        return GEMEL_ERROR_BACKEND_CPU;
+    return offers ? GEMEL_OK : GEMEL_ERROR_BACKEND_ALGORITHM;
+}
+
+gemel_status gemel_choose(const char *backend, gemel_primitive primitive, backend_choice *choice) {
+    bool per_call = backend && *backend;
+    *choice = per_call ? look_up(backend) : default_choice();
+    gemel_status status = check(*choice, primitive);
+    /* GEMEL_BACKEND=table is about HIGHT, and must not stop the process from hashing. */
+    if (status == GEMEL_ERROR_BACKEND_ALGORITHM && !per_call) {
+        *choice = FASTEST;
+        return GEMEL_OK;
+    }
+    return status;
+}
+
+gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive, uint8_t *kernel) {
+    backend_choice choice;
+    gemel_status status = gemel_choose(backend, primitive, &choice);
+    if (status)
+        return status;
+    const struct kernel *picked = gemel_pick(choice, primitive, 1);
+    if (picked->lanes > 1)
+        return GEMEL_ERROR_BACKEND_ALGORITHM;
+    *kernel = (uint8_t)(picked - gemel_kernels);
+    return GEMEL_OK;
+}
+
+const char *gemel_primitive_name(gemel_primitive primitive) {
+    static const char *const names[PRIMITIVE_COUNT] = {
+        "lsh256", "lsh512", "hight", "keccak200", "keccak400", "keccak800", "keccak1600"};
+    return (unsigned)primitive < PRIMITIVE_COUNT ? names[primitive] : NULL;
+}
+
+const char *gemel_backend_name(size_t index) {
+    return index < BACKEND_COUNT ? backends[index].name : NULL;
+}
+
+gemel_status gemel_backend_check(const char *backend, gemel_primitive primitive) {
+    size_t kernel;
+    return gemel_kernel_select(primitive, 1, backend, &kernel);
+}
+
+size_t gemel_kernel_count(void) {
+    return KERNEL_COUNT;
+}
+
+gemel_status gemel_kernel_get_info(size_t kernel, gemel_kernel_info *info) {
+    if (!info)
+        return GEMEL_ERROR_NULL;
+    if (kernel >= KERNEL_COUNT)
+        return GEMEL_ERROR_PARAMETER;
+    const struct kernel *k = &gemel_kernels[kernel];
+    *info = (gemel_kernel_info){.name = k->name,
+                                .backend = backends[k->backend].name,
+                                .primitive = k->primitive,
+                                .features = k->features,
+                                .lanes = k->lanes,
+                                .min_inputs = k->min_inputs,
+                                .constant_time = k->constant_time,
+                                .runnable = runs_here(k->features)};
+    return GEMEL_OK;
+}
+
+gemel_status gemel_kernel_select(gemel_primitive primitive, size_t inputs, const char *backend,
+                                 size_t *kernel) {
+    if (!kernel)
+        return GEMEL_ERROR_NULL;
+    if ((unsigned)primitive >= PRIMITIVE_COUNT)
+        return GEMEL_ERROR_PARAMETER;
+    backend_choice choice;
+    gemel_status status = gemel_choose(backend, primitive, &choice);
+    if (!status)
+        *kernel = (size_t)(gemel_pick(choice, primitive, inputs) - gemel_kernels);
+    return status;
+}

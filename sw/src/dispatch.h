@@ -1,0 +1,65 @@
+/* Choosing a row of the kernel table. */
+#ifndef GEMEL_DISPATCH_H
+#define GEMEL_DISPATCH_H
+
+#include "bytes.h"
+#include "gemel.h"
+#include "kernel.h"
+
+/* In the order of gemel_cpu_feature_name. BMI is BMI1 and BMI2; AVX512 is F, VL and BW. */
+enum cpu_feature { SSSE3 = 1, AVX2 = 2, BMI = 4, AVX512 = 8, GFNI = 16, NEON = 32, SHA3 = 64 };
+
+struct kernel {
+    const char *name;
+    union {
+        lsh_kernel *lsh;
+        keccak_kernel *keccak;
+        hight_kernel *hight[2]; /* by gemel_direction */
+    } run;
+    uint16_t lanes, min_inputs;
+    uint8_t primitive, backend, features, constant_time;
+};
+
+HIDDEN extern const struct kernel gemel_kernels[];
+
+/* A union is as large as its largest member, so these give the most lanes in the table. */
+union widest_hash_kernel {
+#define LSH(name, source, primitive, backend, features, lanes, ...) char name[lanes];
+#define KECCAK LSH
+#define HIGHT(...)
+#include "kernels.def"
+};
+
+union widest_hight_kernel {
+#define LSH(...)
+#define KECCAK(...)
+#define HIGHT(name, source, primitive, backend, features, lanes, ...) char name[lanes];
+#include "kernels.def"
+};
+
+enum {
+    MAX_HASH_LANES = sizeof(union widest_hash_kernel),
+    MAX_HIGHT_LANES = sizeof(union widest_hight_kernel)
+};
+
+/* What a `backend` argument asked for: the fastest kernels, a back end, or one kernel. */
+typedef uint8_t backend_choice;
+
+/* Succeeds only if the choice has a kernel for the primitive that runs here. */
+HIDDEN gemel_status gemel_choose(const char *backend, gemel_primitive primitive,
+                                 backend_choice *choice);
+
+/* The fastest kernel of a choice for that many inputs; its narrowest if all want more. */
+HIDDEN const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive,
+                                       size_t inputs);
+
+/* The number of the kernel for one message. */
+HIDDEN gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive,
+                                        uint8_t *kernel);
+
+static inline unsigned primitive_word_bytes(unsigned primitive) {
+    static const uint8_t bytes[] = {4, 8, 1, 1, 2, 4, 8};
+    return bytes[primitive];
+}
+
+#endif

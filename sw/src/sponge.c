@@ -1,0 +1,317 @@
+/* Keccak-p with any round count, and the sponge on it. */
+#include "sponge.h"
+
+#include "../ref/ref.h"
+#include "batch.h"
+
+static gemel_primitive primitive(unsigned width_bits) {
+    return width_bits == 1600  ? GEMEL_PRIMITIVE_KECCAK1600
+           : width_bits == 800 ? GEMEL_PRIMITIVE_KECCAK800
+           : width_bits == 400 ? GEMEL_PRIMITIVE_KECCAK400
+                               : GEMEL_PRIMITIVE_KECCAK200;
+}
+
+static void keccak_p(uint8_t kernel, uint8_t *state, unsigned width_bits, unsigned rounds) {
+    unsigned full = keccak_rounds(width_bits / 25);
+    /* Kernels have no constants for the rounds before Keccak-f's first. */
+    if (rounds > full) {
+        gemel_ref_keccak_rounds(width_bits / 25, state, (int)full - (int)rounds, 0);
+        rounds = full;
+    }
+    if (rounds)
+        gemel_kernels[kernel].run.keccak(state, &(const uint8_t *){state}, 1, 0, rounds);
+}
+
+gemel_status gemel_keccak_p(void *state, size_t state_length, unsigned rounds,
+                            const char *backend) {
+    if (!state)
+        return GEMEL_ERROR_NULL;
+    if (state_length > 200 || !keccak_width_valid(8 * (unsigned)state_length))
+        return GEMEL_ERROR_LENGTH;
+    if (rounds > GEMEL_KECCAK_MAX_ROUNDS)
+        return GEMEL_ERROR_PARAMETER;
+    unsigned width_bits = 8 * (unsigned)state_length;
+    uint8_t kernel;
+    gemel_status status = gemel_choose_single(backend, primitive(width_bits), &kernel);
+    if (!status)
+        keccak_p(kernel, state, width_bits, rounds);
+    return status;
+}
+
+static gemel_status check_params(const gemel_sponge_params *p) {
+    if (!p)
+        return GEMEL_ERROR_NULL;
+    bool valid = keccak_width_valid(p->width_bits) && p->rate >= 1 && p->rate < p->width_bits / 8 &&
+                 p->rounds >= 1 && p->rounds <= GEMEL_KECCAK_MAX_ROUNDS && p->suffix >= 1 &&
+                 p->suffix <= 0xff;
+    return valid ? GEMEL_OK : GEMEL_ERROR_PARAMETER;
+}
+
+static bool output_length_fits(const gemel_sponge_params *p, size_t length) {
+    return !p->digest_bits || length == bytes_for_bits(p->digest_bits);
+}
+
+static bool kernel_can_absorb(const gemel_sponge_params *p) {
+    return !(p->rate & (p->width_bits / 200 - 1)) && p->rounds <= keccak_rounds(p->width_bits / 25);
+}
+
+static gemel_status check(const gemel_sponge_ctx *ctx) {
+    if (!ctx)
+        return GEMEL_ERROR_NULL;
+    return ctx->phase == SPONGE_ABSORBING || ctx->phase == SPONGE_SQUEEZING ? GEMEL_OK
+                                                                            : GEMEL_ERROR_CONTEXT;
+}
+
+static void next_block(gemel_sponge_ctx *ctx) {
+    keccak_p(ctx->kernel, ctx->state, ctx->params.width_bits, ctx->params.rounds);
+    ctx->position = 0;
+}
+
+static void move_on(gemel_sponge_ctx *ctx, size_t bytes) {
+    ctx->position = (uint8_t)(ctx->position + bytes);
+    if (ctx->position == ctx->params.rate)
+        next_block(ctx);
+}
+
+gemel_status gemel_sponge_init(gemel_sponge_ctx *ctx, const gemel_sponge_params *params,
+                               const char *backend) {
+    gemel_status status = ctx ? check_params(params) : GEMEL_ERROR_NULL;
+    if (status ||
+        (status = gemel_choose_single(backend, primitive(params->width_bits), &ctx->kernel)))
+        return status;
+    memset(ctx->state, 0, sizeof ctx->state);
+    ctx->params = *params;
+    ctx->phase = SPONGE_ABSORBING;
+    ctx->family = GEMEL_STATE_SPONGE;
+    ctx->position = ctx->partial_bits = 0;
+    return GEMEL_OK;
+}
+
+gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t length) {
+    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : check(ctx);
+    if (status)
+        return status;
+    if (ctx->phase == SPONGE_SQUEEZING || ctx->partial_bits)
+        return GEMEL_ERROR_MESSAGE_ENDED;
+    const gemel_sponge_params *p = &ctx->params;
+    const uint8_t *bytes = data;
+    for (size_t taken; length; bytes += taken, length -= taken) {
+        if (!ctx->position && length >= p->rate && kernel_can_absorb(p)) {
+            size_t count = length / p->rate;
+            gemel_kernels[ctx->kernel].run.keccak(ctx->state, &bytes, count,
+                                                  p->rate / (p->width_bits / 200), p->rounds);
+            taken = count * p->rate;
+            continue;
+        }
+        taken = smaller(length, p->rate - ctx->position);
+        xor_bytes(ctx->state + ctx->position, ctx->state + ctx->position, bytes, taken);
+        move_on(ctx, taken);
+    }
+    return GEMEL_OK;
+}
+
+void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits) {
+    unsigned shifted = (value & ((1u << bits) - 1)) << ctx->partial_bits;
+    bits += ctx->partial_bits;
+    ctx->partial_bits = bits % 8;
+    ctx->state[ctx->position] ^= (uint8_t)shifted;
+    if (bits >= 8) {
+        move_on(ctx, 1);
+        ctx->state[ctx->position] ^= (uint8_t)(shifted >> 8);
+    }
+}
+
+void gemel_sponge_fill_block(gemel_sponge_ctx *ctx) {
+    if (ctx->position || ctx->partial_bits)
+        next_block(ctx);
+    ctx->partial_bits = 0;
+}
+
+void gemel_sponge_append_number(gemel_sponge_ctx *ctx, uint64_t number, enum count_side side) {
+    uint8_t bytes[8];
+    unsigned first = 0;
+    store_be64(bytes, number);
+    while (first < 7 && !bytes[first])
+        first++;
+    if (side == COUNT_ON_LEFT)
+        gemel_sponge_append_bits(ctx, 8 - first, 8);
+    for (unsigned i = first; i < 8; i++)
+        gemel_sponge_append_bits(ctx, bytes[i], 8);
+    if (side == COUNT_ON_RIGHT)
+        gemel_sponge_append_bits(ctx, 8 - first, 8);
+}
+
+gemel_status gemel_sponge_update_bits(gemel_sponge_ctx *ctx, const void *data, size_t bits) {
+    gemel_status status =
+        missing(data, bits) ? GEMEL_ERROR_NULL : gemel_sponge_update(ctx, data, bits / 8);
+    if (!status && bits % 8)
+        gemel_sponge_append_bits(ctx, ((const uint8_t *)data)[bits / 8], bits % 8);
+    return status;
+}
+
+static void end_message(gemel_sponge_ctx *ctx) {
+    if (ctx->family == GEMEL_STATE_KMAC)
+        gemel_sponge_append_number(ctx, ctx->params.digest_bits, COUNT_ON_RIGHT);
+    unsigned suffix_bits = 1;
+    while (ctx->params.suffix >> suffix_bits)
+        suffix_bits++;
+    gemel_sponge_append_bits(ctx, ctx->params.suffix, suffix_bits);
+    ctx->state[ctx->params.rate - 1] ^= 0x80;
+    next_block(ctx);
+    ctx->phase = SPONGE_SQUEEZING;
+}
+
+static void squeeze(gemel_sponge_ctx *ctx, uint8_t *output, size_t length) {
+    if (ctx->phase == SPONGE_ABSORBING)
+        end_message(ctx);
+    for (size_t taken; length; output += taken, length -= taken) {
+        if (ctx->position == ctx->params.rate)
+            next_block(ctx);
+        taken = smaller(length, ctx->params.rate - ctx->position);
+        memcpy(output, ctx->state + ctx->position, taken);
+        ctx->position = (uint8_t)(ctx->position + taken);
+    }
+}
+
+static void trim_last_byte(uint8_t *output, size_t length, uint64_t digest_bits) {
+    if (digest_bits % 8)
+        output[length - 1] &= (uint8_t)((1u << (unsigned)(digest_bits % 8)) - 1);
+}
+
+gemel_status gemel_sponge_squeeze(gemel_sponge_ctx *ctx, void *output, size_t length) {
+    gemel_status status = missing(output, length) ? GEMEL_ERROR_NULL : check(ctx);
+    if (status)
+        return status;
+    if (ctx->params.digest_bits)
+        return GEMEL_ERROR_PARAMETER;
+    squeeze(ctx, output, length);
+    return GEMEL_OK;
+}
+
+gemel_status gemel_sponge_final(gemel_sponge_ctx *ctx, void *output, size_t length) {
+    gemel_status status = missing(output, length) ? GEMEL_ERROR_NULL : check(ctx);
+    if (status)
+        return status;
+    if (!output_length_fits(&ctx->params, length))
+        return GEMEL_ERROR_LENGTH;
+    squeeze(ctx, output, length);
+    trim_last_byte(output, length, ctx->params.digest_bits);
+    gemel_wipe(ctx, sizeof *ctx);
+    return GEMEL_OK;
+}
+
+gemel_status gemel_sponge_complete(gemel_status status, gemel_sponge_ctx *ctx, const void *data,
+                                   size_t length, void *output, size_t output_length) {
+    if (!status)
+        status = gemel_sponge_update(ctx, data, length);
+    if (!status)
+        status = gemel_sponge_final(ctx, output, output_length);
+    if (status)
+        gemel_wipe(ctx, sizeof *ctx);
+    return status;
+}
+
+gemel_status gemel_sponge(const gemel_sponge_params *params, const void *data, size_t length,
+                          void *output, size_t output_length, const char *backend) {
+    gemel_sponge_ctx ctx;
+    return gemel_sponge_complete(gemel_sponge_init(&ctx, params, backend), &ctx, data, length,
+                                 output, output_length);
+}
+
+static size_t pad_in_batch(const struct batch *batch, uint8_t *padded, size_t length) {
+    size_t blocks = batch->suffix & 0x80 && length == batch->block_bytes - 1 ? 2 : 1;
+    memset(padded + length, 0, blocks * batch->block_bytes - length);
+    padded[length] = (uint8_t)batch->suffix;
+    padded[blocks * batch->block_bytes - 1] ^= 0x80;
+    return blocks;
+}
+
+static void output_in_batch(const struct batch *batch, const uint8_t *state, uint8_t *output,
+                            size_t length, bool last) {
+    memcpy(output, state, length);
+    if (last)
+        trim_last_byte(output, length, batch->digest_bits);
+}
+
+gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *const messages[],
+                               const size_t lengths[], size_t count, void *outputs,
+                               size_t output_length, const char *backend) {
+    static const uint8_t zeros[MAX_STATE_BYTES];
+    gemel_status status = check_params(params);
+    if (status || (status = gemel_check_messages(messages, lengths, count, outputs, output_length)))
+        return status;
+    if (!output_length_fits(params, output_length))
+        return GEMEL_ERROR_LENGTH;
+    struct batch batch = {.primitive = primitive(params->width_bits),
+                          .initial_state = zeros,
+                          .state_words = 25,
+                          .block_bytes = params->rate,
+                          .output_length = output_length,
+                          .output_per_block = params->rate,
+                          .rounds = params->rounds,
+                          .suffix = params->suffix,
+                          .digest_bits = params->digest_bits,
+                          .pad = pad_in_batch,
+                          .write_output = output_in_batch};
+    if ((status = gemel_choose(backend, batch.primitive, &batch.choice)) || !output_length)
+        return status;
+    if (kernel_can_absorb(params)) {
+        gemel_run_batch(&batch, messages, lengths, count, outputs);
+        return GEMEL_OK;
+    }
+    for (size_t i = 0; i < count && !status; i++)
+        status = gemel_sponge(params, messages[i], lengths[i],
+                              (uint8_t *)outputs + i * output_length, output_length, backend);
+    return status;
+}
+
+gemel_status gemel_sponge_export(const gemel_sponge_ctx *ctx, void *saved, size_t capacity,
+                                 size_t *length) {
+    gemel_status status = check(ctx);
+    if (status)
+        return status;
+    if (ctx->phase == SPONGE_SQUEEZING)
+        return GEMEL_ERROR_MESSAGE_ENDED;
+    if (ctx->position || ctx->partial_bits)
+        return GEMEL_ERROR_BLOCK_BOUNDARY;
+    struct saved_header header = {.family = ctx->family,
+                                  .word_bytes = (uint8_t)(ctx->params.width_bits / 200),
+                                  .suffix = (uint8_t)ctx->params.suffix,
+                                  .block_bytes = ctx->params.rate,
+                                  .rounds = ctx->params.rounds,
+                                  .digest_bits = ctx->params.digest_bits};
+    return gemel_save_state(&header, ctx->state, saved, capacity, length);
+}
+
+static bool is_kmac(const gemel_sponge_params *p) {
+    return p->width_bits == 1600 && (p->rate == 168 || p->rate == 136) && p->rounds == 24 &&
+           p->suffix == 0x04;
+}
+
+gemel_status gemel_sponge_import(gemel_sponge_ctx *ctx, const void *saved, size_t length,
+                                 const char *backend) {
+    struct saved_header header;
+    gemel_status status = gemel_read_saved_header(&header, saved, length);
+    if (status)
+        return status;
+    gemel_sponge_params params = {200u * header.word_bytes, header.block_bytes, header.rounds,
+                                  header.suffix, header.digest_bits};
+    bool known = header.family == GEMEL_STATE_SPONGE ||
+                 (header.family == GEMEL_STATE_KMAC && is_kmac(&params));
+    if (!known || check_params(&params))
+        return GEMEL_ERROR_FORMAT;
+    status = gemel_sponge_init(ctx, &params, backend);
+    if (!status) {
+        ctx->family = header.family;
+        memcpy(ctx->state, (const uint8_t *)saved + GEMEL_STATE_HEADER_BYTES,
+               params.width_bits / 8);
+    }
+    return status;
+}
+
+gemel_status gemel_sponge_get_params(const gemel_sponge_ctx *ctx, gemel_sponge_params *params) {
+    gemel_status status = params ? check(ctx) : GEMEL_ERROR_NULL;
+    if (!status)
+        *params = ctx->params;
+    return status;
+}

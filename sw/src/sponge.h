@@ -1,0 +1,23 @@
+/* What the standard functions need from the sponge beyond its public calls. */
+#ifndef GEMEL_SPONGE_H
+#define GEMEL_SPONGE_H
+
+#include "context.h"
+
+/* Absorbs the low 0 to 8 bits of `value`, wherever the last bit ended. */
+HIDDEN void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits);
+
+/* Absorbs zeros up to a block boundary. */
+HIDDEN void gemel_sponge_fill_block(gemel_sponge_ctx *ctx);
+
+/* SP 800-185's left_encode and right_encode. */
+enum count_side { COUNT_ON_LEFT, COUNT_ON_RIGHT };
+HIDDEN void gemel_sponge_append_number(gemel_sponge_ctx *ctx, uint64_t number,
+                                       enum count_side side);
+
+/* The rest of a one-shot call whose _init returned `status`. */
+HIDDEN gemel_status gemel_sponge_complete(gemel_status status, gemel_sponge_ctx *ctx,
+                                          const void *data, size_t length, void *output,
+                                          size_t output_length);
+
+#endif
