@@ -1,0 +1,102 @@
+"""Passes Python's buffers to C without copying them, and owns the memory of C contexts."""
+
+import ctypes
+import sys
+from ctypes import c_int, c_ssize_t, c_void_p, py_object
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ._library import lib
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer as Buffer
+else:
+    Buffer = bytes | bytearray | memoryview
+
+Context: TypeAlias = "ctypes.Array[ctypes.c_uint64]"
+
+LENGTHS = range(sys.maxsize // 8)
+
+
+class _PyBuffer(ctypes.Structure):
+    """CPython's Py_buffer. ctypes' own from_buffer refuses read-only memory, such as a mmap."""
+
+    _fields_ = (
+        ("buf", c_void_p),
+        ("obj", c_void_p),
+        ("len", c_ssize_t),
+        ("itemsize", c_ssize_t),
+        ("readonly", c_int),
+        ("ndim", c_int),
+        ("layout", c_void_p * 5),
+    )
+
+
+_get_buffer = ctypes.PYFUNCTYPE(c_int, py_object, c_void_p, c_int)(
+    ("PyObject_GetBuffer", ctypes.pythonapi)
+)
+_release_buffer = ctypes.PYFUNCTYPE(None, c_void_p)(("PyBuffer_Release", ctypes.pythonapi))
+
+
+class Borrowed:
+    """`with Borrowed(name, data) as (pointer, length)`: the memory stays put inside the block."""
+
+    __slots__ = ("_extent", "_view")
+    _extent: tuple[Any, int]
+
+    def __init__(self, name: str, data: Buffer, *, writable: bool = False) -> None:
+        self._view = None
+        if type(data) is bytes and not writable:
+            self._extent = (data, len(data))
+            return
+        view = _PyBuffer()
+        try:
+            _get_buffer(py_object(data), ctypes.byref(view), writable)
+        except (TypeError, BufferError, ValueError):
+            kind = "writable, contiguous" if writable else "contiguous"
+            found = type(data).__name__
+            raise TypeError(
+                f"{name} must be a {kind} bytes-like object, not this {found}"
+            ) from None
+        self._view = view
+        self._extent = (view.buf, view.len)
+
+    def __enter__(self) -> tuple[Any, int]:
+        return self._extent
+
+    def __exit__(self, *exception: object) -> None:
+        if self._view is not None:
+            _release_buffer(ctypes.byref(self._view))
+
+
+def require_length(name: str, length: int, *allowed: int) -> None:
+    if length not in allowed:
+        raise ValueError(f"{name} must be {' or '.join(map(str, allowed))} bytes, not {length}")
+
+
+def sized(name: str, data: Buffer, *allowed: int) -> bytes:
+    """A copy of a short value that has one of the allowed lengths."""
+    with Borrowed(name, data) as (pointer, length):
+        require_length(name, length, *allowed)
+        return ctypes.string_at(pointer, length)
+
+
+def output_buffer(length: int) -> "ctypes.Array[ctypes.c_char]":
+    return (ctypes.c_char * length)()
+
+
+@cache
+def context_type(family: str, secret: bool) -> "type[Context]":
+    """The storage of a `gemel_FAMILY_ctx`. A secret one wipes itself when it is collected."""
+    size = getattr(lib, f"{family}_ctx_size")()
+    storage = ctypes.c_uint64 * ((size + 7) // 8)
+    if not secret:
+        return storage
+    wipe_memory = lib.wipe
+    return type("SecretContext", (storage,), {"__del__": lambda self: wipe_memory(self, size)})
+
+
+def wipe(secret: Buffer) -> None:
+    """Zeroes a writable buffer, such as a bytearray that held a key."""
+    with Borrowed("secret", secret, writable=True) as (pointer, length):
+        lib.wipe(pointer, length)

@@ -1,0 +1,126 @@
+"""The hash object: hashlib's protocol over a C context."""
+
+import ctypes
+from _thread import allocate_lock
+from functools import cache
+from typing import Any, NamedTuple
+
+from ._buffers import LENGTHS, Borrowed, Buffer, Context, output_buffer, wipe
+from ._library import check, integer, lib
+
+_STATE_MAX_BYTES = 224
+
+
+class Calls(NamedTuple):
+    """The C functions of one kind of context."""
+
+    update: Any
+    update_bits: Any
+    final: Any
+    export: Any
+
+
+@cache
+def calls_of(family: str) -> Calls:
+    return Calls(*(getattr(lib, f"{family}_{call}", None) for call in Calls._fields))
+
+
+class Hash:
+    """A hash, XOF or MAC in progress, made by `gemel.new` and its siblings.
+
+    Threads may share one: each call is atomic. `digest_size` is 0 for an XOF.
+    """
+
+    __slots__ = ("_calls", "_context", "_lock", "_output", "block_size", "digest_size", "name")
+
+    def __init__(
+        self, calls: Calls, context: Context, name: str, digest_size: int, block_size: int
+    ) -> None:
+        self._calls = calls
+        self._context = context
+        self._output: Context | None = None  # where `read` has got to
+        self._lock = allocate_lock()
+        self.name = name
+        self.digest_size = digest_size
+        self.block_size = block_size
+
+    def __repr__(self) -> str:
+        return f"<gemel.Hash {self.name}>"
+
+    def update(self, data: Buffer) -> None:
+        """Appends any contiguous buffer to the message."""
+        with Borrowed("data", data) as (pointer, length), self._lock:
+            check(self._calls.update(self._output or self._context, pointer, length))
+
+    def update_bits(self, data: Buffer, nbits: int) -> None:
+        """Appends the first `nbits` bits of `data`. A partial byte ends the message.
+
+        LSH takes a partial byte's top bits, and Keccak its low bits.
+        """
+        with Borrowed("data", data) as (pointer, length), self._lock:
+            nbits = integer("nbits", nbits, range(8 * length + 1))
+            check(self._calls.update_bits(self._output or self._context, pointer, nbits))
+
+    def digest(self, length: int | None = None) -> bytes:
+        """The digest so far or, for an XOF, its first `length` bytes. The message may go on."""
+        if self.digest_size:
+            if length is not None:
+                raise TypeError(f"{self.name} has a fixed digest, so it takes no length")
+            length = self.digest_size
+        elif length is None:
+            raise TypeError(f"{self.name} needs a length")
+        else:
+            length = integer("length", length, LENGTHS)
+        output = output_buffer(length)
+        with self._lock:
+            finished = _copy(self._context)
+        check(self._calls.final(finished, output, length))
+        return output.raw
+
+    def hexdigest(self, length: int | None = None) -> str:
+        return self.digest(length).hex()
+
+    def read(self, n: int) -> bytes:
+        """The next `n` bytes of an XOF's output. The first call ends the message."""
+        if self.digest_size:
+            raise TypeError(f"{self.name} has a fixed digest; call digest()")
+        output = output_buffer(integer("n", n, LENGTHS))
+        with self._lock:
+            self._output = self._output or _copy(self._context)
+            check(lib.sponge_squeeze(self._output, output, len(output)))
+        return output.raw
+
+    def copy(self) -> "Hash":
+        with self._lock:
+            context = _copy(self._context)
+            twin = Hash(self._calls, context, self.name, self.digest_size, self.block_size)
+            twin._output = self._output and _copy(self._output)
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Hash":
+        return self.copy()
+
+    def export_state(self) -> bytes:
+        """The state at a block boundary, for `gemel.import_state` on any machine or release."""
+        if self._calls.export is None:
+            raise TypeError(f"{self.name} has no saved form")
+        saved, length = output_buffer(_STATE_MAX_BYTES), ctypes.c_size_t()
+        with self._lock:
+            context = self._output or self._context
+            check(self._calls.export(context, saved, len(saved), ctypes.byref(length)))
+        state = saved.raw[: length.value]
+        wipe(saved)
+        return state
+
+    def wipe(self) -> None:
+        """Zeroes the state. Any later use raises ValueError."""
+        with self._lock:
+            wipe(self._context)
+            if self._output:
+                wipe(self._output)
+
+
+def _copy(context: Context) -> Context:
+    return type(context).from_buffer_copy(context)
