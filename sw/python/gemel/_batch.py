@@ -19,7 +19,7 @@ from ._names import parse_hash
 def _extents(messages: tuple[Any, ...], borrowed: ExitStack) -> tuple[Any, bytes]:
     """C's arrays of pointers and of lengths."""
     count = len(messages)
-    pointers = (ctypes.c_char_p * count)()
+    pointers: Any = (ctypes.c_char_p * count)()
     if set(map(type, messages)) <= {bytes}:
         pointers[:] = messages
         return pointers, struct.pack(f"{count}N", *map(len, messages))

@@ -89,7 +89,7 @@ def output_buffer(length: int) -> "ctypes.Array[ctypes.c_char]":
 def context_type(family: str, secret: bool) -> "type[Context]":
     """The storage of a `gemel_FAMILY_ctx`. A secret one wipes itself when it is collected."""
     size = getattr(lib, f"{family}_ctx_size")()
-    storage = ctypes.c_uint64 * ((size + 7) // 8)
+    storage: type[Context] = ctypes.c_uint64 * ((size + 7) // 8)
     if not secret:
         return storage
     wipe_memory = lib.wipe

@@ -7,7 +7,14 @@ from functools import cached_property
 from typing import Any
 
 # One letter a C type: the result, then after the colon the arguments. `!` is a gemel_status.
-_TYPES = {"!": c_int, "i": c_int, "u": c_uint, "n": c_size_t, "p": c_void_p, "s": c_char_p}
+_TYPES: dict[str, Any] = {
+    "!": c_int,
+    "i": c_int,
+    "u": c_uint,
+    "n": c_size_t,
+    "p": c_void_p,
+    "s": c_char_p,
+}
 _SIGNATURES = {
     "status_text": "s:i",
     "wipe": ":pn",

@@ -1,7 +1,7 @@
 """HIGHT with the interface of PEP 272, and CMAC. Bytes are in KISA's order.
 
 The modes do not authenticate: a changed ciphertext decrypts to a changed plaintext without any
-error. With a 64-bit block, change the key long before 2^32 blocks, and never reuse an IV or counter.
+error. The block has 64 bits, so change the key long before 2^32 blocks. Never reuse an IV.
 """
 
 from _thread import allocate_lock

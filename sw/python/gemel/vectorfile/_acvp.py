@@ -24,7 +24,8 @@ class _Object:
 
     def get(self, name: str, kind: type[_T]) -> _T | None:
         value = self.members.get(name.lower())
-        if value is not None and (type(value) is not kind or (type(value) is int and value < 0)):
+        negative = isinstance(value, int) and value < 0
+        if value is not None and (negative or type(value) is not kind):
             raise VectorFileError(self.where, f"{name} cannot be {json.dumps(value)[:40]}")
         return value
 

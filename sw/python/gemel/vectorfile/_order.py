@@ -1,4 +1,4 @@
-"""HIGHT's two byte orders. The standard prints the highest index first; KISA's code stores it last."""
+"""HIGHT has two byte orders: the standard prints the highest index first, KISA stores it last."""
 
 from dataclasses import replace
 

@@ -1,0 +1,172 @@
+"""Every subcommand's flags."""
+
+import argparse
+from collections.abc import Callable
+from typing import NoReturn
+
+from .. import __version__
+from .._names import CIPHER_NAMES, HASH_NAMES
+
+DEFAULT_HASH = "lsh-256-256"
+VECTOR_TARGETS = (
+    "lsh-256|512-compress, lsh-256|512-step, hight-block, hight-round, "
+    "keccak-p200|400|800|1600, keccak-pWIDTH-round, or any hash or cipher"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(1, f"gemel: {message} (see '{self.prog} --help')\n")
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
+        return int(text)
+
+    return number
+
+
+def _flag(parser: argparse.ArgumentParser, names: str, text: str) -> None:
+    parser.add_argument(*names.split(), action="store_true", help=text)
+
+
+def _backend(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--backend", metavar="NAME", help="force a back end; `gemel info` lists them"
+    )
+
+
+def _output_length(parser: argparse.ArgumentParser) -> None:
+    text = "output length of a SHAKE or TurboSHAKE (default: twice its strength)"
+    parser.add_argument("-l", "--length", metavar="BITS", type=_number(8, 1 << 23), help=text)
+
+
+def _engine(parser: argparse.ArgumentParser) -> None:
+    _backend(parser)
+
+
+def _sum(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, is standard input")
+    parser.add_argument(
+        "-a", "--algorithm", metavar="ALG", help=f"{HASH_NAMES} (default: {DEFAULT_HASH})"
+    )
+    _output_length(parser)
+    _flag(parser, "-c --check", "read checksum lists from the FILEs and check them")
+    _flag(parser, "--tag", "write BSD-style lines, which name the algorithm")
+    _flag(parser, "-b --binary", "mark each name with *")
+    parser.add_argument(
+        "-t", "--text", dest="binary", action="store_false", help="do not (default)"
+    )
+    _flag(parser, "-z --zero", "end lines with NUL, and do not escape names")
+    _flag(parser, "--ignore-missing", "with -c: pass over files that do not exist")
+    _flag(parser, "--quiet", "with -c: do not print OK")
+    _flag(parser, "--status", "with -c: print nothing; the exit status tells")
+    _flag(parser, "--strict", "with -c: fail on an improperly formatted line")
+    _flag(parser, "-w --warn", "with -c: report each improperly formatted line")
+    parser.add_argument(
+        "-j", "--jobs", metavar="N", type=_number(1, 64), help="files at once (default: one a CPU)"
+    )
+    _engine(parser)
+
+
+def _crypt(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "These modes do not authenticate: tampering goes unnoticed. HIGHT's block has 64 bits, so "
+        "keep to a few megabytes a key in CBC, CFB and OFB, and never reuse an IV or counter."
+    )
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
+    )
+    parser.add_argument("-a", "--algorithm", metavar="ALG", required=True, help=CIPHER_NAMES)
+    key = parser.add_mutually_exclusive_group(required=True)
+    key.add_argument("--key-file", metavar="PATH", help="holds 16 bytes, or 32 hex digits")
+    key.add_argument("--key", metavar="HEX", help="32 hex digits, which other users can see in ps")
+    parser.add_argument("--iv", metavar="HEX", help="16 hex digits; in CTR, the first counter")
+    parser.add_argument(
+        "--padding", choices=("pkcs7", "none"), help="default: pkcs7 in ECB and CBC"
+    )
+    parser.add_argument(
+        "-o", "--output", default="-", metavar="PATH", help="default: standard output"
+    )
+    _engine(parser)
+
+
+def _kat(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="PATH", help="a vector file, or a folder of them"
+    )
+    parser.add_argument("-a", "--algorithm", metavar="ALG", help="default: what the file says")
+    parser.add_argument(
+        "--byte-order",
+        choices=("kisa", "printed"),
+        default="kisa",
+        help="of HIGHT values; the standard prints the highest index first (default: kisa)",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="PATH",
+        help="for a .req's answers (default: a new .rsp beside it)",
+    )
+    _flag(parser, "-q --quiet", "print only failures and the total")
+    _engine(parser)
+
+
+def _vectors(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-a", "--algorithm", metavar="ALG", required=True, help=VECTOR_TARGETS)
+    parser.add_argument(
+        "-o", "--output", metavar="FOLDER", required=True, help="gets one FIELD.hex for each field"
+    )
+    parser.add_argument("-n", "--count", type=_number(1, 100_000), default=100, help="default: 100")
+    parser.add_argument("--seed", type=_number(0, 2**64 - 1), default=0, help="default: 0")
+    parser.add_argument(
+        "--max-bytes",
+        metavar="N",
+        type=_number(8, 4096),
+        default=512,
+        help="the longest message of a hash or cipher (default: 512)",
+    )
+    _output_length(parser)
+
+
+# Name: module, flags, summary.
+_COMMANDS = {
+    "sum": ("sum", _sum, "print or check checksums, as sha256sum does"),
+    "encrypt": ("crypt", _crypt, "encrypt a file with HIGHT"),
+    "decrypt": ("crypt", _crypt, "decrypt a file with HIGHT"),
+    "kat": ("kat", _kat, "run known-answer files, or answer a .req file"),
+    "vectors": ("vectors", _vectors, "write seeded inputs and answers for $readmemh"),
+    "info": ("info", _backend, "show the CPU's features and the kernels in use"),
+}
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    if not arguments or arguments[0] not in _COMMANDS:
+        _overview(arguments)
+    command, *arguments = arguments
+    module, add_flags, summary = _COMMANDS[command]
+    parser = _Parser(prog=f"gemel {command}", description=f"{summary[0].upper()}{summary[1:]}.")
+    parser.set_defaults(command=command, module=module)
+    add_flags(parser)
+    if command not in ("sum", "kat"):
+        return parser.parse_args(arguments)
+
+    # Flags may stand between files, and argparse mishandles `--` when they do.
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    options = parser.parse_intermixed_args(arguments[:end])
+    options.files += arguments[end + 1 :]
+    if command == "kat" and not options.files:
+        parser.error("the following arguments are required: PATH")
+    return options
+
+
+def _overview(arguments: list[str]) -> NoReturn:
+    parser = _Parser(prog="gemel", description="LSH, HIGHT and Keccak from the command line.")
+    parser.add_argument("--version", action="version", version=f"gemel {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (_, _, summary) in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments)
+    parser.error("the command comes first")

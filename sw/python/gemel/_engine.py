@@ -1,0 +1,103 @@
+"""What the command computes with: the C library here, or a board behind a serial port."""
+
+import hmac as standard_hmac
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
+
+from . import _constructors as hashes
+from . import hight
+from ._buffers import Buffer
+from ._hash import Hash
+from ._names import parse_cipher
+
+if TYPE_CHECKING:
+    from .vectorfile import HashCase
+
+
+class UnsupportedError(ValueError):
+    """This engine lacks the algorithm, or cannot take this input. Another may."""
+
+
+class Hasher(Protocol):
+    def update(self, data: Buffer) -> None: ...
+    def digest(self) -> bytes: ...
+
+
+class Crypter(Protocol):
+    def __call__(self, data: bytes, nbits: int | None = None) -> bytes:
+        """The next part of the message. Only the last may end inside a block."""
+
+
+class Engine(Protocol):
+    is_local: bool  # if not, it takes one job at a time and every call is slow
+
+    def hasher(self, algorithm: str, digest_size: int) -> Hasher: ...
+    def crypter(self, algorithm: str, key: bytes, iv: bytes | None, decrypt: bool) -> Crypter: ...
+    def answer(self, case: "HashCase") -> bytes:
+        """The output of a case, in whole bytes."""
+
+
+class _XofHasher:
+    def __init__(self, xof: Hash, digest_size: int) -> None:
+        self._xof, self._digest_size = xof, digest_size
+
+    def update(self, data: Buffer) -> None:
+        self._xof.update(data)
+
+    def digest(self) -> bytes:
+        return self._xof.digest(self._digest_size)
+
+
+class Library:
+    is_local = True
+
+    def __init__(self, backend: str | None = None) -> None:
+        self._backend = backend
+
+    def hasher(self, algorithm: str, digest_size: int) -> Hasher:
+        hasher = hashes.new(algorithm, backend=self._backend)
+        return hasher if hasher.digest_size else _XofHasher(hasher, digest_size)
+
+    def crypter(self, algorithm: str, key: bytes, iv: bytes | None, decrypt: bool) -> Crypter:
+        _, mode, segment = parse_cipher(algorithm)
+        mode_number = getattr(hight, f"MODE_{mode.upper()}")
+        cipher = hight.new(key, mode_number, iv, segment_size=segment, backend=self._backend)
+        run = cipher.decrypt_bits if decrypt else cipher.encrypt_bits
+        return lambda data, nbits=None: run(data, 8 * len(data) if nbits is None else nbits)
+
+    def answer(self, case: "HashCase") -> bytes:
+        size = (case.output_bits + 7) // 8
+        if case.algorithm == "hight-cmac":
+            return hight.cmac(case.key, case.message, backend=self._backend)[:size]
+        if case.algorithm.startswith("hmac-sha3"):
+            sha3: Any = partial(hashes.new, case.algorithm[len("hmac-") :], backend=self._backend)
+            return standard_hmac.new(case.key, case.message, sha3).digest()[:size]
+
+        hasher = self._start(case)
+        hasher.update_bits(case.message, case.message_bits)
+        if hasher.digest_size:
+            return hasher.digest()[:size]
+        return hasher.digest(case.offset + size)[case.offset :]
+
+    def _start(self, case: "HashCase") -> Hash:
+        name, backend = case.algorithm, self._backend
+        if name.startswith("hmac-"):
+            return hashes.hmac(name.removeprefix("hmac-"), case.key, backend=backend)
+        if name.startswith("turboshake"):
+            return hashes.turboshake(int(name[-3:]), domain=case.domain, backend=backend)
+        if name.startswith("cshake"):
+            n, s = case.function_name, case.customization
+            return hashes.cshake(int(name[-3:]), function_name=n, customization=s, backend=backend)
+        if name.startswith("kmac"):
+            bits, s = 0 if "xof" in name else case.output_bits, case.customization
+            return hashes.kmac(
+                int(name[-3:]), case.key, digest_bits=bits, customization=s, backend=backend
+            )
+        if plain := re.fullmatch(r"keccak-r(\d+)-c(\d+)", name):
+            rate, capacity = map(int, plain.groups())
+            return hashes.sponge(rate // 8, width_bits=rate + capacity, backend=backend)
+        if name in ("keccak-224", "keccak-384", "keccak-512"):
+            size = int(name[-3:]) // 8
+            return hashes.sponge(200 - 2 * size, digest_size=size, backend=backend)
+        return hashes.new(name, backend=backend)
