@@ -40,7 +40,7 @@ def say(line: str) -> None:
 
 def open_input(name: str) -> io.BufferedReader:
     """`-` is standard input."""
-    return open(0 if name == "-" else name, "rb", closefd=name != "-")  # noqa: SIM115
+    return open(0 if name == "-" else name, "rb", closefd=name != "-")
 
 
 def size_of(name: str) -> int | None:

@@ -23,6 +23,7 @@ _WARNINGS = {
 
 
 def run(options: Namespace) -> int:
+    misplaced: tuple[str, ...]
     if options.check:
         misplaced, problem = ("tag", "binary", "zero"), "is meaningless when verifying checksums"
     else:
@@ -54,11 +55,11 @@ def _hash(
     jobs: list[Job], engine: Engine, options: Namespace
 ) -> Iterator[tuple[Job, bytes | OSError]]:
     """The caller may print between results: the progress bar is out of the way."""
-    with Progress(sum(size_of(job.name) or 0 for job in jobs) or None) as progress:
-        with closing(FileHasher(engine, options.jobs, progress).digests(jobs)) as digests:
-            for result in zip(jobs, digests):
-                with progress.hidden():
-                    yield result
+    progress = Progress(sum(size_of(job.name) or 0 for job in jobs) or None)
+    with progress, closing(FileHasher(engine, options.jobs, progress).digests(jobs)) as digests:
+        for result in zip(jobs, digests):
+            with progress.hidden():
+                yield result
 
 
 def _is_wanted(entry: Entry, algorithm: HashName, options: Namespace) -> bool:

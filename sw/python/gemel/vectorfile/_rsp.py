@@ -21,6 +21,8 @@ from ._records import ANSWER_FIELDS, Record, header, records
 
 _ALGORITHM_FIELDS = ("Alg", "Algo_ID", "Algorithm")
 _NAMES_ITS_ALGORITHM = re.compile(r"^\s*(alg|algo_id|algorithm)\s*=", re.IGNORECASE | re.MULTILINE)
+# The Keccak team's intermediate values, and records that list the state after each round.
+_TRACE = re.compile(r"^\s*(after theta:|[xt]25\s*=)", re.IGNORECASE | re.MULTILINE)
 _SETTINGS = {"alg", "algo_id", "algorithm", "l"}
 
 
@@ -31,7 +33,7 @@ def read(
     description = " ".join([path.name, *titles]).lower()
     algorithm = forced or next(filter(None, map(algorithm_in, titles)), from_name)
 
-    if "+++ the round constants" in description:
+    if _TRACE.search(text):
         yield Skipped(Location(path), "a step-by-step trace")
     elif not re.search(r"^\s*\w+\s*=", text, re.MULTILINE):
         return

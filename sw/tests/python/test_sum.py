@@ -1,0 +1,112 @@
+"""`gemel sum`, with GNU sha256sum as the model of its behaviour."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from random import Random
+
+import pytest
+
+import gemel
+
+NAMES = ["plain", "two  words", "back\\slash", "new\nline", "*star", os.fsdecode(b"latin\xe9")]
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name in NAMES:
+        (tmp_path / name).write_bytes(os.fsencode(name))
+    return NAMES
+
+
+def as_sha256sum_would(command, *arguments, prepare=None):
+    """Runs both tools; their outputs must be equal apart from the digests themselves."""
+    if not shutil.which("sha256sum"):
+        pytest.skip("install GNU coreutils to compare with sha256sum")
+
+    def blurred(output):
+        return re.sub(rb"[0-9a-f]{64}|SHA256|SHA3-256", b"#", output)
+
+    run = {"cwd": command.folder, "input": b"", "capture_output": True}
+    if prepare:
+        prepare(subprocess.run(["sha256sum", *NAMES], **run).stdout)
+    model = subprocess.run(["sha256sum", *arguments], **run)
+    if prepare:
+        prepare(command("sum", "-a", "sha3-256", *NAMES).stdout)
+    ours = command("sum", "-a", "sha3-256", *arguments, status=model.returncode)
+    assert blurred(ours.stdout) == blurred(model.stdout)
+    assert re.findall(b"WARNING.*", ours.stderr) == re.findall(b"WARNING.*", model.stderr)
+
+
+@pytest.mark.parametrize("flags", ([], ["--tag"], ["-b"], ["-z"], ["absent", "-", "."]))
+def test_listing(command, files, flags):
+    as_sha256sum_would(command, files[0], *flags, "--", *files)
+
+
+DAMAGES = {
+    "none": lambda listing: listing,
+    "wrong": lambda listing: b"0" * 64 + b"  plain\n" + listing,
+    "missing": lambda listing: listing.replace(b"plain", b"absent"),
+    "malformed": lambda listing: listing + b"abcd  plain\nnonsense\n",
+    "empty": lambda listing: b"",
+}
+
+
+@pytest.mark.parametrize("flag", ("-c", "--quiet", "--status", "--strict", "--ignore-missing"))
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_checking(command, files, tmp_path, damage, flag):
+    def prepare(listing):
+        # Releases of coreutils differ on whether a verdict escapes a backslash.
+        lines = [line for line in listing.splitlines(keepends=True) if b"slash" not in line]
+        (tmp_path / "list").write_bytes(DAMAGES[damage](b"".join(lines)))
+
+    as_sha256sum_would(command, "-c", flag, "list", prepare=prepare)
+
+
+@pytest.mark.parametrize("style", ("--tag", "--text"))
+def test_how_a_list_was_saved_does_not_matter(command, files, style):
+    listing = command("sum", style, *files).stdout
+    verdicts = command("sum", "-c", stdin=listing).out
+    assert verdicts.count(": OK\n") == len(files)
+    recased = re.sub(rb"[0-9a-f]{64}|LSH", lambda found: found[0].swapcase(), listing)
+    resaved = b"\xef\xbb\xbf" + recased.replace(b"\n", b"\r\n \r\n")
+    assert command("sum", "-c", "--strict", stdin=resaved).out == verdicts
+    assert "UTF-16" in command.refuses("sum", "-c", stdin="list".encode("utf-16"))
+
+
+def test_tagged_lines_choose_the_algorithm_unless_a_flag_does(command, files):
+    listing = b"".join(
+        command("sum", "--tag", "-a", *flags, "plain").stdout
+        for flags in (["lsh-512-224"], ["shake128", "-l", "64"])
+    )
+    assert listing.endswith(f"(plain) = {hashlib.shake_128(b'plain').hexdigest(8)}\n".encode())
+    assert command("sum", "-c", stdin=listing).out == "plain: OK\n" * 2
+    assert "no properly formatted" in command.refuses("sum", "-c", "-a", "sha3-256", stdin=listing)
+
+
+def test_large_files_come_out_right_and_in_order(command, tmp_path):
+    sizes = (3_500_001, 0, 65_536, 65_537, 65_536 + 2**20, 5) * 3
+    contents = {f"f{index}": Random(index).randbytes(size) for index, size in enumerate(sizes)}
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    contents["-"] = contents["f0"]
+    expected = "".join(f"{gemel.new('lsh-256', c).hexdigest()}  {n}\n" for n, c in contents.items())
+    assert command("sum", "-j", 3, *contents, stdin=contents["-"]).out == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mentions"),
+    [
+        (["absent"], "absent: No such file"),
+        (["-a", "md5"], "unknown algorithm 'md5'"),
+        (["--backend", "mmx"], "portable"),
+        (["--quiet"], "only when verifying"),
+        (["-l", "128"], "fixed length"),
+        (["-a", "shake128", "-l", "12"], "multiple of 8"),
+        (["--frobnicate"], "--help"),
+    ],
+)
+def test_bad_input_gets_one_line(command, arguments, mentions):
+    assert mentions in command.refuses("sum", *arguments)
