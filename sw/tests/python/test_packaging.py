@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import venv
 import zipfile
 from pathlib import Path
 
@@ -20,15 +21,15 @@ def run(*command, **options):
 
 
 def assert_installs_and_works(requirement, folder):
+    # The build tools come from this Python, so that the test needs no network.
+    venv.create(folder / "venv", system_site_packages=True, with_pip=True)
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    pip = (sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation")
-    run(*pip, "--target", folder / "site", requirement, env=env)
-    installed = (sys.executable, "-S", folder / "site/bin/gemel")
-    bare = {"env": {"PYTHONPATH": folder / "site"}, "cwd": folder}
-    assert (
-        run(*installed, "sum", input="abc", **bare)[:64] == gemel.new("lsh-256", b"abc").hexdigest()
-    )
-    assert (folder / f"site/gemel-{gemel.__version__}.dist-info").is_dir()
+    pip = (folder / "venv/bin/pip", "install", "--no-index", "--no-deps", "--no-build-isolation")
+    run(*pip, requirement, env=env)
+    bare = {"env": {}, "cwd": folder}
+    digest = run(folder / "venv/bin/gemel", "sum", input="abc", **bare).split()[0]
+    assert digest == gemel.new("lsh-256", b"abc").hexdigest()
+    assert f"Version: {gemel.__version__}\n" in run(pip[0], "show", "gemel", **bare)
 
 
 def test_a_wheel_built_from_the_sdist(tmp_path):

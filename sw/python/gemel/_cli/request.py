@@ -90,7 +90,7 @@ def answer_request(path: Path, engine: Engine, options: Namespace) -> None:
 
     # Comments in another encoding, such as CP949, pass through as they are.
     request = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
-    upper_case = not re.search(r"= *[0-9]*[a-f][0-9a-f]*$", request, re.MULTILINE)
+    upper_case = bool(re.search(r"= *[0-9]*[A-F][0-9A-F]*$", request, re.MULTILINE))
     answers = {
         case.where.last_line: [
             _written(line, upper_case) for line in _answer(engine, case, options.byte_order)
