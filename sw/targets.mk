@@ -11,3 +11,5 @@ library: $(call toolsets) ## build the C library, build/sw/libgemel.so
 lint: lint-c
 lint-c: $(call toolsets,test)
 	@git ls-files -z '*.c' '*.h' '*.cpp' '*.cu' '*.cuh' | xargs -0 $(RUN) clang-format --dry-run --Werror
+
+include $(wildcard sw/*/targets.mk)

@@ -1,0 +1,6 @@
+/* HIGHT on one block, in constant time. */
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_neon_encrypt
+#define DECRYPT gemel_hight_neon_decrypt
+#include "../shared/hight_one_block.h"

@@ -1,0 +1,9 @@
+/* HIGHT on 32 blocks, byte-sliced. */
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_neon_byteslice_encrypt
+#define DECRYPT gemel_hight_neon_byteslice_decrypt
+#define WAYS 2
+#include "../shared/hight_by_shuffle.h"
+
+#include "../shared/hight_byteslice.h"

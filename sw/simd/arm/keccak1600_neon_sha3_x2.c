@@ -1,0 +1,11 @@
+/* Keccak-p[1600] on 2 states, with the SHA3 instructions. */
+#define TARGET "arch=armv8.2-a+sha3"
+#include "vector.h"
+
+#define NAME gemel_keccak1600_neon_sha3_x2
+#define WORD_BITS 64
+#include "../shared/vector_words.h"
+
+#include "keccak_sha3.h"
+
+#include "../shared/keccak.h"

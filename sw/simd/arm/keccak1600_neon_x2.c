@@ -1,0 +1,8 @@
+/* Keccak-p[1600] on 2 states, one in each element. */
+#include "vector.h"
+
+#define NAME gemel_keccak1600_neon_x2
+#define WORD_BITS 64
+#include "../shared/vector_words.h"
+
+#include "../shared/keccak.h"

@@ -1,0 +1,8 @@
+/* LSH-256 on 4 messages, one in each element. */
+#include "vector.h"
+
+#define NAME gemel_lsh256_neon_x4
+#define WORD_BITS 32
+#include "../shared/vector_words.h"
+
+#include "../shared/lsh_by_word.h"

@@ -1,0 +1,8 @@
+/* LSH-512 on 2 messages, one in each element. */
+#include "vector.h"
+
+#define NAME gemel_lsh512_neon_x2
+#define WORD_BITS 64
+#include "../shared/vector_words.h"
+
+#include "../shared/lsh_by_word.h"

@@ -1,0 +1,35 @@
+/* Defines the byte-sliced kernels ENCRYPT and DECRYPT, on the slices and byte operations that the
+ * including file has chosen. */
+#include "hight_byteslice_rounds.h"
+
+INLINE void run(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,
+                bool inverse) {
+#ifdef KEYS_ARE_SLICES
+    const slice *keys = schedule;
+#else
+    slice keys[HIGHT_SCHEDULE_BYTES];
+    for (int i = 0; i < HIGHT_SCHEDULE_BYTES; i += 2) {
+        slice even = in_each_byte(schedule[i]);
+        keys[i] = i < HIGHT_WHITENING_KEYS ? even : f1_key(even);
+        keys[i + 1] = in_each_byte(schedule[i + 1]);
+    }
+#endif
+    for (; count; count--, in += WAYS * 8 * SLICE_BYTES, out += WAYS * 8 * SLICE_BYTES) {
+        slice x[WAYS][8];
+        UNROLL for (int way = 0; way < WAYS; way++) {
+            load_slices(x[way], in + way * 8 * SLICE_BYTES);
+        }
+        cipher(x, keys, inverse);
+        UNROLL for (int way = 0; way < WAYS; way++) {
+            store_slices(out + way * 8 * SLICE_BYTES, x[way]);
+        }
+    }
+}
+
+KERNEL void ENCRYPT(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count) {
+    run(schedule, in, out, count, false);
+}
+
+KERNEL void DECRYPT(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count) {
+    run(schedule, in, out, count, true);
+}

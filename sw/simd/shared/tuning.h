@@ -1,0 +1,32 @@
+/* What tuned kernels ask of the compiler. A kernel's file defines TARGET, the instruction set that
+ * its functions may use, so no file needs flags of its own. */
+#ifndef GEMEL_TUNING_H
+#define GEMEL_TUNING_H
+
+#include "bytes.h"
+#include "kernel.h"
+
+#ifdef TARGET
+#define KERNEL __attribute__((target(TARGET)))
+#else
+#define KERNEL
+#endif
+
+/* Kernels are written as loops over arrays, with shuffles worked out from the standard's tables.
+ * Inlined and unrolled, the arrays become registers and the shuffles become constants. The
+ * sanitized build does without, as it would take minutes to compile. */
+#if defined(__CUDACC__)
+#define INLINE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#elif !defined(__GNUC__) || !defined(__OPTIMIZE__) || defined(GEMEL_ROLLED)
+#define INLINE static inline KERNEL
+#define UNROLL
+#elif defined(__clang__)
+#define INLINE static inline __attribute__((always_inline)) KERNEL
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define INLINE static inline __attribute__((always_inline)) KERNEL
+#define UNROLL _Pragma("GCC unroll 64")
+#endif
+
+#endif

@@ -1,0 +1,8 @@
+/* HIGHT on one block, in constant time. Three-operand instructions save the moves of SSSE3. */
+#define TARGET "avx2"
+#define VECTOR_BYTES 16
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_avx2_encrypt
+#define DECRYPT gemel_hight_avx2_decrypt
+#include "../shared/hight_one_block.h"

@@ -1,0 +1,10 @@
+/* HIGHT on 256 blocks, bit-sliced. */
+#define TARGET "avx2"
+#define VECTOR_BYTES 32
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_avx2_bitslice_encrypt
+#define DECRYPT gemel_hight_avx2_bitslice_decrypt
+#include "../shared/vector_slices.h"
+
+#include "../shared/hight_bitslice.h"

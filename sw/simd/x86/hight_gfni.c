@@ -1,0 +1,12 @@
+/* HIGHT on 64 blocks, byte-sliced, with GFNI. */
+#define TARGET "avx2,gfni"
+#define USE_GFNI
+#define VECTOR_BYTES 32
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_gfni_encrypt
+#define DECRYPT gemel_hight_gfni_decrypt
+#define WAYS 2
+#include "hight_by_gfni.h"
+
+#include "../shared/hight_byteslice.h"

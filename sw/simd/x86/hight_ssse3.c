@@ -1,0 +1,8 @@
+/* HIGHT on one block, in constant time. */
+#define TARGET "ssse3"
+#define VECTOR_BYTES 16
+#include "vector.h"
+
+#define ENCRYPT gemel_hight_ssse3_encrypt
+#define DECRYPT gemel_hight_ssse3_decrypt
+#include "../shared/hight_one_block.h"

@@ -1,0 +1,10 @@
+/* Keccak-p[1600] on 4 states, one in each element. */
+#define TARGET "avx2"
+#define VECTOR_BYTES 32
+#include "vector.h"
+
+#define NAME gemel_keccak1600_avx2_x4
+#define WORD_BITS 64
+#include "../shared/vector_words.h"
+
+#include "../shared/keccak.h"

@@ -1,0 +1,13 @@
+/* Keccak-p[1600] on one state, one lane a register: no shuffles, and no 512-bit instructions. */
+#define TARGET "avx2,avx512f,avx512vl,avx512bw"
+#define USE_AVX512
+#define VECTOR_BYTES 16
+#include "vector.h"
+
+#define NAME gemel_keccak1600_avx512
+#define WORD_BITS 64
+#include "../shared/one_lane_words.h"
+
+#include "keccak_ternary.h"
+
+#include "../shared/keccak.h"

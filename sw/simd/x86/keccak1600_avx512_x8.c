@@ -1,0 +1,13 @@
+/* Keccak-p[1600] on 8 states, one in each element. */
+#define TARGET "avx2,avx512f,avx512vl,avx512bw"
+#define USE_AVX512
+#define VECTOR_BYTES 64
+#include "vector.h"
+
+#define NAME gemel_keccak1600_avx512_x8
+#define WORD_BITS 64
+#include "../shared/vector_words.h"
+
+#include "keccak_ternary.h"
+
+#include "../shared/keccak.h"

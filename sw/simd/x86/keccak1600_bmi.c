@@ -1,0 +1,9 @@
+/* Keccak-p[1600] in general registers. ANDN and RORX leave their inputs alone, which saves the
+ * moves. */
+#define TARGET "bmi,bmi2"
+
+#define NAME gemel_keccak1600_bmi
+#define WORD_BITS 64
+#include "../shared/scalar_words.h"
+
+#include "../shared/keccak.h"

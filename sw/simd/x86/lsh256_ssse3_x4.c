@@ -1,0 +1,10 @@
+/* LSH-256 on 4 messages, one in each element. */
+#define TARGET "ssse3"
+#define VECTOR_BYTES 16
+#include "vector.h"
+
+#define NAME gemel_lsh256_ssse3_x4
+#define WORD_BITS 32
+#include "../shared/vector_words.h"
+
+#include "../shared/lsh_by_word.h"

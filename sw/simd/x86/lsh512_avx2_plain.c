@@ -1,0 +1,12 @@
+/* LSH-512 without a permutation: the baseline that shows what P gains. Never chosen unasked.
+ *
+ * P = 0 1 2 3 4 5 6 7
+ */
+#define TARGET "avx2"
+#define VECTOR_BYTES 32
+#include "vector.h"
+
+#define NAME gemel_lsh512_avx2_plain
+#define WORD_BITS 64
+#define ORDER_0 0x01234567
+#include "../shared/lsh_by_quad.h"

@@ -1,0 +1,12 @@
+/* LSH-512 in pairs of registers.
+ *
+ * P = 0 2 1 3 6 7 4 5
+ */
+#define TARGET "ssse3"
+#define VECTOR_BYTES 16
+#include "vector.h"
+
+#define NAME gemel_lsh512_ssse3
+#define WORD_BITS 64
+#define ORDER_0 0x02136745
+#include "../shared/lsh_by_quad.h"
