@@ -47,7 +47,7 @@ def _files() -> dict[str, Path]:
     return {path.stem: path for folder in ("rtl", "fpga") for path in (ROOT / folder).rglob("*.sv")}
 
 
-def sources(module: str) -> list[Path]:
+def sources(module: str, *, missing_ok: bool = False) -> list[Path]:
     """A module's file and all that it needs, in compile order: one module or package a file."""
     ordered: dict[str, Path] = {}
 
@@ -58,7 +58,8 @@ def sources(module: str) -> list[Path]:
                 visit(used)
         ordered[name] = _files()[name]
 
-    visit(module)
+    if module in _files() or not missing_ok:
+        visit(module)
     return sorted(ordered.values(), key=lambda path: not path.stem.endswith("_pkg"))
 
 

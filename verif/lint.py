@@ -1,6 +1,7 @@
-"""`make lint-rtl`: every configuration must pass Verilator -Wall, Icarus and Yosys in silence."""
+"""`make lint-rtl`: no configuration may draw a warning from Verilator -Wall, Icarus or Yosys."""
 
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,7 @@ from tools.command import require_tool, run_main
 from tools.configs import Config, config, configs
 
 TOOLS = ("verilator", "iverilog", "yosys")
+COMPLAINT = re.compile(r"\b(warning|error|sorry)\b", re.IGNORECASE)
 
 
 def elaborate(tool: str, row: Config) -> subprocess.CompletedProcess[str]:
@@ -19,7 +21,7 @@ def elaborate(tool: str, row: Config) -> subprocess.CompletedProcess[str]:
         + [f"-G{setting}" for setting in settings],
         "iverilog": ["-g2012", "-Wall", "-t", "null", "-s", row.module, *files]
         + [f"-P{row.module}.{setting}" for setting in settings],
-        "yosys": ["-q", "-p", f"{row.read_slang()}; check -assert"],
+        "yosys": ["-Q", "-T", "-p", f"{row.read_slang()}; check -assert"],
     }[tool]
     return subprocess.run(
         [require_tool(tool), *arguments],
@@ -36,7 +38,7 @@ def main() -> int:
     failures = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for (tool, row), result in zip(jobs, pool.map(lambda job: elaborate(*job), jobs)):
-            if result.returncode or result.stdout.strip():
+            if result.returncode or COMPLAINT.search(result.stdout):
                 print(f"{row.name}: {tool} reports\n{result.stdout}")
                 failures += 1
     return int(failures > 0)

@@ -1,6 +1,29 @@
-# Simulation of the RTL against the library.
+# Simulation of the RTL against the library. docs/regression.md lists the variables.
 
-.PHONY: lint-rtl
+.PHONY: cosim-cores cosim regress mutate export test-rtl lint-rtl
+
+# Icarus is fetched only when it is asked for.
+SIMULATOR_TOOLS = $(call toolsets,$(if $(filter-out verilator,$(SIM)),hdl))
+
+all: cosim-cores
+cosim-cores: library $(SIMULATOR_TOOLS)
+	@$(RUN) python -m verif.regress cosim
+
+cosim: library $(SIMULATOR_TOOLS) ## a file through RTL and model (ALG= FILE=), or your core through the bench (RTL= TOP=)
+	@$(RUN) python -m verif.cosim
+
+regress: library $(call toolsets,hdl) ## the long regression, with coverage (CONFIG= FILTER= SEED= SIM= WAVES=1)
+	@$(RUN) python -m verif.regress regress
+
+mutate: library $(call toolsets,hdl) ## plant faults in the cores, and check that the regression catches them
+	@$(RUN) python -m verif.mutate
+
+export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file (CONFIG=)
+	@$(RUN) python -m verif.export
+
+test: test-rtl
+test-rtl: library $(call toolsets,hdl fusesoc)
+	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 verif/tests
 
 lint: lint-rtl
 lint-rtl: $(call toolsets,hdl)

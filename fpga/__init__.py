@@ -1,0 +1,1 @@
+"""Synthesis, board tops and bitstreams."""

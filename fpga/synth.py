@@ -1,0 +1,82 @@
+"""`make synth`: area and clock rate of each configuration, with throughput from simulation."""
+
+from dataclasses import replace
+from typing import Any
+
+from fpga.synth_tools import FAMILIES, fit
+from tools.command import UsageError, run_main
+from tools.configs import Config, config, configs
+from tools.reports import format_table, read_report, write_report
+from verif import options
+from verif.model import CORES
+from verif.simulator import Design, Simulator, simulate
+
+COLUMNS = {
+    "config": "config",
+    "family": "family",
+    "LUT": "lut",
+    "FF": "ff",
+    "MHz": "fmax_mhz",
+    "cycles a block": "cycles_per_block",
+    "Mbit/s": "mbit_s",
+    "Mbit/s a LUT": "mbit_s_per_lut",
+}
+
+
+def _simulated(row: Config) -> dict[str, Any]:
+    plan = replace(options.plan(), vectors=None)
+    outcome = simulate(
+        Design.of(row), "stream", plan, Simulator(), ["throughput"], run_name="synth"
+    )
+    if outcome.failures:
+        raise UsageError(f"{row.name} fails in simulation: {outcome.failures['throughput']}")
+    return outcome.findings.measured
+
+
+def measure(row: Config, family: str) -> dict[str, Any]:
+    print(f"  {row.name} on {FAMILIES[family].device}", flush=True)
+    simulated, fitted = _simulated(row), fit(row, family)
+    bits, cycles = simulated["block_bits"], round(simulated["cycles_per_block"])
+    rate = fitted.fmax_mhz and fitted.fmax_mhz * bits / cycles
+    return {
+        "config": row.name,
+        "family": family,
+        "device": FAMILIES[family].device,
+        **vars(fitted),
+        "block_bits": bits,
+        "cycles_per_block": cycles,
+        "mbit_s": rate and round(rate),
+        "mbit_s_per_lut": rate and round(rate / fitted.lut, 2),
+    }
+
+
+def _wanted() -> list[tuple[Config, str]]:
+    name, only = options.text("CONFIG"), options.text("FAMILY").lower()
+    if only and only not in FAMILIES:
+        raise UsageError(f"FAMILY must be one of {', '.join(FAMILIES)}, not {only!r}")
+    if not name:
+        families = [only] if only else FAMILIES
+        return [(row, family) for row in configs() for family in families if family in row.flows]
+    row = config(name)
+    if row.module not in CORES:
+        raise UsageError(f"{row.name} is not a stream core")
+    listed = [family for family in FAMILIES if family in row.flows] or ["ecp5", "xc7"]
+    return [(row, family) for family in ([only] if only else listed)]
+
+
+def main() -> int:
+    wanted = _wanted()
+    options.require_simd()
+    print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)
+    known = {(entry["config"], entry["family"]): entry for entry in read_report("synth") or []}
+    for row, family in wanted:
+        known[row.name, family] = measure(row, family)
+        write_report("synth", list(known.values()))
+    entries = (known[row.name, family] for row, family in wanted)
+    lines = ([entry[key] or "-" for key in COLUMNS.values()] for entry in entries)
+    print(f"\n{format_table(list(COLUMNS), lines)}")
+    return 0
+
+
+if __name__ == "__main__":
+    run_main(main)

@@ -1,0 +1,1 @@
+"""The cocotb benches. These modules run inside the simulator."""

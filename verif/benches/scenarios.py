@@ -1,0 +1,302 @@
+"""What a stream core is put through. Each scenario declares its coverage bins before it runs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import cycle, product
+from typing import Any
+
+from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
+from cocotb.triggers import FallingEdge, Timer
+
+from verif.benches.context import amount, findings, plan
+from verif.benches.driver import STALLS, Interrupt, StreamDriver
+from verif.benches.known_answers import known_answers, monte_carlo
+from verif.benches.stream_bench import Scenario
+from verif.benches.transfers import Transfer, faulty_transfers, transfer
+from verif.model import Core, HashCore, Hight, Message
+
+PLACES = (
+    "empty",
+    "inside a block",
+    "a byte short of a block",
+    "whole blocks",
+    "a byte past a block",
+)
+ACTIVITIES = ("between messages", "receiving", "computing", "sending", "holding a beat")
+
+
+def declare(bins: Iterable[str]) -> None:
+    for name in bins:
+        findings.bins.setdefault(name, 0)
+
+
+def hit(name: str) -> None:
+    findings.bins[name] = findings.bins.get(name, 0) + 1
+
+
+def _place(core: Core, message: Message) -> str:
+    block, length = core.block_bytes(message.algorithm), len(message.data)
+    offsets = {block - 1: PLACES[2], 0: PLACES[3]} | ({1: PLACES[4]} if length > block else {})
+    return offsets.get(length % block, PLACES[1]) if length else PLACES[0]
+
+
+def _random_transfer(core: Core, most_blocks: float = 2) -> Transfer:
+    algorithm = core.rng.choice(core.algorithms)
+    length = core.rng.randrange(int(most_blocks * core.block_bytes(algorithm)) + 1)
+    return transfer(core, core.message(algorithm, length), empty_end=core.rng.random() < 0.5)
+
+
+async def lengths(driver: StreamDriver) -> None:
+    """Lengths around each block boundary, crossed with the modes and the stall patterns."""
+    core, rng = driver.core, driver.rng
+    for number, stalls in enumerate(STALLS):
+        transfers: list[Transfer] = []
+        for algorithm in core.algorithms:
+            block = core.block_bytes(algorithm)
+            whole_only = algorithm in ("hight-ecb", "hight-cbc")
+            places = (PLACES[0], PLACES[3]) if whole_only else PLACES
+            declare(f"{algorithm}, {place}, stalls: {stalls}" for place in places)
+            sizes = [0, rng.randrange(2, block - 1), block - 1, block, block + 1]
+            if plan().thorough or isinstance(core, Hight):
+                sizes += [1, block, 2 * block - 1, 2 * block, 2 * block + 1, 5 * block]
+            elif len(core.algorithms) > 1:
+                sizes = sizes[(number + len(transfers)) % 2 :: 2]
+            for size, empty_end in zip(sizes, cycle([number % 2 == 0, number % 2 == 1])):
+                transfers.append(transfer(core, core.message(algorithm, size), empty_end))
+        rng.shuffle(transfers)
+        await driver.run(transfers, stalls, linger=100)
+        for sent in transfers:
+            hit(f"{sent.message.algorithm}, {_place(core, sent.message)}, stalls: {stalls}")
+
+
+async def tails(driver: StreamDriver) -> None:
+    """Every byte lane and every count of unused bits, also where the padding crosses a block."""
+    core, rng = driver.core, driver.rng
+    messages = [
+        core.message(name, 1 + lane)
+        for lane, name in zip(range(core.lanes), cycle(core.algorithms))
+    ]
+    if isinstance(core, HashCore):
+        declare(f"{bits} unused bits" for bits in range(8))
+        ends = list(product(range(1, core.lanes + 1), range(8)))
+        ends = rng.sample(ends, min(len(ends), amount(16, 64)))
+        cases = [(rng.choice(core.algorithms), size, bits) for size, bits in ends]
+        cases += [
+            (name, core.block_bytes(name), bits) for name in core.algorithms for bits in range(8)
+        ]
+        messages += [
+            replace(core.message(name, size), unused_bits=bits) for name, size, bits in cases
+        ]
+    await driver.run([transfer(core, message) for message in messages])
+    for message in messages if isinstance(core, HashCore) else ():
+        hit(f"{message.unused_bits} unused bits")
+
+
+async def long_messages(driver: StreamDriver) -> None:
+    """Enough blocks to back a pipeline up, SHAKE's output lengths, and counter carries."""
+    core, rng = driver.core, driver.rng
+    messages = [_random_transfer(core, amount(4, 20)).message]
+    for name in core.algorithms:
+        rate = 8 * core.block_bytes(name)
+        if name.startswith("shake"):
+            sizes = [0, 1, 8 * core.lanes, rate - 1, rate, rate + 1, 2 * rate + rng.randrange(rate)]
+            sizes += range(2, amount(0, 66))
+            messages += [replace(core.message(name, 3), output_bits=bits) for bits in sizes]
+        elif name.startswith("hight"):
+            blocks = amount(45, 90) if core.parameters["PIPELINED"] else 6
+            messages += [
+                replace(core.message(name, 8 * blocks), decrypt=way) for way in (False, True)
+            ]
+        if name == "hight-ctr":
+            for ones in range(0, 65, amount(8, 1)):
+                counter = (rng.getrandbits(64) << 1 << ones | 2**ones - 1) % 2**64
+                messages.append(replace(core.message(name, 16), iv=counter.to_bytes(8, "big")))
+    await driver.run([transfer(core, message) for message in messages], "bursts")
+    for name in core.algorithms:
+        # No simulation reaches the end of these, so the upper bits of the length are tested by
+        # seeing that the output does not end early.
+        for place in range(12, 32) if name.startswith("shake") and not plan().foreign else ():
+            start = transfer(core, replace(core.message(name, 0), output_bits=2048))
+            endless = replace(
+                start, settings=start.settings | {"cfg_output_bits_i": 1 << place | 8}
+            )
+            run = await driver.run([endless], interrupt=Interrupt("abort", 36))
+            assert run.interrupted == "sending", f"{name} was {run.interrupted} in a long output"
+
+
+async def saved_states(driver: StreamDriver) -> None:
+    """A hash that starts in hardware ends in the library, and the reverse."""
+    core = driver.core
+    if not core.saves:
+        return
+    declare(
+        f"{way} with {blocks} blocks" for way in ("save", "restore", "both") for blocks in range(3)
+    )
+    for blocks, name in zip(
+        cycle(range(3)), core.algorithms * amount(1, 3) + core.algorithms[:1] * 3
+    ):
+        size = blocks * core.block_bytes(name)
+        first = replace(core.message(name, size), save=True)
+        from_library = core.by_library(
+            replace(first, data=driver.rng.randbytes(core.block_bytes(name)))
+        )
+        messages = {
+            "save": first,
+            "restore": replace(core.message(name, size), restore=from_library),
+            "both": replace(core.message(name, size), restore=from_library, save=True),
+        }
+        transfers = [transfer(core, m, driver.rng.random() < 0.5) for m in messages.values()]
+        saved = (await driver.run(transfers, driver.rng.choice(["none", "both"]))).answers[0]
+        rest = core.message(name, 5)
+        resumed = core.by_library(replace(rest, restore=saved))
+        assert resumed == core.by_library(replace(rest, data=first.data + rest.data))
+        for way in messages:
+            hit(f"{way} with {blocks} blocks")
+
+
+async def errors(driver: StreamDriver) -> None:
+    """Each fault raises the flag, and the next message is unharmed."""
+    core = driver.core
+    faults = list(faulty_transfers(core, driver.rng))
+    if plan().foreign:
+        faults = [bad for bad in faults if "not built in" not in bad.fault]
+    declare(f"error: {bad.fault}" for bad in faults)
+    driver.rng.shuffle(faults)
+    if not plan().thorough:
+        faults = list({bad.fault: bad for bad in faults}.values())
+    await driver.run([t for bad in faults for t in (bad, _random_transfer(core, 1))], "both")
+    for bad in faults:
+        hit(f"error: {bad.fault}")
+
+
+async def noise(driver: StreamDriver) -> None:
+    """Garbage, or X, in unused bytes and on every port whose valid is low."""
+    transfers = [_random_transfer(driver.core) for _ in range(amount(6, 25))]
+    await driver.run(transfers, "both", noisy=True)
+
+
+def _short_exchange(core: Core) -> list[Transfer]:
+    """Two messages that overlap inside the core, and a third to show that it has recovered."""
+    first = core.rng.choice(core.algorithms)
+    size = 24 if isinstance(core, Hight) else core.block_bytes(first) + 1
+    if core.saves and core.rng.random() < 0.3:
+        message = replace(
+            core.message(first, 0), restore=core.rng.randbytes(core.state_bytes), save=True
+        )
+    else:
+        message = replace(core.message(first, size), output_bits=256)
+    return [transfer(core, message), _random_transfer(core, 1)]
+
+
+async def interrupts(driver: StreamDriver) -> None:
+    """An abort, and a reset, in each cycle of an exchange; in a sample of them, if it is long."""
+    core, rng = driver.core, driver.rng
+    for kind, stalls in product(("abort", "reset"), ("none", "output")):
+        declare(f"{kind} while {activity}" for activity in ACTIVITIES)
+        transfers, seed = _short_exchange(core), rng.getrandbits(32)
+        whole = await driver.run(transfers, stalls, stall_seed=seed)
+        span = whole.output_cycles[-1] + 2
+        cycles = rng.sample(range(span), min(span, max(2, amount(400, 10_000) // span)))
+        first_out = whole.output_cycles[0]
+        landmarks = [0, whole.input_cycles[0], first_out - 2, first_out - 1, first_out]
+        for when in sorted({*cycles, *landmarks, whole.input_cycles[-1] + 1}):
+            run = await driver.run(
+                transfers, stalls, stall_seed=seed, interrupt=Interrupt(kind, when)
+            )
+            await driver.run([_random_transfer(core, 0.5 if isinstance(core, HashCore) else 2)])
+            hit(f"{kind} while {run.interrupted}")
+
+
+def _signals(scope: Any) -> Iterator[Any]:
+    for child in scope:
+        if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
+            yield from _signals(child)
+        elif hasattr(child, "value") and not child.is_const:
+            yield child
+
+
+async def secrets(driver: StreamDriver) -> None:
+    """Two runs that differ only in data and key keep the same time, and after an abort or a reset
+    leave every signal in the design the same."""
+    core, rng, dut = driver.core, driver.rng, driver.dut
+    signals = [] if plan().foreign else list(_signals(dut))
+    assert plan().foreign or len(signals) > 50, "the simulator hides the design's signals"
+    snapshots: list[list[str]] = []
+
+    async def snapshot() -> None:
+        if dut.aclk.value:
+            await FallingEdge(dut.aclk)
+        on_offer = dut.s_axis_tdata.value
+        for port in (dut.s_axis_tdata, *driver.setting_ports):
+            port.value = 0
+        await Timer(1, "ns")
+        snapshots.append([str(signal.value) for signal in signals])
+        dut.s_axis_tdata.value = on_offer
+
+    for name in core.algorithms:
+        block = core.block_bytes(name)
+        blocks = 40 if core.parameters.get("PIPELINED") and name != "hight-cbc" else 3
+        one = core.message(name, blocks * block)
+        inverse = {f: bytes(~b & 255 for b in getattr(one, f)) for f in ("data", "key", "iv")}
+        twins = [[transfer(core, message)] for message in (one, replace(one, **inverse))]  # type: ignore[arg-type]
+        timings = []
+        for twin in twins:
+            await driver.reset()
+            timings.append(await driver.run(twin))
+        assert timings[0].input_cycles == timings[1].input_cycles, f"{name}: input timing leaks"
+        assert timings[0].output_cycles == timings[1].output_cycles, f"{name}: output timing leaks"
+
+        last_in, (first_out, *_, last_out) = (
+            timings[0].input_cycles[-1],
+            timings[0].output_cycles * 2,
+        )
+        moments = [last_in, first_out, last_out - 1]
+        moments += [rng.randint(3, last_out) for _ in range(amount(0, 4))]
+        for when, kind in zip(moments, cycle(rng.sample(["abort", "reset"], 2))):
+            for twin in twins:
+                await driver.reset()
+                await driver.run(twin, interrupt=Interrupt(kind, when, snapshot))
+            for signal, a, b in zip(signals, snapshots.pop(), snapshots.pop()):
+                assert a == b, (
+                    f"{signal._path} keeps a secret after {kind} in cycle {when} of {one}"
+                )
+
+
+async def throughput(driver: StreamDriver) -> None:
+    """Sustained cycles a block: what a longer message adds. The first mode's figure is reported."""
+    core = driver.core
+    ways = (False, True) if isinstance(core, Hight) else (False,)
+    for name, decrypt in reversed(list(product(core.algorithms, ways))):
+        block, ends = core.block_bytes(name), []
+        for blocks in (2, 4):
+            message = replace(core.message(name, blocks * block), decrypt=decrypt, output_bits=256)
+            run = await driver.run([transfer(core, message)])
+            ends.append(run.output_cycles[-1] - run.input_cycles[0])
+        sustained, promised = (ends[1] - ends[0]) / 2, core.cycles_per_block(message)
+        assert plan().foreign or sustained == promised, (
+            f"{name} takes {sustained:g} cycles a block, not {promised}"
+        )
+        findings.measured |= {"cycles_per_block": sustained, "block_bits": 8 * block}
+
+    short = [transfer(core, replace(core.message(name, 8), output_bits=256)) for _ in range(4)]
+    run = await driver.run(short)
+    beats_in, beats_out = len(short[0].user), len(run.output_cycles) // 4
+    findings.measured["latency"] = run.output_cycles[0] - run.input_cycles[beats_in - 1]
+    findings.measured["cycles_per_message"] = (
+        run.output_cycles[-1] - run.output_cycles[-1 - beats_out]
+    )
+
+
+SCENARIOS: list[Scenario] = [
+    throughput,
+    lengths,
+    tails,
+    errors,
+    saved_states,
+    long_messages,
+    noise,
+    secrets,
+    interrupts,
+    known_answers,
+    monte_carlo,
+]

@@ -1,0 +1,131 @@
+"""Messages as the ports see them, well formed and not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from cocotbext.axi import AxiStreamFrame
+
+from verif.model import Core, HashCore, Hight, Message
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A configuration, a packet, and the answer that they must get."""
+
+    message: Message
+    settings: dict[str, int]
+    data: bytes  # whole beats, with noise in the bytes that are not kept
+    keep: list[int]  # one entry a byte
+    user: list[int]  # one entry a beat
+    expected: bytes
+    fault: str = ""  # why the answer ends with the error flag
+
+    def frame(self) -> AxiStreamFrame:
+        lanes = len(self.data) // len(self.user)
+        users = [user for user in self.user for _ in range(lanes)]
+        return AxiStreamFrame(self.data, tkeep=self.keep, tuser=users)
+
+    def __str__(self) -> str:
+        return f"{self.message}, with {self.fault}" if self.fault else str(self.message)
+
+
+def _packet(core: Core, message: Message, expected: bytes, empty_end: bool = False) -> Transfer:
+    payload = message.restore + message.data
+    spare = -len(payload) % core.lanes
+    if not payload or (empty_end and not spare and not message.unused_bits):
+        spare = core.lanes
+    data = payload + core.rng.randbytes(spare)
+    user = [0] * (len(data) // core.lanes - 1) + [message.unused_bits]
+    keep = [1] * len(payload) + [0] * spare
+    return Transfer(message, core.settings(message), data, keep, user, expected)
+
+
+def transfer(core: Core, message: Message, empty_end: bool = False) -> Transfer:
+    """With `empty_end`, a message of whole beats ends on an extra, empty one."""
+    return _packet(core, message, core.expected(message), empty_end)
+
+
+def _broken_at(core: Core, good: Transfer, beat: int, fault: str) -> Transfer:
+    """The cipher has by then sent the blocks before that beat's; a hash has sent nothing."""
+    sent = beat * core.lanes // 8 * 8 if isinstance(core, Hight) else 0
+    keep, user = list(good.keep), list(good.user)
+    return replace(good, keep=keep, user=user, expected=good.expected[:sent], fault=fault)
+
+
+def _port_faults(core: Core, rng: Random) -> Iterator[Transfer]:
+    def good(blocks: int = 2, empty_end: bool = False) -> Transfer:
+        algorithm = rng.choice(core.algorithms)
+        return transfer(
+            core, core.message(algorithm, blocks * core.block_bytes(algorithm)), empty_end
+        )
+
+    for lane in range(core.lanes):
+        whole = good()
+        beat = rng.randrange(len(whole.user) - 1)
+        bad = _broken_at(core, whole, beat, "a short beat before the last")
+        bad.keep[beat * core.lanes + lane] = 0
+        yield bad
+    for lane in range(core.lanes - 1):
+        whole = good(1)
+        bad = _broken_at(core, whole, len(whole.user) - 1, "a gap in tkeep")
+        bad.keep[lane - core.lanes] = 0
+        yield bad
+    for bits in (1, 2, 4):
+        whole = good()
+        beat = rng.randrange(len(whole.user) - 1)
+        bad = _broken_at(core, whole, beat, "tuser before the last beat")
+        bad.user[beat] = bits
+        yield bad
+        whole = good(rng.randrange(2), empty_end=True)
+        bad = _broken_at(core, whole, len(whole.user) - 1, "tuser on an empty beat")
+        bad.user[-1] = bits
+        yield bad
+
+
+def _cipher_faults(core: Core, rng: Random) -> Iterator[Transfer]:
+    for algorithm in core.algorithms:
+        whole = transfer(core, core.message(algorithm, 16))
+        bad = _broken_at(core, whole, len(whole.user) - 1, "a partial byte")
+        bad.user[-1] = rng.randint(1, 7)
+        yield bad
+        for extra in range(1, 8) if algorithm != "hight-ctr" else ():
+            message = core.message(algorithm, 8 * rng.randrange(3))
+            longer = replace(message, data=message.data + rng.randbytes(extra))
+            bad = _packet(core, longer, core.expected(message), empty_end=rng.random() < 0.5)
+            yield replace(bad, fault="a partial block")
+
+
+def _state_faults(core: Core, rng: Random) -> Iterator[Transfer]:
+    algorithm, size = rng.choice(core.algorithms), core.state_bytes
+    block, empty = core.block_bytes(algorithm), core.message(algorithm, 0)
+
+    def bad(fault: str, message: Message) -> Transfer:
+        return replace(_packet(core, message, b"", rng.random() < 0.5), fault=fault)
+
+    if not core.saves:
+        yield bad("a save that is not built in", replace(empty, save=True))
+        yield bad("a restore that is not built in", replace(empty, restore=rng.randbytes(size)))
+        return
+    for length in (1, core.lanes, size - core.lanes, size - 1):
+        yield bad("a short state", replace(empty, restore=rng.randbytes(length)))
+    nothing = bad("a short state", replace(empty, save=rng.random() < 0.5))
+    yield replace(nothing, settings={**nothing.settings, "cfg_restore_i": 1})
+    yield bad("a short state", replace(empty, restore=rng.randbytes(size), unused_bits=1))
+    for length, unused_bits in ((1, 0), (1, 7), (core.lanes, 0), (block - 1, 0), (block, 1)):
+        message = replace(core.message(algorithm, length), save=True, unused_bits=unused_bits)
+        yield bad("a save inside a block", message)
+    for place in range(block.bit_length()):
+        if 1 << place < block:
+            yield bad(
+                "a save inside a block", replace(core.message(algorithm, 1 << place), save=True)
+            )
+
+
+def faulty_transfers(core: Core, rng: Random) -> Iterator[Transfer]:
+    """Every way in which a message can be wrong."""
+    for change in core.illegal_settings():
+        good = transfer(core, core.message(rng.choice(core.algorithms), rng.randrange(25)))
+        yield replace(good, settings=good.settings | change, expected=b"", fault="an illegal mode")
+    yield from _port_faults(core, rng)
+    yield from (_state_faults if isinstance(core, HashCore) else _cipher_faults)(core, rng)

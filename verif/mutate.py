@@ -1,0 +1,91 @@
+"""`make mutate`: plant faults in the stream cores, and see that the regression catches them."""
+
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from tools import BUILD
+from tools.command import UsageError, run_main
+from tools.configs import Config, config, configs
+from tools.reports import format_table, write_report
+from verif import mutants, options
+from verif.model import CORES
+from verif.simulator import Simulator, simulate
+
+GOAL = 0.95
+STATUSES = ("caught", "equivalent", "survived")
+
+
+def campaign(row: Config, count: int) -> list[dict[str, Any]]:
+    """The quick traffic catches most faults; only those that it misses get the thorough."""
+    folder = BUILD / "mutate" / row.name
+    folder.mkdir(parents=True, exist_ok=True)
+    plan = replace(options.plan(), parameters=dict(row.parameters), vectors=None)
+    faults = mutants.choose(row, count, plan.seed, folder)
+    design = mutants.plant(row, faults, folder)
+
+    caught: dict[str, str] = {}
+    equivalent: set[int] = set()
+    for thorough in (False, True):
+        left = [
+            f for f in faults if f"fault_{f.number}" not in caught and f.number not in equivalent
+        ]
+        if not left:
+            break
+        numbers = [0, *(fault.number for fault in left)]
+        outcome = simulate(
+            design,
+            "faults",
+            replace(plan, thorough=thorough, faults=numbers),
+            Simulator(),
+            [f"fault_{number}" for number in numbers],
+        )
+        if "fault_0" in outcome.failures or outcome.unfinished:
+            raise UsageError(f"{row.name} fails with no fault on; see {outcome.folder / 'sim.log'}")
+        caught |= outcome.failures
+        if not thorough:
+            missed = [fault for fault in left if f"fault_{fault.number}" not in caught]
+            equivalent = {f.number for f in missed if mutants.is_equivalent(row, f, folder)}
+
+    def record(fault: mutants.Fault) -> dict[str, Any]:
+        failure = caught.get(f"fault_{fault.number}")
+        status = "caught" if failure else "equivalent" if fault.number in equivalent else "survived"
+        return {
+            "config": row.name,
+            "fault": str(fault),
+            "source": fault.source,
+            "status": status,
+            "caught_by": failure and failure.split(":")[0],
+        }
+
+    print(f"  {row.name}: {len(caught)} of {len(faults)} caught", flush=True)
+    return [record(fault) for fault in faults]
+
+
+def main() -> int:
+    options.require_simd()
+    rows = [config(name)] if (name := options.text("CONFIG")) else configs("mutate")
+    if rows[0].module not in CORES:
+        raise UsageError(f"{rows[0].name} is not a stream core")
+    count = options.integer("FAULTS", 60, least=1)
+    if count >= 2**mutants.SELECT_BITS:
+        raise UsageError(f"FAULTS must be below {2**mutants.SELECT_BITS}")
+    print(f"Planting {count} faults in each of {', '.join(row.name for row in rows)}", flush=True)
+    with ProcessPoolExecutor(options.jobs()) as pool:
+        records = [r for found in pool.map(campaign, rows, [count] * len(rows)) for r in found]
+    write_report("mutate", records)
+
+    for record in records:
+        if record["status"] != "caught":
+            print(f"{record['status']}: {record['config']}: {record['fault']}")
+    groups = {row.name: [r["status"] for r in records if r["config"] == row.name] for row in rows}
+    every = groups["all"] = [record["status"] for record in records]
+    lines = ((name, len(got), *map(got.count, STATUSES)) for name, got in groups.items())
+    print(f"\n{format_table(('core', 'planted', *STATUSES), lines)}")
+    share = every.count("caught") / len(every)
+    print(f"{share:.1%} caught; the goal is {GOAL:.0%}, with every other fault proved equivalent")
+    return int(share < GOAL or "survived" in every)
+
+
+if __name__ == "__main__":
+    run_main(main)

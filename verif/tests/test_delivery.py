@@ -1,0 +1,75 @@
+"""What an FPGA engineer takes away: parameters, exports and core files."""
+
+import re
+import subprocess
+
+import pytest
+
+from tools import ROOT
+from tools.configs import Config, config, sources
+from verif import lint
+from verif.export import export
+
+
+@pytest.mark.parametrize("tool", lint.TOOLS)
+@pytest.mark.parametrize(
+    ("module", "name", "value"),
+    [
+        ("gemel_lsh", "DATA_WIDTH", 24),
+        ("gemel_lsh", "WORD_WIDTH", 16),
+        ("gemel_lsh", "MIX_UNITS", 3),
+        ("gemel_lsh", "DOUBLE_BUFFER", 2),
+        ("gemel_lsh", "SAVE_STATE", 2),
+        ("gemel_sha3", "DATA_WIDTH", 128),
+        ("gemel_sha3", "MODES", 0),
+        ("gemel_sha3", "MODES", 0x81),
+        ("gemel_sha3", "ROUNDS_PER_CYCLE", 3),
+        ("gemel_keccak_permute", "STATE_WIDTH", 100),
+        ("gemel_keccak_permute", "ROUNDS", 25),
+        ("gemel_hight", "DATA_WIDTH", 24),
+        ("gemel_hight", "MODES", 8),
+        ("gemel_hight", "PIPELINED", 2),
+    ],
+)
+def test_bad_parameter_stops_elaboration(tool, module, name, value):
+    result = lint.elaborate(tool, Config("bad", module, {name: value}))
+    assert result.returncode != 0
+    assert f"{name} must" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "algorithm"), [("lsh-256-small", "lsh-256"), ("sha3-256", "sha3-256")]
+)
+def test_export_is_verilog_2005_and_hashes(target, tmp_path, name, algorithm):
+    verilog, data = tmp_path / "core.v", tmp_path / "data"
+    verilog.write_text(export(config(name), f"exported_{algorithm[:3]}"))
+    data.write_bytes(bytes(range(150)))
+    subprocess.run(["iverilog", "-g2005", "-t", "null", verilog], check=True)
+    variables = {"RTL": verilog, "TOP": f"exported_{algorithm[:3]}", "ALG": algorithm}
+    result = target("verif.cosim", **variables, FILE=data, SIM="icarus")
+    assert "result  match" in result.stdout, result.stdout + result.stderr
+
+
+def test_a_users_core_gets_the_stream_bench(target, tmp_path):
+    verilog = tmp_path / "mine.v"
+    verilog.write_text(export(config("hight-iterative-ecb"), "mine"))
+    result = target("verif.cosim", RTL=verilog, TOP="mine", ALG="hight-ecb", QUICK=1)
+    assert re.search(r"mine .* 32\S* +pass", result.stdout), result.stdout + result.stderr
+    # With no ALG, it is held to all three modes, and it has only one.
+    result = target("verif.cosim", RTL=verilog, TOP="mine", QUICK=1)
+    assert result.returncode == 1
+    assert "reproduce: make cosim RTL=" in result.stdout
+
+
+@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
+def test_core_file_lints_under_fusesoc(tmp_path, core):
+    command = ["fusesoc", "--cores-root", ROOT / "rtl", "run", "--target", "lint"]
+    result = subprocess.run(
+        [*command, f"gemel:crypto:{core}", "--DATA_WIDTH=32"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    copied = {path.name for path in tmp_path.rglob("*.sv")}
+    assert copied >= {path.name for path in sources(f"gemel_{core}")}
