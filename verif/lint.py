@@ -10,7 +10,7 @@ from tools.command import require_tool, run_main
 from tools.configs import Config, config, configs
 
 TOOLS = ("verilator", "iverilog", "yosys")
-COMPLAINT = re.compile(r"\b(warning|error|sorry)\b", re.IGNORECASE)
+COMPLAINT = re.compile(r"^.*\b(?:warning|error|sorry)[-:].*$", re.IGNORECASE | re.MULTILINE)
 
 
 def elaborate(tool: str, row: Config) -> subprocess.CompletedProcess[str]:
@@ -38,8 +38,9 @@ def main() -> int:
     failures = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for (tool, row), result in zip(jobs, pool.map(lambda job: elaborate(*job), jobs)):
-            if result.returncode or COMPLAINT.search(result.stdout):
-                print(f"{row.name}: {tool} reports\n{result.stdout}")
+            complaints = COMPLAINT.findall(result.stdout)
+            if result.returncode or complaints:
+                print(f"{row.name}: {tool} reports", *complaints or [result.stdout], sep="\n  ")
                 failures += 1
     return int(failures > 0)
 

@@ -32,7 +32,8 @@ def campaign(row: Config, count: int) -> list[dict[str, Any]]:
         ]
         if not left:
             break
-        numbers = [0, *(fault.number for fault in left)]
+        # The faultless design runs last: it must pass, and so shows that no failure lingers.
+        numbers = [*(fault.number for fault in left), 0]
         outcome = simulate(
             design,
             "faults",

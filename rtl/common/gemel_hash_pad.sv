@@ -22,7 +22,7 @@ module gemel_hash_pad #(
   logic [Bytes-1:0] whole;
   logic [Bytes:0] starts, continues;
 
-  assign whole     = unused_bits_i == '0 ? keep_i : keep_i >> 1;
+  assign whole     = unused_bits_i == '0 ? keep_i : Bytes'({1'b0, keep_i} >> 1);
   assign starts    = {whole, 1'b1} & ~{1'b0, whole};
   assign continues = starts << 1;
 

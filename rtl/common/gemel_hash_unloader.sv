@@ -4,7 +4,7 @@ module gemel_hash_unloader #(
   parameter int DATA_WIDTH   = 64,
   parameter int INDEX_WIDTH  = 5,
   parameter int LENGTH_WIDTH = 9,
-  parameter int RESULT_BITS  = 256
+  parameter int RESULT_BITS  = 256  // a multiple of DATA_WIDTH
 ) (
   input  logic                    clk_i,
   input  logic                    rst_ni,
@@ -33,7 +33,7 @@ module gemel_hash_unloader #(
 );
 
   localparam int BitIndexWidth = $clog2(DATA_WIDTH);
-  localparam int Beats = (RESULT_BITS + DATA_WIDTH - 1) / DATA_WIDTH;
+  localparam int Beats = RESULT_BITS / DATA_WIDTH;
   localparam int SelectWidth = Beats > 1 ? $clog2(Beats) : 1;
 
   logic busy_q, squeeze_q, wipe_q, squeezes_q, error_q;
@@ -77,7 +77,7 @@ module gemel_hash_unloader #(
   logic [DATA_WIDTH/8-1:0] keep;
 
   for (genvar i = 0; i < 2 ** SelectWidth; i++) begin : g_beat
-    assign beats[i] = DATA_WIDTH'(result_i >> i * DATA_WIDTH);
+    assign beats[i] = i < Beats ? result_i[i%Beats*DATA_WIDTH+:DATA_WIDTH] : '0;
   end
 
   assign wanted = remaining_q[LENGTH_WIDTH-1:BitIndexWidth] != '0

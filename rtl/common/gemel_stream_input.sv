@@ -38,7 +38,7 @@ module gemel_stream_input #(
   end
 
   logic gap, partial_byte;
-  assign gap = |(s_axis_tkeep >> 1 & ~s_axis_tkeep);
+  assign gap = |({1'b0, s_axis_tkeep} & ~{s_axis_tkeep, 1'b1});
   assign partial_byte = s_axis_tuser != '0;
   assign malformed_o = s_axis_tlast ? gap || (partial_byte && !s_axis_tkeep[0])
                                     : !(&s_axis_tkeep) || partial_byte;

@@ -67,8 +67,7 @@ module gemel_hight #(
   assign ctr = MODES[Ctr] && cfg_mode_i == 3'(Ctr);
 
   // The iterative cipher reads key_q until its last block has left.
-  logic block_valid;
-  assign cfg_ready_o = can_start && (PIPELINED != 0 || (cipher_idle && !block_valid));
+  assign cfg_ready_o = can_start && (PIPELINED != 0 || cipher_idle);
   assign start = cfg_valid_i && cfg_ready_o;
 
   // No reset: these hold no secret, and synthesis can then fold them when the ports are constant.
@@ -87,7 +86,7 @@ module gemel_hight #(
 
   // ---- Beats to blocks
 
-  logic gather_idle, block_ready, block_last, block_error;
+  logic gather_idle, block_valid, block_ready, block_last, block_error;
   logic [63:0] block;
   logic [7:0] block_keep;
 

@@ -30,9 +30,21 @@ module gemel_hight_cipher #(
   end
 
   if (PIPELINED == 0) begin : g_iterative
-    gemel_hight_iterative #(.TAG_WIDTH(TAG_WIDTH)) u_iterative (.*);
+    gemel_hight_iterative #(
+      .TAG_WIDTH(TAG_WIDTH)
+    ) u_iterative (
+      .clk_i, .clear_i, .idle_o,
+      .valid_i, .ready_o, .key_i, .decrypt_i, .block_i, .tag_i,
+      .valid_o, .ready_i, .block_o, .tag_o
+    );
   end else if (PIPELINED == 1) begin : g_pipelined
-    gemel_hight_pipeline #(.TAG_WIDTH(TAG_WIDTH)) u_pipeline (.*);
+    gemel_hight_pipeline #(
+      .TAG_WIDTH(TAG_WIDTH)
+    ) u_pipeline (
+      .clk_i, .clear_i, .idle_o,
+      .valid_i, .ready_o, .key_i, .decrypt_i, .block_i, .tag_i,
+      .valid_o, .ready_i, .block_o, .tag_o
+    );
   end else begin : g_bad_pipelined
     $fatal(1, "PIPELINED must be 0 or 1");
   end

@@ -9,7 +9,7 @@ module gemel_hight_gather #(
   output logic                    idle_o,
 
   input  logic                    start_i,         // a message is configured
-  output logic                    can_start_o,     // the last one's blocks leave by this edge
+  output logic                    can_start_o,     // the last one's blocks have all left
   input  logic                    illegal_i,       // counts with start_i
   input  logic                    whole_blocks_i,  // held: a partial last block is a fault
 
@@ -41,8 +41,8 @@ module gemel_hight_gather #(
   assign keep_o = error_o ? '0 : keep_q;
   assign valid_o = full_q && (last_o || !fault_q);
   assign room = !full_q || ready_i;
-  assign can_start_o = !receiving_q && room;
-  assign idle_o = !receiving_q && !full_q && input_idle;
+  assign can_start_o = !receiving_q && !full_q;
+  assign idle_o = can_start_o && input_idle;
 
   gemel_stream_input #(
     .DATA_WIDTH(DATA_WIDTH)
@@ -83,7 +83,7 @@ module gemel_hight_gather #(
         receiving_q <= !s_axis_tlast;
         full_q      <= ends_block;
         fault_q     <= fault_q || malformed || s_axis_tuser != '0;
-        slot_q      <= ends_block ? Beats'(1) : slot_q << 1;
+        slot_q      <= ends_block ? Beats'(1) : Beats'({slot_q, 1'b0});
         last_o      <= s_axis_tlast;
         if (slot_q[0]) keep_q <= '0;
         for (int i = 0; i < Beats; i++) begin

@@ -42,8 +42,11 @@ module gemel_hight_pipeline #(
     logic [TAG_WIDTH-1:0] tag_q;
 
     always_ff @(posedge clk_i) begin
-      if (clear_i) {key_q, decrypt_q, state_q, tag_q} <= '0;
-      else if (ready_i) {key_q, decrypt_q, state_q, tag_q} <= {key[s], decrypt[s], state[s], tag[s]};
+      if (clear_i) begin
+        {key_q, decrypt_q, state_q, tag_q} <= '0;
+      end else if (ready_i) begin
+        {key_q, decrypt_q, state_q, tag_q} <= {key[s], decrypt[s], state[s], tag[s]};
+      end
     end
 
     assign key[s+1]     = key_q;

@@ -1,4 +1,4 @@
-// HIGHT's key schedule and whitening (ISO/IEC 18033-3). Byte i of a block or key is bits [8*i +: 8].
+// HIGHT's key schedule and whitening (ISO/IEC 18033-3). Byte i of a value is bits [8*i +: 8].
 package gemel_hight_pkg;
 
   // The constants of subkeys 4 * round to 4 * round + 3: states of the LFSR x^7 + x^3 + 1.

@@ -1,4 +1,4 @@
-// The output half of gemel_hight: sends the kept bytes of each block. An empty block is one empty beat.
+// The output half of gemel_hight: sends the kept bytes of each block, or else one empty beat.
 module gemel_hight_scatter #(
   parameter int DATA_WIDTH = 64
 ) (

@@ -6,7 +6,7 @@ package gemel_keccak_pkg;
     return 12 + 2 * $clog2(width / 25);
   endfunction
 
-  // Step t of the walk (x, y) -> (y, 2x + 3y) from (1, 0) rotates by the (t + 1)th triangular number.
+  // Step t of the walk (x, y) -> (y, 2x + 3y) from (1, 0) rotates by 1 + 2 + ... + (t + 1).
   function automatic int rho_offset(int lane);
     int x, y, next_y, offset;
     x = 1;

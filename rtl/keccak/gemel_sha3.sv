@@ -50,7 +50,8 @@ module gemel_sha3 #(
     $fatal(1, "SAVE_STATE must be 0 or 1");
   end
 
-  // The most bits that pass in to the state, or out of it, between two permutations.
+  // The most bits that pass in to the state, or out of it, between two permutations,
+  // in whole beats.
   function automatic int widest_transfer(logic is_input);
     int widest, bits;
     widest = SAVE_STATE != 0 ? StateBits : 0;
@@ -59,7 +60,7 @@ module gemel_sha3 #(
       else bits = gemel_sha3_pkg::strength_bits(m);
       if (MODES[m] && bits > widest) widest = bits;
     end
-    return widest;
+    return (widest + DATA_WIDTH - 1) / DATA_WIDTH * DATA_WIDTH;
   endfunction
 
   localparam int BufferBits = widest_transfer(1'b1);
@@ -93,8 +94,8 @@ module gemel_sha3 #(
         mode_known    = cfg_mode_i == 4'(m);
         last_index_d  = IndexWidth'(gemel_sha3_pkg::rate_bits(m) / DATA_WIDTH - 1);
         suffix_d      = gemel_sha3_pkg::suffix(m);
-        output_bits_d = LengthWidth'(gemel_sha3_pkg::is_shake(m) ? cfg_output_bits_i
-                                                                 : gemel_sha3_pkg::strength_bits(m));
+        output_bits_d = LengthWidth'(
+            gemel_sha3_pkg::is_shake(m) ? cfg_output_bits_i : gemel_sha3_pkg::strength_bits(m));
       end
     end
     if (save) output_bits_d = LengthWidth'(StateBits);
@@ -209,7 +210,7 @@ module gemel_sha3 #(
   // ---- State to beats
 
   logic unloader_idle, unused_capacity;
-  assign unused_capacity = |(state >> ResultBits);
+  assign unused_capacity = ^state;
 
   gemel_hash_unloader #(
     .DATA_WIDTH  (DATA_WIDTH),

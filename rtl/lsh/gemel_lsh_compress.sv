@@ -100,7 +100,9 @@ module gemel_lsh_compress #(
   always_comb begin
     message_d = message_q;
     for (int b = 0; b < 4 * W; b++) begin
-      if (!ready_q || block_strb_i[b]) message_d[8*b+:8] = ready_q ? block_i[8*b+:8] : expanded[8*b+:8];
+      if (!ready_q || block_strb_i[b]) begin
+        message_d[8*b+:8] = ready_q ? block_i[8*b+:8] : expanded[8*b+:8];
+      end
       if (clear_i || (busy_q && ready_q && !block_strb_i[b])) message_d[8*b+:8] = '0;
     end
   end

@@ -13,7 +13,7 @@ module gemel_lsh_shuffle #(
 
     logic [W-1:0] word;
     assign word = state_i[Source*W+:W];
-    assign state_o[l*W+:W] = (word << Gamma) | (word >> (W - Gamma));
+    assign state_o[l*W+:W] = W'({word, word} >> (W - Gamma));
   end
 
 endmodule
