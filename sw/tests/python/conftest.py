@@ -18,6 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", "build/cache/hypothesis")
+# Without bytecode, each of some hundreds of commands would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session", params=gemel.backends("lsh256"))

@@ -95,7 +95,7 @@ def test_the_file_name_gives_the_algorithm(tmp_path, name, algorithm):
         ("# HIGHT-CBC\n" + PRINTED, 2, "needs an IV"),
         (CRYPTOPP.replace("6162 63", "61zz"), 7, "not hex"),
         (ACVP.replace('"len":', '"len"'), 9, "delimiter"),
-        (ACVP.replace(": 24", ': "24"'), "tcId 1", "len cannot be"),
+        (ACVP.replace(": 24", ': "24"'), "tcId 1", "len must be a whole number"),
     ],
 )
 def test_a_malformed_file_is_reported_with_its_line(command, tmp_path, text, line, problem):

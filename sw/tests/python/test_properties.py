@@ -1,5 +1,6 @@
 """Seeded properties: chunking does not matter, back ends equal `ref`, decryption inverts."""
 
+import hashlib
 from itertools import pairwise
 from random import Random
 
@@ -68,3 +69,10 @@ def test_chunked_encryption_equals_ref_and_inverts(hight_backend, mode, secret, 
     ciphertext = b"".join(map(new(hight_backend).encrypt, pieces(message, cuts, unit)))
     assert ciphertext == new("ref").encrypt(message)
     assert b"".join(map(new(hight_backend).decrypt, pieces(ciphertext, cuts[::2], unit))) == message
+
+
+def test_hash_many_across_its_batches():
+    for count in (511, 512, 1025):
+        messages = [b"%d" % number for number in range(count)]
+        expected = [hashlib.sha3_256(message).digest() for message in messages]
+        assert gemel.hash_many("sha3-256", messages) == expected

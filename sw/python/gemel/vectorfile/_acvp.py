@@ -10,6 +10,12 @@ from ._cases import Case, Location, Skipped, VectorFileError
 from ._infer import algorithm_in, is_cipher, is_mac
 
 _T = TypeVar("_T")
+_KINDS: dict[type, str] = {
+    int: "a whole number",
+    str: "a string",
+    bool: "true or false",
+    list: "a list",
+}
 _UNSUPPORTED_GROUPS = {"MCT": "an ACVP Monte Carlo group", "LDT": "an ACVP large-data group"}
 
 
@@ -26,7 +32,8 @@ class _Object:
         value = self.members.get(name.lower())
         negative = isinstance(value, int) and value < 0
         if value is not None and (negative or type(value) is not kind):
-            raise VectorFileError(self.where, f"{name} cannot be {json.dumps(value)[:40]}")
+            found = json.dumps(value)[:40]
+            raise VectorFileError(self.where, f"{name} must be {_KINDS[kind]}, not {found}")
         return value
 
     def data(self, name: str, bits: int | None = None) -> bytes | None:
@@ -43,7 +50,7 @@ def read(path: Path, text: str, forced: str | None) -> Iterator[Case]:
     try:
         document: Any = json.loads(text)
     except json.JSONDecodeError as error:
-        raise VectorFileError(Location(path, error.lineno), error.msg) from None
+        raise VectorFileError(Location(path, error.lineno), f"not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise VectorFileError(
             Location(path), "the JSON is too deep, or a number too long"
