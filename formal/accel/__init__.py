@@ -1,0 +1,1 @@
+"""The AXI4-Lite rules of gemel_accel."""

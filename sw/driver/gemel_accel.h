@@ -1,0 +1,99 @@
+/* The driver of gemel_accel. Freestanding C11: it needs no library, not even Gemel's.
+ *
+ * Every wait is bounded. A refused argument changes nothing. After GEMEL_ACCEL_ERROR_TIMEOUT or
+ * _FAILED the job is aborted and its output zeroed. One handle serves one thread at a time. */
+#ifndef GEMEL_ACCEL_H
+#define GEMEL_ACCEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "gemel_accel_regs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum gemel_accel_status {
+    GEMEL_ACCEL_OK = 0,
+    GEMEL_ACCEL_ERROR_ARGUMENT = 1,    /* a NULL pointer, or a wrong length or flag */
+    GEMEL_ACCEL_ERROR_NOT_FOUND = 2,   /* no accelerator at that address */
+    GEMEL_ACCEL_ERROR_UNSUPPORTED = 3, /* it was built without that core, mode or feature */
+    GEMEL_ACCEL_ERROR_ORDER = 4,       /* a job is under way, or the call needs one */
+    GEMEL_ACCEL_ERROR_TIMEOUT = 5,
+    GEMEL_ACCEL_ERROR_FAILED = 6 /* the hardware marked the output as void */
+} gemel_accel_status;
+
+#define GEMEL_ACCEL_JOB(core, mode) ((core) | (mode) << GEMEL_ACCEL_CONFIG_MODE_SHIFT)
+
+/* A job is one algorithm, ORed with any of the flags after them. */
+enum {
+    GEMEL_ACCEL_LSH256 = GEMEL_ACCEL_CORE_LSH256,
+    GEMEL_ACCEL_LSH512 = GEMEL_ACCEL_CORE_LSH512,
+    GEMEL_ACCEL_SHA3_224 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHA3_224),
+    GEMEL_ACCEL_SHA3_256 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHA3_256),
+    GEMEL_ACCEL_SHA3_384 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHA3_384),
+    GEMEL_ACCEL_SHA3_512 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHA3_512),
+    GEMEL_ACCEL_SHAKE128 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHAKE128),
+    GEMEL_ACCEL_SHAKE256 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_SHAKE256),
+    GEMEL_ACCEL_KECCAK256 = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, GEMEL_ACCEL_MODE_KECCAK256),
+    GEMEL_ACCEL_HIGHT_ECB = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_HIGHT, GEMEL_ACCEL_MODE_ECB),
+    GEMEL_ACCEL_HIGHT_CBC = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_HIGHT, GEMEL_ACCEL_MODE_CBC),
+    GEMEL_ACCEL_HIGHT_CTR = GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_HIGHT, GEMEL_ACCEL_MODE_CTR),
+
+    GEMEL_ACCEL_DECRYPT = GEMEL_ACCEL_CONFIG_DECRYPT_MASK,
+    GEMEL_ACCEL_RESTORE = GEMEL_ACCEL_CONFIG_RESTORE_MASK, /* the input starts with a state */
+    GEMEL_ACCEL_SAVE = GEMEL_ACCEL_CONFIG_SAVE_MASK,       /* whole blocks in, the state out */
+    GEMEL_ACCEL_STREAM = GEMEL_ACCEL_CONFIG_STREAM_MASK    /* a DMA engine moves the data */
+};
+
+typedef struct gemel_accel {
+    volatile uint32_t *registers;
+    uint32_t capabilities; /* the CAPABILITIES register */
+    uint32_t max_polls;    /* reads of STATUS before a wait gives up; the caller may change it */
+    /* Private. */
+    uint32_t phase, held, held_bytes, reserved[5];
+    size_t output_length;
+} gemel_accel;
+
+/* Checks the identity, and resets the accelerator. `base` must be mapped as device memory. */
+gemel_accel_status gemel_accel_init(gemel_accel *accel, volatile void *base);
+
+/* Ends any job, and zeroizes the cores and the key. A stream job goes on until the DMA engine has
+ * ended its packets: gemel_accel_wait tells when. */
+void gemel_accel_abort(gemel_accel *accel);
+
+/* digest_length chooses among LSH's digests (28, 32, 48 or 64), and is free for SHAKE. */
+gemel_accel_status gemel_accel_hash(gemel_accel *accel, uint32_t job, const void *data,
+                                    size_t length, void *digest, size_t digest_length);
+
+/* The same in pieces. _final_bits appends 0 to 7 bits, in the hash's own bit order. With
+ * GEMEL_ACCEL_SAVE, `output` gets the state: 64 bytes for LSH-256, 128 for LSH-512, else 200. */
+gemel_accel_status gemel_accel_hash_start(gemel_accel *accel, uint32_t job, size_t digest_length);
+gemel_accel_status gemel_accel_hash_update(gemel_accel *accel, const void *data, size_t length);
+gemel_accel_status gemel_accel_hash_final(gemel_accel *accel, void *output);
+gemel_accel_status gemel_accel_hash_final_bits(gemel_accel *accel, uint8_t last, unsigned bits,
+                                               void *output);
+
+/* The key has 16 bytes and the IV 8, or is NULL in ECB. ECB and CBC take whole blocks. `output` is
+ * `input` or does not overlap it. The accelerator is zeroized afterwards. */
+gemel_accel_status gemel_accel_hight(gemel_accel *accel, uint32_t job, const void *key,
+                                     const void *iv, const void *input, void *output,
+                                     size_t length);
+
+/* With GEMEL_ACCEL_STREAM, start a job with this or gemel_accel_hash_start, run the DMA engine, and
+ * end with gemel_accel_wait. The key stays in the accelerator until gemel_accel_abort. */
+gemel_accel_status gemel_accel_hight_start(gemel_accel *accel, uint32_t job, const void *key,
+                                           const void *iv);
+
+/* Waits for the job to end, and clears STATUS.DONE and with it that interrupt. */
+gemel_accel_status gemel_accel_wait(gemel_accel *accel);
+
+/* Which GEMEL_ACCEL_STATUS_..._MASK bits raise the interrupt. */
+void gemel_accel_enable_interrupts(gemel_accel *accel, uint32_t status_mask);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+"""Firmware on PicoRV32 in Verilator: the driver and accelerator, beside the portable library."""
