@@ -23,7 +23,7 @@ RUN := tools/run
 all: ## set up, build the library, and cosimulate the three cores against its SIMD kernels
 
 include tools/toolsets.mk
-include $(wildcard */targets.mk)
+include $(wildcard */targets.mk) fpga/boards/targets.mk
 
 test: lint ## every quick check: lint, library tests, regressions, proofs
 

@@ -43,8 +43,22 @@ def _output_length(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-l", "--length", metavar="BITS", type=_number(8, 1 << 23), help=text)
 
 
+def _baud(parser: argparse.ArgumentParser) -> None:
+    text = "of the board's serial port (default: 1000000)"
+    parser.add_argument("--baud", type=_number(300, 12_000_000), default=1_000_000, help=text)
+
+
 def _engine(parser: argparse.ArgumentParser) -> None:
-    _backend(parser)
+    either = parser.add_mutually_exclusive_group()
+    _backend(either)
+    either.add_argument("--device", metavar="PORT", help="compute on the board at this serial port")
+    _baud(parser)
+
+
+def _selftest(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", metavar="PORT", required=True, help="the board's serial port")
+    _baud(parser)
+    parser.add_argument("--seed", type=_number(0, 2**64 - 1), help="default: a new one each time")
 
 
 def _sum(parser: argparse.ArgumentParser) -> None:
@@ -138,6 +152,7 @@ _COMMANDS = {
     "decrypt": ("crypt", _crypt, "decrypt a file with HIGHT"),
     "kat": ("kat", _kat, "run known-answer files, or answer a .req file"),
     "vectors": ("vectors", _vectors, "write seeded inputs and answers for $readmemh"),
+    "selftest": ("selftest", _selftest, "check an FPGA board against the library"),
     "info": ("info", _backend, "show the CPU's features and the kernels in use"),
 }
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from .._engine import Engine, Library
 from .._kernels import chosen_kernel
@@ -11,8 +11,16 @@ from .._names import HashName
 
 @contextmanager
 def open_engine(options: Namespace) -> Iterator[Engine]:
-    chosen_kernel("hight", backend=options.backend)  # refuses a bad name before any work
-    yield Library(options.backend)
+    if options.device is None:
+        chosen_kernel("hight", backend=options.backend)  # refuses a bad name before any work
+        yield Library(options.backend)
+        return
+
+    from .._device import Device
+    from .._device.link import Link
+
+    with closing(Link(options.device, options.baud)) as link:
+        yield Device(link)
 
 
 def digest_size(algorithm: HashName, length_bits: int | None) -> int:
