@@ -1,5 +1,6 @@
 """Runs proofs in parallel, prints a line for each, and remembers those that passed."""
 
+import gc
 import hashlib
 import json
 import os
@@ -74,6 +75,7 @@ def _fingerprint(proof: Proof) -> str:
 
 
 def attempt(proof: Proof) -> Result:
+    gc.disable()  # circuits are millions of tuples with no cycles, which it would scan in vain
     start, method, detail = time.monotonic(), "-", ""
     try:
         method = proof.run(empty_folder(folder_of(proof)))

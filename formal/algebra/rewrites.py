@@ -90,5 +90,5 @@ def interleaved_round(carry: int, state: list[W], constant: list[W]) -> Sides:
 def hight_round_trip(order: Sequence[int], block: list[W], key: list[W]) -> Sides:
     """Decryption takes the subkeys in the given order."""
     whitening, subkeys = hight.key_schedule(key)
-    ciphertext = hight.encrypt_trace(block, whitening, subkeys)[-1]
-    return block, hight.decrypt_trace(ciphertext, whitening, pick(subkeys, order))[-1]
+    ciphertext = hight.trace(block, whitening, subkeys)[-1]
+    return block, hight.trace(ciphertext, whitening, pick(subkeys, order), decrypt=True)[-1]

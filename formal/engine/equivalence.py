@@ -6,7 +6,8 @@ round at a time, between cut points. Anything short of a proof is a failure.
 """
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from formal.proof import NotProved, Refuted
 PATTERNS = 128
 ONES = (1 << PATTERNS) - 1
 ABC_SECONDS = 600
-SEARCH_SECONDS = 60
+METHODS = ("identical terms", "normal form", "ABC")
 
 Pair = tuple[int, int]
 
@@ -45,7 +46,7 @@ def _signature(value: int) -> int:
     return value ^ ONES if value & 1 else value
 
 
-def _refute(claim: Claim, inputs: Mapping[int, int], folder: Path, where: str = "") -> Refuted:
+def _refute(claim: Claim, inputs: Mapping[int, int], folder: Path, where: str = "") -> Exception:
     """Replay a counterexample, so that a solver's word alone never refutes."""
     values = claim.logic.simulate(inputs, 1)
 
@@ -57,7 +58,8 @@ def _refute(claim: Claim, inputs: Mapping[int, int], folder: Path, where: str = 
     expected = words(claim.expected)
     got = next((got for got in map(words, claim.results) if got != expected), None)
     if got is None:
-        raise NotProved("ABC's counterexample does not replay")
+        # Free cut points can take values that no input gives.
+        return NotProved("two states differ at a cut point, but no input that shows it was found")
     rows = {name: words(bits) for name, bits in claim.inputs.items()}
     rows |= {"expected": expected, "got": got}
     trace = folder / "counterexample.txt"
@@ -75,37 +77,65 @@ def _first_missing_cut(claim: Claim, values: Sequence[int]) -> str:
     return ""
 
 
-def _cut(claim: Claim, pairs: Sequence[Pair], values: Sequence[int]) -> tuple[Circuit, list[Pair]]:
-    """Rebuild the circuit with a free input in place of each cut point.
+def _random_patterns(circuit: Circuit) -> dict[int, int]:
+    generator = random.Random(0)
+    inputs = (node for node, gate in enumerate(circuit.nodes) if node and gate[0] == INPUT)
+    return {node: generator.getrandbits(PATTERNS) for node in inputs}
+
+
+class _Rounds:
+    """The circuit again, with a free input in place of each cut point.
 
     Nodes that simulate like a cut point form its class. The first defines the class, and each
     later one owes a proof that it equals the first. By induction on node order, paying all those
     debts, with the classes free, proves the original pairs.
     """
-    cut_points = {_signature(values[node_of(bit)]) for _, bits in claim.cuts for bit in bits} - {0}
-    local = Circuit()
-    image = {0: 0}
-    classes: dict[int, Pair] = {}  # signature -> (free input, definition)
-    debts = []
-    for node in claim.logic.cone(join(pairs)):
-        kind, a, b = claim.logic.nodes[node]
-        if kind == INPUT:
-            bit = local.inputs(1)[0]
-        else:
-            gate = local.xor if kind == XOR else local.and_
-            bit = gate(image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1)
-        signature, flip = _signature(values[node]), values[node] & 1
-        if signature in cut_points:
-            if signature not in classes:
-                free = bit ^ flip if kind == INPUT else local.inputs(1)[0]
-                classes[signature] = (free, bit ^ flip)
-            free, definition = classes[signature]
-            if bit ^ flip not in (free, definition):
-                debts.append((definition, bit ^ flip))
-            bit = free ^ flip
-        image[node] = bit
-    debts += [(image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1) for a, b in pairs]
-    return local, [(a, b) for a, b in debts if a != b]
+
+    def __init__(
+        self, logic: Logic, pairs: Sequence[Pair], values: Sequence[int], cut_points: set[int]
+    ) -> None:
+        self.circuit = local = Circuit()
+        self.image = image = {0: 0}
+        self.classes: dict[int, Pair] = {}  # signature -> (free input, definition)
+        debts = []
+        for node in logic.cone(join(pairs)):
+            kind, a, b = logic.nodes[node]
+            if kind == INPUT:
+                bit = local.inputs(1)[0]
+            else:
+                gate = local.xor if kind == XOR else local.and_
+                bit = gate(image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1)
+            signature, flip = _signature(values[node]), values[node] & 1
+            if signature in cut_points:
+                if signature not in self.classes:
+                    free = bit ^ flip if kind == INPUT else local.inputs(1)[0]
+                    self.classes[signature] = (free, bit ^ flip)
+                free, definition = self.classes[signature]
+                if bit ^ flip != free:
+                    debts.append((definition, bit ^ flip))
+                bit = free ^ flip
+            image[node] = bit
+        debts += [(image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1) for a, b in pairs]
+        self.debts = [(a, b) for a, b in debts if a != b]
+
+    def bad_cut_points(self) -> set[int]:
+        """Those that hide a relation on which some debt depends."""
+        values = self.circuit.simulate(_random_patterns(self.circuit), ONES)
+        false = [(a, b) for a, b in self.debts if _value(values, a) != _value(values, b)]
+        support = set(self.circuit.cone(join(false))) if false else set()
+        return {key for key, (free, _) in self.classes.items() if node_of(free) in support}
+
+
+def _split_into_rounds(claim: Claim, pairs: Sequence[Pair], values: Sequence[int]) -> _Rounds:
+    # The low bits of a sum are linear, and so can recur: only a unique bit makes a good cut.
+    nodes = {node_of(bit) for _, bits in claim.cuts for bit in bits}
+    counts = Counter(_signature(values[node]) for node in nodes)
+    cut_points = {signature for signature, count in counts.items() if signature and count == 1}
+    while True:
+        rounds = _Rounds(claim.logic, pairs, values, cut_points)
+        if not (bad := rounds.bad_cut_points()):
+            return rounds
+        cut_points -= bad
 
 
 def _differing_forms(circuit: Circuit, pairs: Sequence[Pair]) -> Iterator[Pair]:
@@ -161,9 +191,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
     if not pairs:
         return "identical terms"
 
-    generator = random.Random(0)
-    inputs = [node for node, gate in enumerate(claim.logic.nodes) if node and gate[0] == INPUT]
-    patterns = {node: generator.getrandbits(PATTERNS) for node in inputs}
+    patterns = _random_patterns(claim.logic)
     values = claim.logic.simulate(patterns, ONES)
     for a, b in pairs:
         if difference := _value(values, a) ^ _value(values, b):
@@ -171,16 +199,19 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
             example = {node: pattern >> column & 1 for node, pattern in patterns.items()}
             raise _refute(claim, example, folder, _first_missing_cut(claim, values))
 
-    local, debts = _cut(claim, pairs, values)
+    rounds = _split_into_rounds(claim, pairs, values)
+    local, image, debts = rounds.circuit, rounds.image, rounds.debts
     if not abc_only:
         debts = list(_differing_forms(local, debts))
     if not debts:
         return "normal form"
-    if abc.satisfy(local, _miter(local, debts), folder, ABC_SECONDS) is None:
-        return "ABC"
-
-    # Free cut points can take values that no input gives, so this is not yet a refutation.
-    found = abc.satisfy(claim.logic, _miter(claim.logic, pairs), folder, SEARCH_SECONDS)
+    found = abc.satisfy(local, _miter(local, debts), folder, ABC_SECONDS)
     if found is None:
         return "ABC"
-    raise _refute(claim, found, folder)
+    example = {node: found.get(node_of(image[node]), 0) for node in patterns if node in image}
+    raise _refute(claim, example, folder)
+
+
+def prove_all(claims: Iterable[Claim], folder: Path, abc_only: bool = False) -> str:
+    """Return the strongest method that any of the claims needed."""
+    return max((prove(claim, folder, abc_only) for claim in claims), key=METHODS.index)

@@ -46,22 +46,28 @@ def rotate(x: Sequence[W], undo: bool = False) -> list[W]:
     return [*x[1:], x[0]] if undo else [x[7], *x[:7]]
 
 
-def encrypt_trace(
-    block: Sequence[W], whitening: Sequence[W], subkeys: Sequence[W]
-) -> list[list[W]]:
-    """The state after the first whitening and after each round, and last the ciphertext."""
-    states = [whiten(block, whitening[:4])]
-    for r in range(ROUNDS):
-        x = mix(states[-1], subkeys[4 * r : 4 * r + 4])
-        states.append(rotate(x) if r < ROUNDS - 1 else x)
-    return [*states, whiten(states[-1], whitening[4:])]
+def rounds(x: Sequence[W], subkeys: Sequence[W], decrypt: bool) -> list[Sequence[W]]:
+    """The state after each round. The last round does not rotate."""
+    states = [x]
+    for i in range(ROUNDS):
+        r = ROUNDS - 1 - i if decrypt else i
+        x = mix(states[-1], subkeys[4 * r : 4 * r + 4], undo=decrypt)
+        states.append(rotate(x, undo=decrypt) if i < ROUNDS - 1 else x)
+    return states[1:]
 
 
-def decrypt_trace(
-    block: Sequence[W], whitening: Sequence[W], subkeys: Sequence[W]
-) -> list[list[W]]:
-    states = [whiten(block, whitening[4:], undo=True)]
-    for r in reversed(range(ROUNDS)):
-        x = rotate(states[-1], undo=True) if r < ROUNDS - 1 else states[-1]
-        states.append(mix(x, subkeys[4 * r : 4 * r + 4], undo=True))
-    return [*states, whiten(states[-1], whitening[:4], undo=True)]
+def whiten_input(block: Sequence[W], whitening: Sequence[W], decrypt: bool) -> list[W]:
+    return whiten(block, whitening[4:] if decrypt else whitening[:4], undo=decrypt)
+
+
+def whiten_output(x: Sequence[W], whitening: Sequence[W], decrypt: bool) -> list[W]:
+    return whiten(x, whitening[:4] if decrypt else whitening[4:], undo=decrypt)
+
+
+def trace(
+    block: Sequence[W], whitening: Sequence[W], subkeys: Sequence[W], decrypt: bool = False
+) -> list[Sequence[W]]:
+    """The state after the first whitening and after each round, and last the result."""
+    first = whiten_input(block, whitening, decrypt)
+    states = rounds(first, subkeys, decrypt)
+    return [first, *states, whiten_output(states[-1], whitening, decrypt)]

@@ -51,6 +51,10 @@ class Lsh:
             states.append(self.step(states[-1], messages[j], constants, j % 2))
         return [*states[1:], [t ^ m for t, m in zip(states[-1], messages[-1])]]
 
+    def initial_value(self, digest_bits: int) -> Sequence[Integer]:
+        words = [Integer(value, self.width) for value in (self.width, digest_bits, *[0] * 46)]
+        return self.trace(words[:16], words[16:])[-1]
+
 
 LSH = {
     32: Lsh(

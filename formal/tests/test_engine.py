@@ -1,0 +1,91 @@
+"""The engine must refuse what it cannot prove."""
+
+import pytest
+
+from formal.engine import equivalence
+from formal.engine.bits import Logic, constant, join
+from formal.engine.circuit import LANE, MIXED, in_lane
+from formal.engine.equivalence import Claim, prove
+from formal.engine.llvm.interpreter import Interpreter
+from formal.engine.llvm.syntax import Module
+from formal.engine.machine import Leak
+from formal.proof import NotProved, Proof, Refuted
+from formal.runner import attempt
+
+
+def sum_claim(logic, wrong_at=None):
+    """a + b against (a ^ b) + 2(a & b), which only ABC can prove."""
+    a, b = logic.inputs(32), logic.inputs(32)
+    result = logic.add(logic.bit_xor(a, b), (0, *logic.bit_and(a, b)[:-1]))
+    if wrong_at is not None:
+        trigger = logic.equal(a, constant(0x5EED1E55, 32))
+        result = tuple(logic.xor(bit, trigger * (i == wrong_at)) for i, bit in enumerate(result))
+    return Claim(logic, {"a": a, "b": b}, logic.add(a, b), 32, [result])
+
+
+def test_abc_proves_what_structure_cannot(tmp_path):
+    assert prove(sum_claim(Logic()), tmp_path) == "ABC"
+
+
+@pytest.mark.parametrize("bit", [0, 17, 31])
+def test_a_rare_difference_in_any_bit_is_found(tmp_path, bit):
+    with pytest.raises(Refuted) as refuted:
+        prove(sum_claim(Logic(), bit), tmp_path)
+    assert "a: 5eed1e55" in refuted.value.trace.read_text()
+
+
+def test_a_cut_point_cannot_hide_a_rare_difference(tmp_path):
+    claim = sum_claim(Logic(), 5)
+    claim.cuts = [("sum", claim.expected)]
+    with pytest.raises(Refuted):
+        prove(claim, tmp_path)
+
+
+def test_a_time_out_or_a_missing_solver_is_not_a_proof(monkeypatch):
+    def run(folder):
+        return prove(sum_claim(Logic()), folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(equivalence, "ABC_SECONDS", 0)
+        result = attempt(Proof("test", "times out", "sum", run))
+    assert (result.result, result.passed) == ("NOT PROVED", False) and "timed out" in result.detail
+
+    monkeypatch.setenv("PATH", "")
+    for planted in (False, True):
+        result = attempt(Proof("test", "has no solver", "sum", run, planted=planted))
+        assert not result.passed and "yosys-abc is not on PATH" in result.detail
+
+
+def test_a_planted_bug_that_is_proved_fails():
+    result = attempt(Proof("test", "is missed", "sum", lambda _: "method", planted=True))
+    assert (result.result, result.passed) == ("BUG MISSED", False)
+
+
+def test_lanes_share_circuits_and_mixing_them_is_refused(tmp_path):
+    logic = Logic()
+    (key,), (x,) = logic.inputs(1), logic.inputs(1, LANE)
+    second = in_lane(x, 2)
+    assert logic.and_(second, key) == in_lane(logic.and_(x, key), 2)
+    assert logic.xor(logic.xor(x, second), x) == second
+    assert logic.xor(x, second) >= MIXED
+    for stray in (second, logic.and_(x, second), *logic.unknown(1)):
+        with pytest.raises(NotProved, match="another lane"):
+            prove(Claim(logic, {}, (x,), 1, [(stray,)]), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("body", "error", "message"),
+    [
+        ("%3 = fadd float 1, 1", NotProved, "unknown instruction"),
+        ("%3 = call i32 @rand(i8 %2)", NotProved, "unknown function"),
+        ("%3 = load i64, ptr %0", NotProved, "out of bounds"),
+        ("%3 = getelementptr i8, ptr %0, i8 %2\n  %4 = load i8, ptr %3", Leak, "an address"),
+        ("%3 = icmp eq i8 %2, 7\n  br i1 %3, label %4, label %4\n\n4:", Leak, "a branch"),
+        ("%3 = udiv i8 %2, 3", Leak, "a dividend"),
+    ],
+)
+def test_the_interpreter_refuses(body, error, message):
+    text = f"define void @f(ptr %0) {{\n  %2 = load i8, ptr %0\n  {body}\n  ret void\n}}\n"
+    machine = Interpreter(Module(text), Logic())
+    with pytest.raises(error, match=message):
+        machine.call("f", machine.allocate(join([machine.logic.inputs(8)] * 4)))
