@@ -1,0 +1,20 @@
+// Each job has three tasks. `control` proves every CHECK, and finds its own invariant. `data`
+// assumes those, and proves each LEMMA by induction. `cover` reaches every REACH.
+// A monitor that uses these has a signal `started`, which rises after the first reset.
+
+`ifdef DATA
+  `define CHECK(name, condition) always_comb if (started) name: assume (condition);
+  `define LEMMA(name, condition) always_comb if (started) name: assert (condition);
+`elsif CONTROL
+  `define CHECK(name, condition) always_comb if (started) name: assert (condition);
+  `define LEMMA(name, condition)
+`else
+  `define CHECK(name, condition)
+  `define LEMMA(name, condition)
+`endif
+
+`ifdef COVER
+  `define REACH(name, condition) always_comb if (started) name: cover (condition);
+`else
+  `define REACH(name, condition)
+`endif
