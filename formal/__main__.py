@@ -5,13 +5,17 @@ import sys
 from collections import Counter
 from dataclasses import asdict
 
+from formal import twins
+from formal.accel import proofs as accel
 from formal.algebra import proofs as algebra
+from formal.kernels import proofs as kernels
 from formal.proof import Proof, Tier
+from formal.rtl import proofs as rtl
 from formal.runner import run_all
 from tools.command import UsageError, run_main
 from tools.reports import write_report
 
-FAMILIES = (algebra,)
+FAMILIES = (algebra, rtl, accel, kernels, twins)
 
 
 def _flag(name: str) -> bool:
