@@ -7,6 +7,7 @@ project(gemel VERSION ${version} LANGUAGES C)
 option(GEMEL_PORTABLE "Leave out the SIMD kernels" OFF)
 option(GEMEL_SIMDE "Emulate AVX-512 and GFNI with SIMDe on AVX2, to test those kernels" OFF)
 option(GEMEL_WERROR "Treat warnings as errors" OFF)
+option(GEMEL_DEVELOPER "Offer the targets of the tests and benchmarks" OFF)
 
 # The kernels are tuned at -O2, where their own pragmas decide what is unrolled.
 if(NOT CMAKE_BUILD_TYPE)
@@ -41,6 +42,9 @@ set_target_properties(gemel_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VI
 target_include_directories(gemel_objects PRIVATE include src)
 target_compile_definitions(gemel_objects PRIVATE
   $<$<BOOL:${GEMEL_PORTABLE}>:GEMEL_PORTABLE> $<$<BOOL:${GEMEL_SIMDE}>:GEMEL_SIMDE>)
+if(GEMEL_SIMDE)
+  target_compile_options(gemel_objects PRIVATE -mavx2 -Wno-psabi)
+endif()
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Lets one public call inline another.
   target_compile_options(gemel_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
@@ -62,3 +66,8 @@ foreach(library gemel gemel_static)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
 include(cmake/install.cmake)
+
+if(GEMEL_DEVELOPER)
+  add_subdirectory(bench)
+  add_subdirectory(tests/c)
+endif()

@@ -30,15 +30,8 @@ const char *gemel_version(void) {
 }
 
 void gemel_wipe(void *secret, size_t length) {
-    if (!secret)
-        return;
-#if defined(__GNUC__)
-    memset(secret, 0, length);
-    __asm__ volatile("" : : "r"(secret) : "memory");
-#else
-    for (volatile uint8_t *byte = secret; length; length--)
-        *byte++ = 0;
-#endif
+    if (secret)
+        wipe(secret, length);
 }
 
 gemel_status gemel_verify(const void *tag, const void *expected, size_t length) {

@@ -100,7 +100,7 @@ static void finish_alone(const struct batch *batch, const struct kernel *single,
 static void advance(const struct batch *batch, const struct kernel *wide, struct lane lanes[],
                     uint8_t *states, uint8_t *scratch) {
     const struct lane *shortest = lanes;
-    for (size_t k = 1; k < wide->lanes; k++)
+    for (size_t k = 1; k < MAX_HASH_LANES; k++)
         if (lanes[k].blocks && (!shortest->blocks || lanes[k].blocks < shortest->blocks))
             shortest = &lanes[k];
     size_t count = shortest->blocks;
@@ -132,7 +132,6 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
                      const size_t lengths[], size_t count, uint8_t *outputs) {
     const struct kernel *wide = gemel_pick(batch->choice, batch->primitive, count);
     const struct kernel *single = gemel_pick(batch->choice, batch->primitive, 1);
-    size_t worthwhile = single->lanes == 1 ? wide->min_inputs : 1;
     _Alignas(64) uint8_t states[MAX_HASH_LANES * MAX_STATE_BYTES];
     uint8_t state[MAX_STATE_BYTES];
     struct lane lanes[MAX_HASH_LANES];
@@ -151,7 +150,8 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
             }
             busy += lanes[k].blocks != 0;
         }
-        if (started == count && busy < worthwhile)
+        if (started == count &&
+            (!busy || gemel_pick(batch->choice, batch->primitive, busy)->lanes == 1))
             break;
         advance(batch, wide, lanes, states, state);
     }

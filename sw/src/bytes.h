@@ -19,6 +19,12 @@
 #define KNOWN_LITTLE_ENDIAN 0
 #endif
 
+#if defined(__GNUC__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+
 /* Both take a size of 1 to 8 bytes. */
 static inline uint64_t load_le(const uint8_t *bytes, size_t size) {
     uint64_t value = 0;
@@ -79,6 +85,16 @@ static inline void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, s
         store_le(out + i, load_le(a + i, 8) ^ load_le(b + i, 8), 8);
     for (; i < length; i++)
         out[i] = a[i] ^ b[i];
+}
+
+static inline void wipe(void *secret, size_t length) {
+#if defined(__GNUC__)
+    memset(secret, 0, length);
+    __asm__ volatile("" : : "r"(secret) : "memory");
+#else
+    for (volatile uint8_t *byte = (uint8_t *)secret; length; length--)
+        *byte++ = 0;
+#endif
 }
 
 static inline size_t smaller(size_t a, size_t b) {

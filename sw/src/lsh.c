@@ -14,12 +14,12 @@ static void compress(uint8_t kernel, uint8_t *cv, const uint8_t *blocks, size_t 
     gemel_kernels[kernel].run.lsh(cv, &blocks, count);
 }
 
-static void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_bits,
-                          const struct kernel *kernel) {
+ALWAYS_INLINE void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_bits,
+                                 const struct kernel *kernel) {
     static const uint8_t zeros[GEMEL_LSH_MAX_BLOCK_BYTES];
     for (size_t i = 0; i < sizeof standard_ivs / sizeof *standard_ivs; i++) {
         if (standard_ivs[i].word_bits == word_bits && standard_ivs[i].digest_bits == digest_bits) {
-            memcpy(cv, standard_ivs[i].cv, 128);
+            memcpy(cv, standard_ivs[i].cv, 2 * word_bits);
             return;
         }
     }
@@ -33,11 +33,18 @@ static void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_b
     kernel->run.lsh(cv, &(const uint8_t *){zeros}, 1);
 }
 
-static void write_digest(uint8_t *digest, const uint8_t *cv, unsigned word_bytes,
-                         unsigned digest_bits) {
+ALWAYS_INLINE void write_digest(uint8_t *digest, const uint8_t *cv, unsigned word_bytes,
+                                unsigned digest_bits) {
     xor_bytes(digest, cv, cv + 8 * word_bytes, (digest_bits + 7) / 8);
     if (digest_bits % 8)
         digest[digest_bits / 8] &= (uint8_t)(0xff00 >> digest_bits % 8);
+}
+
+/* In pieces that the compiler writes as vector stores; a longer memset becomes a slow string
+ * instruction. */
+ALWAYS_INLINE void wipe_blocks(uint8_t *bytes, size_t length) {
+    for (size_t i = 0; i < length; i += 64)
+        wipe(bytes + i, 64);
 }
 
 static gemel_status check(const gemel_lsh_ctx *ctx) {
@@ -115,16 +122,40 @@ gemel_status gemel_lsh_final(gemel_lsh_ctx *ctx, void *digest, size_t digest_len
     return GEMEL_OK;
 }
 
+/* Short messages notice a context's bookkeeping, so the one-shot call does without. Inlined for
+ * each word size, its copies have fixed sizes. */
+ALWAYS_INLINE void hash_at_once(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
+                                const uint8_t *data, size_t length, uint8_t *digest) {
+    size_t block = 4 * word_bits, rest = length % block;
+    _Alignas(64) uint8_t cv[128], last[GEMEL_LSH_MAX_BLOCK_BYTES];
+    initial_value(cv, word_bits, digest_bits, &gemel_kernels[kernel]);
+    wipe_blocks(last, block);
+    if (rest)
+        memcpy(last, data + (length - rest), rest);
+    last[rest] = 0x80;
+    if (length >= block)
+        compress(kernel, cv, data, length / block);
+    compress(kernel, cv, last, 1);
+    write_digest(digest, cv, word_bits / 8, digest_bits);
+    wipe_blocks(cv, block / 2);
+    wipe_blocks(last, block);
+}
+
 gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *data, size_t length,
                        void *digest, const char *backend) {
     if (!digest || missing(data, length))
         return GEMEL_ERROR_NULL;
-    _Alignas(64) gemel_lsh_ctx ctx;
-    gemel_status status = gemel_lsh_init(&ctx, word_bits, digest_bits, backend);
+    if (!lsh_variant_valid(word_bits, digest_bits))
+        return GEMEL_ERROR_PARAMETER;
+    uint8_t kernel;
+    gemel_status status = gemel_choose_single(backend, primitive(word_bits), &kernel);
     if (status)
         return status;
-    gemel_lsh_update(&ctx, data, length);
-    return gemel_lsh_final(&ctx, digest, (digest_bits + 7) / 8);
+    if (word_bits == 32)
+        hash_at_once(kernel, 32, digest_bits, data, length, digest);
+    else
+        hash_at_once(kernel, 64, digest_bits, data, length, digest);
+    return GEMEL_OK;
 }
 
 static size_t pad_in_batch(const struct batch *batch, uint8_t *padded, size_t length) {

@@ -1,10 +1,11 @@
-/* LSH-512.
+/* LSH-512, a group in two registers. With this P, one group of X words stays in place, and the most
+ * pairs of words move together.
  *
- * P = 0 2 1 3 6 7 4 5
+ * P = 0 1 2 3 6 4 5 7
  */
 #include "vector.h"
 
 #define NAME gemel_lsh512_neon
 #define WORD_BITS 64
-#define ORDER_0 0x02136745
+#define ORDER_0 0x01236457
 #include "../shared/lsh_by_quad.h"

@@ -3,9 +3,9 @@
 
 #ifndef XOR3
 #define XOR3(a, b, c) ((a) ^ (b) ^ (c))
-/* In these forms a full adder shares a ^ c with its sum, and has five gates. */
-#define CARRY(a, b, c) ((((a) ^ (c)) & ((b) ^ (c))) ^ (c))
-#define BORROW(a, b, c) ((((a) ^ (c)) & ((b) ^ (c))) ^ (b))
+/* In these forms a full adder shares a ^ b with its sum: five gates, two on the carry's path. */
+#define CARRY(a, b, c) ((((a) ^ (b)) & (c)) | ((a) & (b)))
+#define BORROW(a, b, c) ((~((a) ^ (b)) & (c)) | (~(a) & (b)))
 #endif
 
 /* Bit i of a + b or a - b; *carry goes on to the next bit. */
@@ -14,7 +14,7 @@ INLINE slice adder(slice a, slice b, slice *carry, int i, bool subtract) {
         *carry = subtract ? ~a & b : a & b;
         return a ^ b;
     }
-    slice sum = (slice)XOR3(a, *carry, b);
+    slice sum = (slice)XOR3(a, b, *carry);
     *carry = subtract ? (slice)BORROW(a, b, *carry) : (slice)CARRY(a, b, *carry);
     return sum;
 }

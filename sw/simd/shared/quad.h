@@ -1,9 +1,4 @@
-/* A `quad`: four LSH words of one message, in one vector or, if that is too short, in two.
- * An `order` says where each word of a result comes from. */
-
-typedef struct {
-    unsigned from[4];
-} order;
+/* A `quad`: four LSH words of one message, in one vector or, if that is too short, in two. */
 
 #if WORD_BITS / 2 == VECTOR_BYTES
 #if WORD_BITS == 32

@@ -3,6 +3,11 @@
 #ifndef GEMEL_TUNING_H
 #define GEMEL_TUNING_H
 
+/* GCC's last scheduling pass costs some kernels a few percent on CPUs that reorder anyway. */
+#if defined(KEEP_SOURCE_ORDER) && defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("no-schedule-insns2")
+#endif
+
 #include "bytes.h"
 #include "kernel.h"
 

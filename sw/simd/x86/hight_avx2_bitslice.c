@@ -1,4 +1,5 @@
-/* HIGHT on 256 blocks, bit-sliced. */
+/* HIGHT on 256 blocks, bit-sliced. Byte slicing measures faster, so this is never chosen unasked.
+ */
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"

@@ -1,11 +1,12 @@
-/* HIGHT on 64 blocks, byte-sliced. */
+/* HIGHT on 128 blocks, byte-sliced. Four sets spill from the registers, and still beat two, which
+ * leave the shuffle units waiting. */
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
 
 #define ENCRYPT gemel_hight_avx2_byteslice_encrypt
 #define DECRYPT gemel_hight_avx2_byteslice_decrypt
-#define WAYS 2
+#define WAYS 4
 #include "../shared/hight_by_shuffle.h"
 
 #include "../shared/hight_byteslice.h"

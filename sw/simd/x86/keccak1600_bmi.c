@@ -1,5 +1,6 @@
 /* Keccak-p[1600] in general registers. ANDN and RORX leave their inputs alone, which saves the
  * moves. */
+#define KEEP_SOURCE_ORDER
 #define TARGET "bmi,bmi2"
 
 #define NAME gemel_keccak1600_bmi

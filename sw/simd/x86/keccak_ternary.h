@@ -1,6 +1,4 @@
-/* Keccak's fused operations in AVX-512: 90 instructions a round. Theta's effect is never formed;
- * each lane takes the two parities at once. */
+/* Keccak's fused operations in AVX-512. Theta's effect could join each lane by three-input logic
+ * too, but Zen 4 runs that at half the rate of a plain XOR. */
 #define XOR3(a, b, c) TERNARY(a, b, c, A ^ B ^ C)
 #define CHI(a, b, c) TERNARY(a, b, c, A ^ (~B & C))
-#define THETA_EFFECT(left, right) rotl(right, 1)
-#define THETA_RHO(lane, x, offset) rotl((word)XOR3(lane, c[(x + 4) % 5], d[x]), offset)

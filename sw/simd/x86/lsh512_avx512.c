@@ -1,10 +1,7 @@
-/* LSH-512 in 256-bit registers.
+/* LSH-512, a group a register. With this P, the Y words stay in their rows and move within gamma's
+ * byte shuffle; only X crosses rows. It ties with the P of AVX2 on paper, and measures faster here.
  *
- * P = 0 1 2 3 4 5 6 7
- *
- * P = 1 2 0 3 5 6 4 7
- *
- * P = 2 0 1 3 6 4 5 7
+ * P = 0 2 1 3 4 6 5 7
  */
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
@@ -13,7 +10,5 @@
 
 #define NAME gemel_lsh512_avx512
 #define WORD_BITS 64
-#define ORDER_0 0x01234567
-#define ORDER_1 0x12035647
-#define ORDER_2 0x20136457
+#define ORDER_0 0x02134657
 #include "../shared/lsh_by_quad.h"

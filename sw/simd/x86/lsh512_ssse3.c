@@ -1,6 +1,7 @@
-/* LSH-512 in pairs of registers.
+/* LSH-512, a group in two registers. With this P, one group of X words stays in place, and the most
+ * pairs of words move together.
  *
- * P = 0 2 1 3 6 7 4 5
+ * P = 0 1 2 3 6 4 5 7
  */
 #define TARGET "ssse3"
 #define VECTOR_BYTES 16
@@ -8,5 +9,5 @@
 
 #define NAME gemel_lsh512_ssse3
 #define WORD_BITS 64
-#define ORDER_0 0x02136745
+#define ORDER_0 0x01236457
 #include "../shared/lsh_by_quad.h"

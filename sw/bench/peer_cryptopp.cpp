@@ -1,0 +1,45 @@
+// Crypto++'s LSH, HIGHT and SHA-3, with all set-up outside the measurement.
+#include <cryptopp/hight.h>
+#include <cryptopp/lsh.h>
+#include <cryptopp/modes.h>
+#include <cryptopp/sha3.h>
+
+#include <string>
+
+#include "peer.h"
+
+namespace {
+
+template <class Hash> void hash(const uint8_t *in, size_t length, size_t, uint8_t *out) {
+    static Hash hasher;
+    hasher.CalculateDigest(out, in, length);
+}
+
+void ecb(const uint8_t *in, size_t length, size_t, uint8_t *out) {
+    static CryptoPP::ECB_Mode<CryptoPP::HIGHT>::Encryption cipher(PEER_KEY, 16);
+    cipher.ProcessData(out, in, length);
+}
+
+template <class Mode> void with_iv(const uint8_t *in, size_t length, size_t, uint8_t *out) {
+    static Mode cipher(PEER_KEY, 16, PEER_IV);
+    cipher.Resynchronize(PEER_IV);
+    cipher.ProcessData(out, in, length);
+}
+
+} // namespace
+
+const gemel_peer *gemel_peers() {
+    using namespace CryptoPP;
+    static const std::string name =
+        "Crypto++ " + std::to_string(CRYPTOPP_MAJOR) + "." + std::to_string(CRYPTOPP_MINOR);
+    static const gemel_peer peers[] = {
+        {"lsh-256", name.c_str(), hash<LSH256>},
+        {"lsh-512", name.c_str(), hash<LSH512>},
+        {"sha3-256", name.c_str(), hash<SHA3_256>},
+        {"hight-ecb", name.c_str(), ecb},
+        {"hight-ctr", name.c_str(), with_iv<CTR_Mode<HIGHT>::Encryption>},
+        {"hight-cbc-decrypt", name.c_str(), with_iv<CBC_Mode<HIGHT>::Decryption>},
+        {nullptr, nullptr, nullptr},
+    };
+    return peers;
+}

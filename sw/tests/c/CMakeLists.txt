@@ -1,0 +1,2 @@
+add_executable(gemel_test EXCLUDE_FROM_ALL main.c bad_calls.c hight.c keccak.c kernels.c lsh.c)
+target_link_libraries(gemel_test PRIVATE gemel_static)
