@@ -47,6 +47,8 @@ def _expected() -> dict[str, bytes]:
         "odd pieces": shake.digest(339),
         "odd ctr": hight.new(KEY, hight.MODE_CTR, IV).encrypt(MESSAGE[1:22]),
         "cbc decrypt": hight.new(KEY, hight.MODE_CBC, IV).decrypt(MESSAGE[:24]),
+        "stream hash": hashlib.sha3_256(MESSAGE[:200]).digest(),
+        "stream cipher": hight.new(KEY, hight.MODE_CBC, IV).encrypt(MESSAGE[:8]),
         "save": gemel.new("lsh-256-224", MESSAGE[:256]).export_state()[-64:],
         "save inside a block": bytes(64),
         "restore": gemel.new("lsh-256-224", MESSAGE[:133]).digest(),
@@ -55,7 +57,7 @@ def _expected() -> dict[str, bytes]:
     statuses = dict.fromkeys(["init", *outputs], Status.OK) | {
         "save inside a block": Status.FAILED,
         "not found": Status.NOT_FOUND,
-        "no streams": Status.UNSUPPORTED,
+        "no such mode": Status.UNSUPPORTED,
         "wrong length": Status.ARGUMENT,
         "ragged ecb": Status.ARGUMENT,
         "no job": Status.ORDER,

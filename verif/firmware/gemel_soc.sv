@@ -1,5 +1,6 @@
-// A test bench: PicoRV32 with zero-wait RAM at 0, gemel_accel at 1000_0000 and, at 2000_0000, a
-// word that prints what is written to it and reads as the interrupt line.
+// A test bench: PicoRV32 with zero-wait RAM at 0 and gemel_accel at 1000_0000. The word at
+// 2000_0000 prints what is written to it, and reads as the interrupt line. The one at 3000_0000
+// stands in for a DMA engine: it moves a beat on the stream ports, and address bit 2 is tlast.
 module gemel_soc (
   input  logic clk_i,
   input  logic rst_ni,
@@ -13,17 +14,20 @@ module gemel_soc (
 
   initial if ($value$plusargs("image=%s", image)) $readmemh(image, ram);
 
-  logic valid, accel_ready, irq, to_accel, to_console;
-  logic [31:0] address, next_address, write_data, ram_data, accel_data;
+  logic valid, accel_ready, irq, to_accel, to_console, to_stream, in_ready, out_valid;
+  logic [31:0] address, next_address, write_data, ram_data, accel_data, out_data;
   logic [3:0] strobe;
 
   assign to_accel   = address[31:28] == 4'h1;
   assign to_console = address[31:28] == 4'h2;
+  assign to_stream  = address[31:28] == 4'h3;
 
   always_ff @(posedge clk_i) begin
     ram_data <= ram[next_address[17:2]];
     for (int b = 0; b < 4; b++) begin
-      if (valid && strobe[b] && address < 4 * RamWords) ram[address[17:2]][8*b+:8] <= write_data[8*b+:8];
+      if (valid && strobe[b] && address < 4 * RamWords) begin
+        ram[address[17:2]][8*b+:8] <= write_data[8*b+:8];
+      end
     end
     if (valid && strobe[0] && to_console) $write("%c", write_data[7:0]);
   end
@@ -38,11 +42,11 @@ module gemel_soc (
     .resetn     (rst_ni),
     .trap       (stopped_o),
     .mem_valid  (valid),
-    .mem_ready  (!to_accel || accel_ready),
+    .mem_ready  (to_accel ? accel_ready : !to_stream || (strobe[0] ? in_ready : out_valid)),
     .mem_addr   (address),
     .mem_wdata  (write_data),
     .mem_wstrb  (strobe),
-    .mem_rdata  (to_accel ? accel_data : to_console ? 32'(irq) : ram_data),
+    .mem_rdata  (to_accel ? accel_data : to_console ? 32'(irq) : to_stream ? out_data : ram_data),
     .mem_la_addr(next_address)
   );
 
@@ -79,7 +83,8 @@ module gemel_soc (
   );
 
   gemel_accel #(
-    .LSH512(1)
+    .LSH512 (1),
+    .STREAMS(1)
   ) u_accel (
     .aclk          (clk_i),
     .aresetn       (rst_ni),
@@ -100,7 +105,16 @@ module gemel_soc (
     .s_axil_rvalid (rvalid),
     .s_axil_rready (rready),
     .s_axil_rdata  (rdata),
-    .s_axil_rresp  (rresp)
+    .s_axil_rresp  (rresp),
+    .s_axis_tvalid (valid && to_stream && strobe[0]),
+    .s_axis_tready (in_ready),
+    .s_axis_tdata  (write_data),
+    .s_axis_tkeep  (4'hf),
+    .s_axis_tlast  (address[2]),
+    .s_axis_tuser  (3'd0),
+    .m_axis_tvalid (out_valid),
+    .m_axis_tready (valid && to_stream && !strobe[0]),
+    .m_axis_tdata  (out_data)
   );
 
   // PicoRV32 ignores an error response, but on most CPUs it is a fault: the driver must cause none.

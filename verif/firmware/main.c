@@ -80,12 +80,26 @@ static gemel_accel_status finish_what_software_began(void) {
     return gemel_accel_hash_final(&accel, output);
 }
 
+static gemel_accel_status hash_on_the_streams(void) {
+    gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256 | GEMEL_ACCEL_STREAM, 32);
+    move_packets(message, 200, output, 32);
+    return gemel_accel_wait(&accel);
+}
+
+static gemel_accel_status encrypt_on_the_streams(void) {
+    gemel_accel_hight_start(&accel, GEMEL_ACCEL_HIGHT_CBC | GEMEL_ACCEL_STREAM, key, iv);
+    move_packets(message, 8, output, 8);
+    return gemel_accel_wait(&accel);
+}
+
 static void the_rest_of_the_driver(void) {
     const uint32_t cbc_decrypt = GEMEL_ACCEL_HIGHT_CBC | GEMEL_ACCEL_DECRYPT;
     RUN("odd pieces", 339, shake_in_odd_pieces());
     RUN("odd ctr", 21,
         gemel_accel_hight(&accel, GEMEL_ACCEL_HIGHT_CTR, key, iv, message + 1, output, 21));
     RUN("cbc decrypt", 24, gemel_accel_hight(&accel, cbc_decrypt, key, iv, message, output, 24));
+    RUN("stream hash", 32, hash_on_the_streams());
+    RUN("stream cipher", 8, encrypt_on_the_streams());
     RUN("save", 64, save_after(256));
     RUN("save inside a block", 64, save_after(100));
     RUN("restore", 28, finish_what_software_began());
@@ -94,8 +108,8 @@ static void the_rest_of_the_driver(void) {
 static void misuse(void) {
     gemel_accel nothing;
     RUN("not found", 0, gemel_accel_init(&nothing, message));
-    RUN("no streams", 0,
-        gemel_accel_hash_start(&accel, GEMEL_ACCEL_LSH256 | GEMEL_ACCEL_STREAM, 32));
+    RUN("no such mode", 0,
+        gemel_accel_hash_start(&accel, GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, 7), 32));
     RUN("wrong length", 0, gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256, 28));
     RUN("ragged ecb", 0,
         gemel_accel_hight(&accel, GEMEL_ACCEL_HIGHT_ECB, key, NULL, message, output, 9));

@@ -1,6 +1,7 @@
 #include "runtime.h"
 
 #define CONSOLE (*(volatile uint32_t *)0x20000000)
+#define STREAM ((volatile uint32_t *)0x30000000)
 
 typedef uint32_t __attribute__((may_alias)) word;
 
@@ -43,6 +44,13 @@ uint32_t cycles(void) {
 
 uint32_t interrupt_line(void) {
     return CONSOLE;
+}
+
+void move_packets(const void *input, size_t input_length, void *output, size_t output_length) {
+    for (const word *next = input; input_length; input_length -= 4)
+        STREAM[input_length == 4] = *next++;
+    for (word *next = output; output_length; output_length -= 4)
+        *next++ = STREAM[0];
 }
 
 void report_bytes(const char *name, const void *value, size_t length) {

@@ -15,10 +15,6 @@ if TYPE_CHECKING:
     from .vectorfile import HashCase
 
 
-class UnsupportedError(ValueError):
-    """This engine lacks the algorithm, or cannot take this input. Another may."""
-
-
 class Hasher(Protocol):
     def update(self, data: Buffer) -> None: ...
     def digest(self) -> bytes: ...

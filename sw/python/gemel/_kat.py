@@ -1,6 +1,7 @@
 """Runs one known-answer case on an engine."""
 
-from ._engine import Engine, UnsupportedError
+from ._engine import Engine
+from ._library import UnsupportedError
 from ._monte import cipher_checkpoint, hash_checkpoint
 from .vectorfile import Case, CipherCase, CipherMonteCase, HashCase, HashMonteCase, Skipped
 from .vectorfile._build import leading_bits

@@ -81,8 +81,12 @@ _SIGNATURES = {
     "golden_keccak_trace": "!:uupp",
 }
 
-_BACKEND_STATUSES = range(11, 14)
+_BACKEND_UNKNOWN, _BACKEND_CPU, _BACKEND_ALGORITHM = 11, 12, 13
 _GPU_STATUSES = range(14, 18)
+
+
+class UnsupportedError(ValueError):
+    """This back end or board lacks the algorithm, or cannot take this input. Another may."""
 
 
 class SpongeParams(ctypes.Structure):
@@ -143,10 +147,12 @@ def check(status: int, backend: str | None = None) -> None:
     text = lib.status_text(status).decode()
     if status in _GPU_STATUSES:
         raise RuntimeError(text)
-    if status in _BACKEND_STATUSES:
+    asked = f"backend {backend!r}" if backend else f"GEMEL_BACKEND={os.getenv('GEMEL_BACKEND')}"
+    if status == _BACKEND_ALGORITHM:
+        raise UnsupportedError(f"{asked}: {text}")
+    if status in (_BACKEND_UNKNOWN, _BACKEND_CPU):
         from ._kernels import backends
 
-        asked = f"backend {backend!r}" if backend else f"GEMEL_BACKEND={os.getenv('GEMEL_BACKEND')}"
         raise ValueError(f"{asked}: {text}; this machine runs {', '.join(backends())}")
     raise ValueError(text)
 

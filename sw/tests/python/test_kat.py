@@ -157,3 +157,10 @@ def test_hmac_over_sha3(command, tmp_path):
     tag = hmac.digest(b"k", b"m", "sha3_224")[:14]
     (tmp_path / "HMAC_SHA3-224.rsp").write_text(f"Tlen = 14\nKey = 6b\nMsg = 6d\nMac = {tag.hex()}")
     assert "1 passed" in command("kat", ".").out
+
+
+def test_a_back_end_with_only_hight_skips_the_hashes(command, tmp_path):
+    (tmp_path / "a.rsp").write_text(RSP)
+    (tmp_path / "hight_ecb.rsp").write_text(PRINTED)
+    report = command("kat", ".", "--backend", "bitslice32", "--byte-order", "printed").out
+    assert report.endswith("total: 1 passed, 0 failed, 2 skipped\n")

@@ -1,10 +1,15 @@
 """`gemel sum`, with GNU sha256sum as the model of its behaviour."""
 
+import fcntl
 import hashlib
 import os
 import re
+import select
 import shutil
+import struct
 import subprocess
+import sys
+import termios
 from random import Random
 
 import pytest
@@ -110,3 +115,21 @@ def test_large_files_come_out_right_and_in_order(command, tmp_path):
 )
 def test_bad_input_gets_one_line(command, arguments, mentions):
     assert mentions in command.refuses("sum", *arguments)
+
+
+def test_a_terminal_gets_a_progress_bar_for_long_work(tmp_path):
+    screen, terminal = os.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    command = [sys.executable, "-m", "gemel", "sum"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal
+    ) as process:
+        sent = b""
+        while not select.select([screen], [], [], 0.05)[0] and len(sent) < 600 << 16:
+            process.stdin.write(bytes(1 << 16))
+            sent += bytes(1 << 16)
+        listing = process.communicate()[0]
+    os.close(terminal)
+    assert b"B/s" in os.read(screen, 4096)
+    os.close(screen)
+    assert listing.split()[0].decode() == gemel.new("lsh-256", sent).hexdigest()

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .. import vectorfile
-from .._engine import Engine, UnsupportedError
+from .._engine import Engine
 from .._kat import failure
+from .._library import UnsupportedError
 from ..vectorfile._infer import known_algorithm
 from .common import open_engine
 from .output import Progress, describe, say, warn

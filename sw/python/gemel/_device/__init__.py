@@ -4,7 +4,8 @@ import struct
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._buffers import Buffer
-from .._engine import Crypter, Hasher, UnsupportedError
+from .._engine import Crypter, Hasher
+from .._library import UnsupportedError
 from . import frames
 from .link import DATA, FIRST, LAST, MAX_OUTPUT_BYTES, VERSION, Link, LinkError
 
