@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import chain
 
-from formal.engine.circuit import LANE, MIXED, Circuit, in_lane, lane_of
+from formal.engine.circuit import LANE, MIXED, NODE_MASK, Circuit, in_lane, lane_of
 
 Bits = tuple[int, ...]
 
@@ -87,14 +88,28 @@ class Logic(Circuit):
         """Uninitialised storage: any value at all, and unfit to reach a result."""
         return self.inputs(count, MIXED)
 
+    def bitwise(self, gate: Callable[..., int], *words: Bits) -> Bits:
+        """map(gate, *words). Where a vector only repeats one lane's bits, that is worked out once."""
+        size = len(words[0])
+        nodes = [tuple(map(NODE_MASK.__and__, word)) for word in words if size >= 128]
+        for period in (1, 8, 32, 64) if nodes and size % 64 == 0 else ():
+            if all(row[0] == row[period] and row[period:] == row[:-period] for row in nodes):
+                tags = {tuple(map(operator.xor, w, row)) for w, row in zip(words, nodes) if w != row}
+                first = tuple(map(gate, *(word[:period] for word in words)))
+                if len(tags) == 1 and min(first) >= LANE and max(*tags) < MIXED:
+                    untagged = tuple(map(NODE_MASK.__and__, first)) * (size // period)
+                    return tuple(map(operator.or_, untagged, *tags))
+                break
+        return tuple(map(gate, *words))
+
     def bit_xor(self, a: Bits, b: Bits) -> Bits:
-        return tuple(map(self.xor, a, b))
+        return self.bitwise(self.xor, a, b)
 
     def bit_and(self, a: Bits, b: Bits) -> Bits:
-        return tuple(map(self.and_, a, b))
+        return self.bitwise(self.and_, a, b)
 
     def bit_or(self, a: Bits, b: Bits) -> Bits:
-        return tuple(map(self.or_, a, b))
+        return self.bitwise(self.or_, a, b)
 
     def select(self, condition: int, if_set: Bits, if_clear: Bits) -> Bits:
         if condition < 2:

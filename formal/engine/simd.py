@@ -26,14 +26,13 @@ def table_bytes(logic: Logic, table: Bits, indices: Bits) -> Bits:
 
 
 def ternary(logic: Logic, a: Bits, b: Bits, c: Bits, truth: Bits) -> Bits:
-    done: dict[Bits, int] = {}
-    for inputs in set(zip(c, b, a)):
-        if min(inputs) < 2:
-            # Fold constants into the table first, so that a masked-out bit is never touched.
-            done[inputs] = logic.look_up(inputs, lambda row: truth[row : row + 1])[0]
-        else:
-            done[inputs] = logic.table(inputs, truth[:8])
-    return tuple(done[inputs] for inputs in zip(c, b, a))
+    def gate(*inputs: int) -> int:
+        if min(inputs) > 1:
+            return logic.table(inputs, truth[:8])
+        # Fold constants into the table first, so that a masked-out bit is never touched.
+        return logic.look_up(inputs, lambda row: truth[row : row + 1])[0]
+
+    return logic.bitwise(gate, c, b, a)
 
 
 def affine_bytes(logic: Logic, data: Bits, matrices: Bits, offset: Bits) -> Bits:

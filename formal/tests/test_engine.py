@@ -1,5 +1,7 @@
 """The engine must refuse what it cannot prove."""
 
+from itertools import product
+
 import pytest
 
 from formal.engine import equivalence
@@ -71,6 +73,22 @@ def test_lanes_share_circuits_and_mixing_them_is_refused(tmp_path):
     for stray in (second, logic.and_(x, second), *logic.unknown(1)):
         with pytest.raises(NotProved, match="another lane"):
             prove(Claim(logic, {}, (x,), 1, [(stray,)]), tmp_path)
+
+
+@pytest.mark.parametrize("period", [1, 8, 64])
+def test_the_shortcut_for_repeated_lanes_changes_nothing(period):
+    logic = Logic()
+
+    def vector(lanes):
+        word = logic.inputs(period, LANE)
+        return tuple(in_lane(bit, lane) for lane in lanes for bit in word)
+
+    lanes = range(1, 256 // period + 1)
+    words = [vector(lanes), vector(lanes), vector(lanes[::-1]), logic.inputs(period) * len(lanes)]
+    words += [constant(-1, 256), constant(0x0F, 8) * 32, logic.unknown(1) * 256]
+    for a, b in product(words, repeat=2):
+        for gate in (logic.xor, logic.and_):
+            assert logic.bitwise(gate, a, b) == tuple(map(gate, a, b))
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,8 @@ class Interpreter(Machine):
         if opcode in self._binary or opcode == "icmp":
             operation = self._binary.get(opcode) or partial(self._compare, tokens.next())
             type_, a = self._operand(tokens)
-            b, width = self._value(tokens, type_), type_.lane_width
+            b = self._value(tokens, type_)
+            width = type_.width if opcode in ("and", "or", "xor") else type_.lane_width
             return target, lambda v: join(map(operation, split(a(v), width), split(b(v), width)))
         if opcode in _CASTS:
             source, a = self._operand(tokens)

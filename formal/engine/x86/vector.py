@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from formal.engine import simd
 from formal.engine.bits import Bits, invert, join, resize, rotl, shl, shr, split, to_int
@@ -218,15 +219,18 @@ def _affine(c: Call) -> Bits:
     return simd.affine_bytes(c.logic, *c.values)
 
 
+@cache
+def _matches(stem: str) -> list[tuple[re.Match[str], _Handler]]:
+    return [(found, handler) for form, handler in _HANDLERS if (found := form.fullmatch(stem))]
+
+
 def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
     legacy, stem = name[0] not in "vk", name.removeprefix("v")
     target, *sources = operands
     merges = legacy and not target.is_memory and not _NO_MERGE.match(stem)
     if merges or re.match(r"pternlog|perm[it]2", stem):
         sources.insert(0, target)
-    known = [
-        (found, handler) for pattern, handler in _HANDLERS if (found := pattern.fullmatch(stem))
-    ]
+    known = _matches(stem)
     if not known or (target.text.startswith("k") and name[0] != "k"):
         raise cpu.refuse("an unknown instruction")
 

@@ -110,19 +110,22 @@ module hash_monitor #(
 
   logic failed_q, next_last;
   logic [7:0] out_index_q, out_last_beat_q;
-  logic [31:0] remaining_q;
+  logic [31:0] remaining, remaining_q;
   logic [DATA_WIDTH-1:0] wanted, next_data;
   logic [Bytes-1:0] next_keep;
 
+  // The checks read the core's own counter, and a lemma ties it to ours: PDR is slow at counters.
+  assign remaining = 32'(dut.u_unloader.remaining_q);
+
   always_comb begin
-    for (int n = 0; n < DATA_WIDTH; n++) wanted[n] = !failed_q && remaining_q > n;
+    for (int n = 0; n < DATA_WIDTH; n++) wanted[n] = !failed_q && remaining > n;
     for (int b = 0; b < Bytes; b++) next_keep[b] = wanted[8*b];
     next_data = '0;
     for (int i = 0; i < STATE_BITS / DATA_WIDTH; i++) begin
       if (out_index_q == 8'(i)) next_data = result[i*DATA_WIDTH+:DATA_WIDTH] & wanted;
     end
   end
-  assign next_last = failed_q || remaining_q <= DATA_WIDTH;
+  assign next_last = failed_q || remaining <= DATA_WIDTH;
 
   always_ff @(posedge aclk) begin
     if (squeezed) squeeze_due_q <= 1'b0;
@@ -144,7 +147,9 @@ module hash_monitor #(
 
   `CHECK(sends_a_finished_result, !sent || (sending_q && primitive_idle && !squeeze_due_q))
   `CHECK(sends_in_order, !sending_q || dut.u_unloader.index_q == out_index_q)
-  `CHECK(counts_the_bits, !sending_q || failed_q || dut.u_unloader.remaining_q == remaining_q)
+  `CHECK(knows_the_length, !open_q || error_q || dut.u_unloader.length_i == bits_q)
+  `CHECK(is_busy, dut.u_unloader.busy_o == (sending_q || wipe_due_q))
+  `LEMMA(counts_the_bits, !sending_q || failed_q || remaining == remaining_q)
   `CHECK(stays_within_the_result, !(sent && next_keep[0]) || out_index_q * DATA_WIDTH < dut.ResultBits)
   `CHECK(state_is_wiped_just_between_messages, primitive_clear == (clear || wipe_due_q))
   `CHECK(idle, idle_o == (ports_idle && !open_q && !sending_q && !wipe_due_q))

@@ -75,6 +75,8 @@ module lsh_proof #(
   `CHECK(knows_the_variant, !first_q || dut.digest_lengths[dut.variant_q] == bits_q)
   `CHECK(knows_the_unit, !u_monitor.open_q || {dut.job_first, dut.job_state, dut.job_block} == {first_q, restoring_q, is_block})
   `CHECK(knows_the_result, !sending_q || dut.saving_q == saving_q)
+  `CHECK(digest_is_short, !(u_monitor.sent && u_monitor.next_keep[0]) || saving_q ||
+                          u_monitor.out_index_q * DATA_WIDTH < 8 * W)
   `LEMMA(compresses_the_padded_block, !starts || block_d == unit_q)
   `LEMMA(starts_from_the_right_value, !(taken && first_q) || loaded_d == (restoring_q ? unit_q[16*W-1:0] : iv))
 
