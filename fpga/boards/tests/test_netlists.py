@@ -70,7 +70,8 @@ def test_the_icebreaker_bitstream_answers_on_its_pins():
     recover = ("icebox_vlog", "-s", "-d", "sg48", "-p", "pins.pcf", "unpacked.asc")
     verilog = run(*recover, cwd=icebreaker.folder)
 
-    # icebox_vlog declares each port a second time.
-    ports = "|".join(icebreaker.pins)
-    verilog = re.sub(rf"^wire ({ports});$", "", verilog, flags=re.MULTILINE)
+    # icebox_vlog declares each port again as a wire, which only an old-style header allows.
+    header = re.search(r"module chip \((.*)\);", verilog)
+    old_style = f"module chip ({', '.join(icebreaker.pins)}); {header[1].replace(',', ';')};"
+    verilog = verilog.replace(header[0], old_style)
     assert not failures("icebreaker", "chip", verilog, "ice40", "bitstream", "a_request")
