@@ -6,6 +6,7 @@ project(gemel VERSION ${version} LANGUAGES C)
 
 option(GEMEL_PORTABLE "Leave out the SIMD kernels" OFF)
 option(GEMEL_SIMDE "Emulate AVX-512 and GFNI with SIMDe on AVX2, to test those kernels" OFF)
+set(GEMEL_CUDA OFF CACHE STRING "Add the GPU back ends: OFF, ON, or EMULATED to test them on the host")
 option(GEMEL_WERROR "Treat warnings as errors" OFF)
 option(GEMEL_DEVELOPER "Offer the targets of the tests and benchmarks" OFF)
 
@@ -50,13 +51,19 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   target_compile_options(gemel_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
 endif()
 
+if(GEMEL_CUDA)
+  include(cuda/cuda.cmake)
+endif()
+
 add_library(gemel SHARED $<TARGET_OBJECTS:gemel_objects>)
+target_link_libraries(gemel PRIVATE ${gemel_dependencies})
 if(SKBUILD)
   install(TARGETS gemel LIBRARY DESTINATION gemel)
   return()
 endif()
 
 add_library(gemel_static STATIC $<TARGET_OBJECTS:gemel_objects>)
+target_link_libraries(gemel_static INTERFACE ${gemel_dependencies})
 set_target_properties(gemel PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(gemel_static PROPERTIES OUTPUT_NAME gemel)
 include(GNUInstallDirs)

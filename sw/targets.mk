@@ -15,7 +15,7 @@ lint-c: $(call toolsets,test)
 
 test: test-c
 test-c: library $(call toolsets,clang pkg-config) ## the C tests: as built, under ASan and UBSan, and installed
-	@$(C_TESTS) -m 'not long' sw/tests/c --ignore sw/tests/c/test_emulated.py
+	@$(C_TESTS) -m 'not long' sw/tests/c 
 
 test-compilers: $(call toolsets,clang) ## the C tests from gcc and clang at -O0 to -O3, and through SIMDe
 	@$(C_TESTS) sw/tests/c/test_builds.py -k 'compiler or simde'

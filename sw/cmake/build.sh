@@ -11,7 +11,8 @@ quietly() { "$@" >"$log" 2>&1 || { cat "$log" >&2; exit 1; }; }
 
 if [ "$(cat "$folder/options" 2>/dev/null)" != "$*" ]; then
   rm -f "$folder/options" "$folder/CMakeCache.txt"
-  quietly cmake -S "$(dirname "$0")/.." -B "$folder" -G Ninja "$@"
+  command -v ninja >/dev/null && export CMAKE_GENERATOR=Ninja
+  quietly cmake -S "$(dirname "$0")/.." -B "$folder" "$@"
   printf '%s\n' "$*" >"$folder/options"
 fi
-quietly cmake --build "$folder" --target "$target"
+quietly cmake --build "$folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)"

@@ -1,5 +1,12 @@
 #include "dispatch.h"
 
+#include "gpu.h"
+
+#if __STDC_HOSTED__
+#include <stdatomic.h>
+#include <stdlib.h>
+#endif
+
 enum backend_id {
 #define BACKEND(id, ...) BACKEND_##id,
 #include "backends.def"
@@ -16,7 +23,7 @@ enum backend_id {
 static const struct backend {
     const char *name;
     uint32_t features, members;
-    enum { GENERAL, HIGHT_ONLY } kind;
+    enum { GENERAL, HIGHT_ONLY, GPU } kind;
 } backends[] = {
 #define FROM(id) (UINT32_C(1) << BACKEND_##id)
 #define BACKEND(id, name, features, kind, borrows)                                                 \
@@ -52,7 +59,7 @@ static int folded(char c) {
 }
 
 static bool same_name(const char *a, const char *b) {
-    for (; folded(*a) == folded(*b); a++, b++)
+    for (; *a == *b || folded(*a) == folded(*b); a++, b++)
         if (!*a)
             return true;
     return false;
@@ -62,7 +69,7 @@ static backend_choice look_up(const char *name) {
     if (!name || !*name)
         return FASTEST;
     for (backend_choice i = 0; i < BACKEND_COUNT; i++)
-        if (same_name(name, backends[i].name))
+        if (folded(*name) == *backends[i].name && same_name(name, backends[i].name))
             return i;
     for (backend_choice i = 0; i < KERNEL_COUNT; i++)
         if (same_name(name, gemel_kernels[i].name))
@@ -89,41 +96,58 @@ static const struct kernel *search(backend_choice choice, gemel_primitive primit
     return narrowest;
 }
 
+/* Short messages notice the search, so its answers are kept. A memo holds its value plus 1, and
+ * threads that race to fill one store the same. Firmware does without atomics or an environment. */
 #if __STDC_HOSTED__
-#include <stdatomic.h>
-#include <stdlib.h>
-
-/* These caches hold a value plus 1. Threads that race to fill one store the same value. */
-
-static backend_choice default_choice(void) {
-    static atomic_uchar cache;
-    unsigned known = atomic_load_explicit(&cache, memory_order_relaxed);
-    if (!known) {
-        known = look_up(getenv("GEMEL_BACKEND")) + 1u;
-        atomic_store_explicit(&cache, (unsigned char)known, memory_order_relaxed);
-    }
-    return (backend_choice)(known - 1);
+typedef atomic_uchar memo;
+static unsigned recall(memo *m) {
+    return atomic_load_explicit(m, memory_order_relaxed);
 }
 
-const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive, size_t inputs) {
-    static atomic_uchar cache[UNKNOWN][PRIMITIVE_COUNT];
-    if (inputs > 1)
-        return search(choice, primitive, inputs);
-    unsigned known = atomic_load_explicit(&cache[choice][primitive], memory_order_relaxed);
-    if (!known) {
-        known = (unsigned)(search(choice, primitive, 1) - gemel_kernels) + 1;
-        atomic_store_explicit(&cache[choice][primitive], (unsigned char)known,
-                              memory_order_relaxed);
-    }
-    return &gemel_kernels[known - 1];
+static unsigned keep(memo *m, size_t value) {
+    atomic_store_explicit(m, (unsigned char)(value + 1), memory_order_relaxed);
+    return (unsigned)value;
+}
+
+static const char *environment_backend(void) {
+    return getenv("GEMEL_BACKEND");
 }
 #else
-static backend_choice default_choice(void) {
-    return FASTEST;
+typedef unsigned char memo;
+static unsigned recall(memo *m) {
+    return (void)m, 0;
+}
+static unsigned keep(memo *m, size_t value) {
+    return (void)m, (unsigned)value;
+}
+static const char *environment_backend(void) {
+    return NULL;
+}
+#endif
+
+static backend_choice requested(const char *backend) {
+    static memo from_environment;
+    if (backend && *backend)
+        return look_up(backend);
+    unsigned known = recall(&from_environment);
+    return (backend_choice)(known ? known - 1
+                                  : keep(&from_environment, look_up(environment_backend())));
 }
 
 const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive, size_t inputs) {
-    return search(choice, primitive, inputs ? inputs : 1);
+    static memo for_one_input[UNKNOWN][PRIMITIVE_COUNT];
+    if (inputs > 1)
+        return search(choice, primitive, inputs);
+    memo *m = &for_one_input[choice][primitive];
+    unsigned known = recall(m);
+    return &gemel_kernels[known ? known - 1
+                                : keep(m, (size_t)(search(choice, primitive, 1) - gemel_kernels))];
+}
+
+#ifdef GEMEL_CUDA
+enum gpu_method gemel_gpu_method(backend_choice choice) {
+    bool on_gpu = choice < BACKEND_COUNT && backends[choice].kind == GPU;
+    return on_gpu ? (enum gpu_method)(choice - BACKEND_CUDA) : NO_GPU;
 }
 #endif
 
@@ -143,12 +167,14 @@ static gemel_status check(backend_choice choice, gemel_primitive primitive) {
     }
     if (!runs_here(features))
         return GEMEL_ERROR_BACKEND_CPU;
-    return offers ? GEMEL_OK : GEMEL_ERROR_BACKEND_ALGORITHM;
+    if (!offers)
+        return GEMEL_ERROR_BACKEND_ALGORITHM;
+    return gemel_gpu_method(choice) == NO_GPU ? GEMEL_OK : gemel_gpu_available();
 }
 
 gemel_status gemel_choose(const char *backend, gemel_primitive primitive, backend_choice *choice) {
     bool per_call = backend && *backend;
-    *choice = per_call ? look_up(backend) : default_choice();
+    *choice = requested(backend);
     gemel_status status = check(*choice, primitive);
     /* GEMEL_BACKEND=table is about HIGHT, and must not stop the process from hashing. */
     if (status == GEMEL_ERROR_BACKEND_ALGORITHM && !per_call) {
@@ -159,7 +185,13 @@ gemel_status gemel_choose(const char *backend, gemel_primitive primitive, backen
 }
 
 gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive, uint8_t *kernel) {
-    backend_choice choice;
+    static memo checked[UNKNOWN + 1][PRIMITIVE_COUNT];
+    backend_choice asked = requested(backend), choice;
+    unsigned known = recall(&checked[asked][primitive]);
+    if (known) {
+        *kernel = (uint8_t)(known - 1);
+        return GEMEL_OK;
+    }
     gemel_status status = gemel_choose(backend, primitive, &choice);
     if (status)
         return status;
@@ -167,6 +199,8 @@ gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive,
     if (picked->lanes > 1)
         return GEMEL_ERROR_BACKEND_ALGORITHM;
     *kernel = (uint8_t)(picked - gemel_kernels);
+    if (choice == asked)
+        keep(&checked[asked][primitive], *kernel);
     return GEMEL_OK;
 }
 

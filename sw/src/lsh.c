@@ -130,9 +130,12 @@ ALWAYS_INLINE void hash_at_once(uint8_t kernel, unsigned word_bits, unsigned dig
     _Alignas(64) uint8_t cv[128], last[GEMEL_LSH_MAX_BLOCK_BYTES];
     initial_value(cv, word_bits, digest_bits, &gemel_kernels[kernel]);
     wipe_blocks(last, block);
+    /* Stored in the 16-byte pieces that kernels load, the block need not reach the cache first. */
+    static const uint8_t marker[31] = {[15] = 0x80};
+    size_t whole = rest / 16 * 16;
+    memcpy(last + whole, marker + 15 - rest % 16, 16);
     if (rest)
         memcpy(last, data + (length - rest), rest);
-    last[rest] = 0x80;
     if (length >= block)
         compress(kernel, cv, data, length / block);
     compress(kernel, cv, last, 1);

@@ -52,6 +52,12 @@ GEMEL_API gemel_status gemel_hight_update(gemel_hight_ctx *ctx, const void *inpu
 GEMEL_API gemel_status gemel_hight_update_bits(gemel_hight_ctx *ctx, const void *input,
                                                void *output, size_t bits);
 
+/* gemel_hight_update for a context with a CUDA back end, on device memory aligned to 8 bytes. It
+ * queues the work on `stream`, a cudaStream_t, and returns. It cannot start in the middle of a
+ * block. */
+GEMEL_API gemel_status gemel_hight_update_device(gemel_hight_ctx *ctx, const void *input,
+                                                 void *output, size_t length, void *stream);
+
 /* Wipes the context. No mode pads or holds output back. */
 GEMEL_API gemel_status gemel_hight_final(gemel_hight_ctx *ctx);
 

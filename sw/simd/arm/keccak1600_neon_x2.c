@@ -1,4 +1,5 @@
 /* Keccak-p[1600] on 2 states, one in each element. */
+#define KEEP_SOURCE_ORDER
 #include "vector.h"
 
 #define NAME gemel_keccak1600_neon_x2

@@ -1,4 +1,5 @@
 /* LSH-256 on 4 messages, one in each element. */
+#define KEEP_SOURCE_ORDER
 #include "vector.h"
 
 #define NAME gemel_lsh256_neon_x4

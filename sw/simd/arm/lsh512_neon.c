@@ -3,6 +3,7 @@
  *
  * P = 0 1 2 3 6 4 5 7
  */
+#define KEEP_SOURCE_ORDER
 #include "vector.h"
 
 #define NAME gemel_lsh512_neon

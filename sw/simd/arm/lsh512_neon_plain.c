@@ -2,6 +2,7 @@
  *
  * P = 0 1 2 3 4 5 6 7
  */
+#define KEEP_SOURCE_ORDER
 #include "vector.h"
 
 #define NAME gemel_lsh512_neon_plain

@@ -1,4 +1,5 @@
 /* LSH-512 on 2 messages, one in each element. */
+#define KEEP_SOURCE_ORDER
 #include "vector.h"
 
 #define NAME gemel_lsh512_neon_x2

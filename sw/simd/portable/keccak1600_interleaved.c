@@ -4,7 +4,13 @@
  * rotation is two 32-bit ones. Lazy rotation: ARM rotates the second operand of a logic instruction
  * for free, so rho is never done by itself. Each stored half still owes its rotation, which its
  * users apply. */
+#define KEEP_SOURCE_ORDER
 #include "../shared/tuning.h"
+
+/* These passes regroup the XORs, which parts the rotations from the instructions that hide them. */
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("no-tree-reassoc", "no-tree-ter")
+#endif
 
 /* For each lane after pi: the lane that it was, and that lane's rho offset. */
 static const uint8_t sources[25] = {0,  6,  12, 18, 24, 3,  9,  10, 16, 22, 1,  7, 13,
@@ -21,13 +27,17 @@ static const uint32_t round_constants[24][2] = {
 #include "../shared/keccak_constants.def"
 };
 
+/* Volatile, because a compiler that tries to keep 50 words in 14 registers only spills them. */
 struct state {
-    uint32_t lanes[25][2];
-    uint32_t parities[5][2]; /* theta's, gathered while the lanes are still in registers */
+    volatile uint32_t lanes[25][2];
+    volatile uint32_t parities[5][2]; /* theta's, gathered while the lanes are still in registers */
 };
 
 INLINE uint32_t rotl(uint32_t x, unsigned n) {
     return x << n % 32 | x >> (0 - n) % 32;
+}
+INLINE uint32_t rotr(uint32_t x, unsigned n) {
+    return x >> n % 32 | x << (0 - n) % 32;
 }
 
 INLINE unsigned owed(unsigned lane, unsigned half) {
@@ -39,9 +49,13 @@ INLINE uint32_t value(const struct state *s, unsigned lane, unsigned half) {
 }
 
 INLINE void keccak_round(struct state *out, const struct state *in, const uint32_t rc[2]) {
-    uint32_t d[5][2];
+    volatile uint32_t d[5][2];
+    uint32_t c[5][2];
+    UNROLL for (int i = 0; i < 10; i++) {
+        c[i / 2][i % 2] = in->parities[i / 2][i % 2];
+    }
     UNROLL for (int x = 0; x < 5; x++) {
-        const uint32_t *left = in->parities[(x + 4) % 5], *right = in->parities[(x + 1) % 5];
+        const uint32_t *left = c[(x + 4) % 5], *right = c[(x + 1) % 5];
         d[x][0] = left[0] ^ rotl(right[1], 1);
         d[x][1] = left[1] ^ right[0];
     }
@@ -58,8 +72,10 @@ INLINE void keccak_round(struct state *out, const struct state *in, const uint32
             UNROLL for (unsigned x = 0; x < 5; x++) {
                 unsigned y = (x + 1) % 5, z = (x + 2) % 5;
                 uint32_t chi = b[x] ^ rotl(b[z] & ~rotl(b[y], n[y] - n[z]), n[z] - n[x]);
-                out->lanes[row + x][half] = row + x ? chi : chi ^ rc[half];
-                parities[x] ^= value(out, row + x, half);
+                if (row + x == 0)
+                    chi ^= rc[half];
+                out->lanes[row + x][half] = chi;
+                parities[x] ^= rotl(chi, n[x]);
             }
         }
         UNROLL for (int x = 0; x < 5; x++) {
@@ -73,22 +89,32 @@ INLINE uint32_t swap_within(uint32_t x, unsigned distance, uint32_t mask) {
     return x ^ difference ^ difference << distance;
 }
 
+struct masks {
+    uint32_t stage[4];
+};
+
+/* Hidden from the compiler, which would build each one from four instructions at every use. */
+INLINE struct masks unzip_masks(void) {
+    volatile uint32_t m[4] = {0x22222222, 0x0c0c0c0c, 0x00f000f0, 0x0000ff00};
+    return (struct masks){{m[0], m[1], m[2], m[3]}};
+}
+
 /* Moves the even bits to the low half and the odd bits to the high half, or back. */
-INLINE uint32_t unzip(uint32_t x, bool inverse) {
-    static const uint32_t masks[4] = {0x22222222, 0x0c0c0c0c, 0x00f000f0, 0x0000ff00};
+INLINE uint32_t unzip(uint32_t x, struct masks masks, bool inverse) {
     UNROLL for (unsigned i = 0; i < 4; i++) {
         unsigned stage = inverse ? 3 - i : i;
-        x = swap_within(x, 1u << stage, masks[stage]);
+        x = swap_within(x, 1u << stage, masks.stage[stage]);
     }
     return x;
 }
 
 INLINE void xor_lanes(struct state *s, const uint8_t *bytes, unsigned count) {
+    struct masks masks = unzip_masks();
     for (unsigned i = 0; i < count; i++, bytes += 8) {
-        uint32_t low = unzip((uint32_t)load_le(bytes, 4), false);
-        uint32_t high = unzip((uint32_t)load_le(bytes + 4, 4), false);
-        s->lanes[i][0] ^= rotl((low & 0xffff) | high << 16, 0 - owed(i, 0));
-        s->lanes[i][1] ^= rotl(low >> 16 | (high & 0xffff0000), 0 - owed(i, 1));
+        uint32_t low = unzip((uint32_t)load_le(bytes, 4), masks, false);
+        uint32_t high = unzip((uint32_t)load_le(bytes + 4, 4), masks, false);
+        s->lanes[i][0] ^= rotr((low & 0xffff) | high << 16, owed(i, 0));
+        s->lanes[i][1] ^= rotr(low >> 16 | (high & 0xffff0000), owed(i, 1));
     }
 }
 
@@ -102,22 +128,26 @@ INLINE void gather_parities(struct state *s) {
 
 void gemel_keccak1600_interleaved(uint8_t *state, const uint8_t *const blocks[], size_t count,
                                   unsigned rate_words, unsigned rounds) {
-    struct state buffers[2], *now = &buffers[0], *next = &buffers[1];
-    memset(now, 0, sizeof *now);
-    xor_lanes(now, state, 25);
+    struct state a, b;
+    for (unsigned i = 0; i < 25; i++)
+        a.lanes[i][0] = a.lanes[i][1] = 0;
+    xor_lanes(&a, state, 25);
     for (const uint8_t *block = blocks[0]; count; count--, block += 8 * rate_words) {
-        xor_lanes(now, block, rate_words);
-        gather_parities(now);
+        xor_lanes(&a, block, rate_words);
+        gather_parities(&a);
+        /* Rounds go in pairs, from a to b and back; an odd count starts half way. */
+        if (rounds % 2)
+            b = a;
         for (unsigned round = 24 - rounds; round < 24; round++) {
-            struct state *old = now;
-            keccak_round(next, now, round_constants[round]);
-            now = next;
-            next = old;
+            if (round % 2 == 0)
+                keccak_round(&b, &a, round_constants[round++]);
+            keccak_round(&a, &b, round_constants[round]);
         }
     }
+    struct masks masks = unzip_masks();
     for (unsigned i = 0; i < 25; i++) {
-        uint32_t even = value(now, i, 0), odd = value(now, i, 1);
-        store_le(state + 8 * i, unzip((even & 0xffff) | odd << 16, true), 4);
-        store_le(state + 8 * i + 4, unzip(even >> 16 | (odd & 0xffff0000), true), 4);
+        uint32_t even = value(&a, i, 0), odd = value(&a, i, 1);
+        store_le(state + 8 * i, unzip((even & 0xffff) | odd << 16, masks, true), 4);
+        store_le(state + 8 * i + 4, unzip(even >> 16 | (odd & 0xffff0000), masks, true), 4);
     }
 }

@@ -36,7 +36,7 @@ INLINE void cipher(slice x[WAYS][8], const slice keys[HIGHT_SCHEDULE_BYTES], boo
         }
         whiten(x[way], inverse ? LAST : 0, keys + (inverse ? 4 : 0), inverse);
     }
-    for (int done = 0; done < HIGHT_ROUNDS; done += 8) {
+    UNROLL_ON_GPU for (int done = 0; done < HIGHT_ROUNDS; done += 8) {
         const slice *sk =
             keys + HIGHT_WHITENING_KEYS + 4 * (inverse ? HIGHT_ROUNDS - 8 - done : done);
         UNROLL for (int i = 0; i < 8; i++) {

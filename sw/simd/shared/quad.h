@@ -27,6 +27,13 @@ INLINE quad eor(quad a, quad b) {
 }
 
 INLINE quad permute(quad x, order o) {
+#if defined(__aarch64__) && !defined(__clang__)
+    /* For anything but a rotation, GCC copies the vector and takes the two-register TBL. */
+    if (o.from[1] != (o.from[0] + 1) % 4 || o.from[2] != (o.from[0] + 2) % 4) {
+        quad words = {o.from[0], o.from[1], o.from[2], o.from[3]};
+        return (quad)shuffle_bytes((u8v)x, (u8v)(words * 0x04040404 + 0x03020100));
+    }
+#endif
 #ifdef __clang__
     return (quad){x[o.from[0]], x[o.from[1]], x[o.from[2]], x[o.from[3]]};
 #else

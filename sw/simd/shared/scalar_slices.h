@@ -13,12 +13,14 @@ INLINE slice in_each_byte(unsigned byte) {
     return (slice)-1 / 0xff * (byte & 0xff);
 }
 
+#ifndef HAS_SWAP_BITS
 /* Exchanges the bits of *b under the mask with those `distance` higher in *a. */
 INLINE void swap_bits(slice *a, slice *b, unsigned distance, slice mask) {
     slice difference = (*a >> distance ^ *b) & mask;
     *b ^= difference;
     *a ^= difference << distance;
 }
+#endif
 
 /* Transposes each square of SLICE_BYTES words by as many bytes. */
 INLINE void transpose_bytes(slice x[8]) {
@@ -34,6 +36,7 @@ INLINE void transpose_bytes(slice x[8]) {
     }
 }
 
+#ifndef __CUDACC__
 /* With 32 bits, the blocks' first halves make one square and their second halves another. */
 INLINE size_t slice_offset(size_t i) {
     return i % SLICE_BYTES * 8 + i / SLICE_BYTES * 4;
@@ -52,3 +55,4 @@ INLINE void store_slices(uint8_t *blocks, slice x[8]) {
         store_le(blocks + slice_offset(i), x[i], SLICE_BYTES);
     }
 }
+#endif

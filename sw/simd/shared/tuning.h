@@ -3,9 +3,13 @@
 #ifndef GEMEL_TUNING_H
 #define GEMEL_TUNING_H
 
-/* GCC's last scheduling pass costs some kernels a few percent on CPUs that reorder anyway. */
+/* GCC's scheduling costs some kernels spills, or a few percent on CPUs that reorder anyway. */
 #if defined(KEEP_SOURCE_ORDER) && defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#ifdef __x86_64__
 #pragma GCC optimize("no-schedule-insns2")
+#else
+#pragma GCC optimize("no-schedule-insns")
+#endif
 #endif
 
 #include "bytes.h"
@@ -32,6 +36,12 @@
 #else
 #define INLINE static inline __attribute__((always_inline)) KERNEL
 #define UNROLL _Pragma("GCC unroll 64")
+#endif
+
+#ifdef __CUDACC__
+#define UNROLL_ON_GPU UNROLL
+#else
+#define UNROLL_ON_GPU
 #endif
 
 #endif

@@ -25,6 +25,12 @@ INLINE u32v low_and_high_row(u32v a, u32v b) {
 }
 
 INLINE u32v permute(u32v v, order low, order high) {
+    /* Left to itself, GCC takes VPERMD for rows that differ, which is slow on AMD. */
+    if (low.from[0] != high.from[0] || low.from[1] != high.from[1] || low.from[2] != high.from[2]) {
+        u32v words = {low.from[0],  low.from[1],  low.from[2],  low.from[3],
+                      high.from[0], high.from[1], high.from[2], high.from[3]};
+        return (u32v)shuffle_bytes((u8v)v, (u8v)(words * 0x04040404 + 0x03020100));
+    }
 #ifdef __clang__
     return (u32v){v[low.from[0]],      v[low.from[1]],      v[low.from[2]],
                   v[low.from[3]],      v[4 + high.from[0]], v[4 + high.from[1]],
@@ -81,7 +87,9 @@ INLINE struct mixed step(struct mixed t, u32v mx, u32v my, const scalar sc[8], i
     x = rotl_xor(x + y, alphas[j], (u32v)load_vector(sc));
     y += x;
     t.y = rotate_by_beta_and_gamma(y, j);
-    t.x = permute(x + rotl32(y, betas[j]), derive(sigma, 0, j, j + 1), derive(sigma, 2, j, j + 1));
+    /* Shuffled first, X's shifts come a cycle after Y's and do not compete with them. */
+    order low = derive(sigma, 0, j, j + 1), high = derive(sigma, 2, j, j + 1);
+    t.x = permute(x, low, high) + rotl32(permute(y, low, high), betas[j]);
     return t;
 }
 

@@ -29,6 +29,7 @@ bool all_zero(const void *bytes, size_t length);
 
 /* Seeded, and started afresh for each test and back end. */
 size_t random_below(size_t limit);
+void reseed(uint64_t value);
 
 /* Random bytes at an odd address, ending where their allocation ends so that ASan sees an overrun.
  * They are freed when the test returns. */

@@ -1,5 +1,10 @@
 #include "check.h"
 
+/* They offer only ECB and CTR. */
+static bool on_gpu(const struct subject *s) {
+    return !strncmp(s->backend, "cuda", 4);
+}
+
 /* The first example of TTAK.KO-12.0040/R1, in KISA order, and a CMAC case in KCMVP's format from
  * kkj3877/CAVP_Tester. */
 void hight_known_answers(const struct subject *s) {
@@ -11,6 +16,8 @@ void hight_known_answers(const struct subject *s) {
     OK(gemel_hight(GEMEL_HIGHT_ECB, GEMEL_DECRYPT, key, 16, NULL, 0, block, block, 8, s->backend));
     SAME_HEX(block, "7766554433221100");
 
+    if (on_gpu(s))
+        return;
     from_hex(key, "b8df990d3cbc05f8253e05a84b6fca94");
     from_hex(message, "15aa91193c52");
     OK(gemel_hight_cmac(key, 16, message, 6, block, 8, s->backend));
@@ -102,10 +109,17 @@ void hight_modes(const struct subject *s) {
     for (gemel_hight_mode mode = 0; mode <= GEMEL_HIGHT_CTR; mode++) {
         size_t bits = mode_bits[mode], unit = mode <= GEMEL_HIGHT_CBC ? 8 : 1,
                iv_length = mode ? 8 : 0;
+        reseed(mode); /* so that every subject has the same inputs */
         uint8_t *key = random_bytes(16), *iv = random_bytes(8);
         uint8_t *plain = random_bytes((bits + 7) / 8), *out = random_bytes((bits + 7) / 8);
         if (all_zero(expected[mode], 8))
             model(mode, key, iv, plain, expected[mode], bits);
+
+        if (on_gpu(s) && mode != GEMEL_HIGHT_ECB && mode != GEMEL_HIGHT_CTR) {
+            EXPECT(GEMEL_ERROR_BACKEND_ALGORITHM,
+                   gemel_hight_init(&ctx, mode, GEMEL_ENCRYPT, key, 16, iv, 8, s->backend));
+            continue;
+        }
 
         /* Encryption is serial, which is slow on a wide kernel, so it stops early. */
         size_t some = mode == GEMEL_HIGHT_CFB1 ? 16 : 8 * 40;
@@ -139,6 +153,8 @@ void hight_counter_carries(const struct subject *s) {
 }
 
 void hight_cmac(const struct subject *s) {
+    if (on_gpu(s))
+        return;
     uint8_t *key = random_bytes(16), *message = random_bytes(25), tag[8], expected[8];
     for (size_t length = 0; length <= 25; length += length % 8 == 1 ? 6 : 1) {
         gemel_hight_cmac_ctx ctx;

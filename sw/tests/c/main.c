@@ -94,6 +94,10 @@ bool all_zero(const void *bytes, size_t length) {
     return !length || (!b[0] && !memcmp(b, b + 1, length - 1));
 }
 
+void reseed(uint64_t value) {
+    seed = value;
+}
+
 size_t random_below(size_t limit) {
     seed = seed * 6364136223846793005u + 1;
     return (uint32_t)(seed >> 32) % limit;

@@ -50,8 +50,7 @@ def test_exports_are_the_headers_calls(prefix, libraries, run):
     def defined(*arguments):
         return set(re.findall(r" [A-Z] (\S+)", run("nm", "--defined-only", *arguments)))
 
-    headers = [path for path in prefix.rglob("*.h") if path.name != "cuda.h"]
-    text = "".join(path.read_text() for path in headers)
+    text = "".join(path.read_text() for path in prefix.rglob("*.h"))
     declared = set(re.findall(r"^GEMEL_API[^(;]*\b(gemel_\w+)\(", text, re.MULTILINE))
     assert "gemel_lsh" in declared
     assert defined("--dynamic", libraries / "libgemel.so") == declared

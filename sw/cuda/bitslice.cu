@@ -1,0 +1,49 @@
+/* HIGHT bit-sliced: a thread holds 32 blocks in 64 registers. Each bit of F, of a sum and of a
+ * carry is one LOP3, and the unrolled rounds move nothing. */
+#define THREAD_BLOCKS 32
+#include "thread.h"
+
+#define SLICE_BITS 32
+#include "../simd/shared/scalar_slices.h"
+#include "thread_slices.h"
+
+#define XOR3(a, b, c) TERNARY(a, b, c, A ^ B ^ C)
+#define CARRY(a, b, c) TERNARY(a, b, c, (A & B) | (A & C) | (B & C))
+#define BORROW(a, b, c) TERNARY(a, b, c, (~A & B) | (~A & C) | (B & C))
+
+typedef slice key_bit;
+INLINE slice spread(key_bit bit) {
+    return bit;
+}
+#include "../simd/shared/hight_bitslice_rounds.h"
+
+struct keys {
+    key_bit bits[8 * HIGHT_SCHEDULE_BYTES];
+};
+
+static void expand_keys(struct keys *keys, const uint8_t *schedule) {
+    for (int i = 0; i < 8 * HIGHT_SCHEDULE_BYTES; i++)
+        keys->bits[i] = 0 - (key_bit)(schedule[i / 8] >> i % 8 & 1);
+}
+
+INLINE void run_thread(const struct work *work, const struct keys *keys, uint64_t thread,
+                       enum gpu_operation operation) {
+    struct share share = share_of(work, thread);
+    if (!share.count)
+        return;
+    bool inverse = operation == GPU_DECRYPT;
+    slice x[8][8], bytes[8];
+    UNROLL for (unsigned set = 0; set < 8; set++) {
+        read_slices(bytes, work, share, 4 * set, operation);
+        put_set(x, set, bytes, inverse);
+    }
+    cipher(x, keys->bits, inverse);
+    UNROLL for (unsigned set = 0; set < 8; set++) {
+        get_set(x, set, bytes, inverse);
+        write_slices(bytes, work, share, 4 * set, operation);
+    }
+}
+
+#define LAUNCH gemel_launch_bitslice
+#define KERNEL_NAME hight_bitslice
+#include "grid.h"

@@ -1,0 +1,35 @@
+# Adds the GPU back ends to gemel_objects, and sets what the libraries must link with.
+file(GLOB kernels CONFIGURE_DEPENDS cuda/*.cu)
+target_sources(gemel_objects PRIVATE ${kernels} cuda/transfer.c)
+target_compile_definitions(gemel_objects PRIVATE GEMEL_CUDA)
+
+if(GEMEL_CUDA STREQUAL "EMULATED")
+  set_source_files_properties(${kernels} PROPERTIES LANGUAGE C)
+  target_sources(gemel_objects PRIVATE cuda/emulation/runtime.c)
+  set(cuda_headers ${PROJECT_SOURCE_DIR}/cuda/emulation)
+else()
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+  endif()
+  enable_language(CUDA)
+  set_target_properties(gemel_objects PROPERTIES
+    CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_VISIBILITY_PRESET hidden)
+  target_compile_options(gemel_objects PRIVATE
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GEMEL_WERROR}>>:--Werror=all-warnings>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=177>") # shared headers have unused inline functions
+  set(cuda_headers ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  # Static, so that the library loads on a machine with no CUDA at all.
+  find_library(GEMEL_CUDART cudart_static REQUIRED
+    HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/lib)
+  set(gemel_dependencies ${GEMEL_CUDART} stdc++ pthread dl rt)
+  set(gemel_static_flags "${GEMEL_CUDART} -lstdc++ -lpthread -ldl -lrt")
+endif()
+target_include_directories(gemel_objects SYSTEM PRIVATE ${cuda_headers})
+
+if(GEMEL_DEVELOPER)
+  add_executable(gemel_cuda_check EXCLUDE_FROM_ALL cuda/check.c)
+  target_include_directories(gemel_cuda_check PRIVATE src)
+  target_include_directories(gemel_cuda_check SYSTEM PRIVATE ${cuda_headers})
+  target_compile_definitions(gemel_cuda_check PRIVATE GEMEL_CUDA)
+  target_link_libraries(gemel_cuda_check PRIVATE gemel_static)
+endif()

@@ -1,0 +1,50 @@
+/* The few calls of the CUDA runtime that Gemel makes, on host memory and at once, so that all but
+ * the launch itself is tested without a GPU. */
+#ifndef GEMEL_CUDA_EMULATION_H
+#define GEMEL_CUDA_EMULATION_H
+
+#include <stddef.h>
+
+#define CUDA_IS_EMULATED 1
+
+typedef enum {
+    cudaSuccess,
+    cudaErrorMemoryAllocation,
+    cudaErrorStubLibrary,
+    cudaErrorInsufficientDriver,
+    cudaErrorDevicesUnavailable,
+    cudaErrorNoDevice,
+    cudaErrorNoKernelImageForDevice,
+    cudaErrorSystemDriverMismatch
+} cudaError_t;
+
+typedef void *cudaStream_t;
+enum { cudaStreamNonBlocking = 1 };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+
+struct cudaPointerAttributes {
+    enum { cudaMemoryTypeUnregistered, cudaMemoryTypeHost } type;
+};
+
+/* What the tests set, to make the calls fail, and what they look at afterwards. */
+extern struct emulated_gpu {
+    cudaError_t absence;
+    int allocations_left; /* negative for no limit */
+    int live_allocations;
+    const void *pinned; /* the latest allocation of pinned memory */
+} gemel_emulated_gpu;
+
+cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaMalloc(void **memory, size_t size);
+cudaError_t cudaMallocHost(void **memory, size_t size);
+cudaError_t cudaFree(void *memory);
+cudaError_t cudaFreeHost(void *memory);
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *memory);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                            cudaStream_t stream);
+cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t stream);
+
+#endif

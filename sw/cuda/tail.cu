@@ -1,0 +1,26 @@
+/* The partial block at the end of a CTR message that is on the device. */
+#include "../simd/shared/tuning.h"
+#include "launch.h"
+
+INLINE void xor_byte(const uint8_t *in, uint8_t *out, uint64_t pad, unsigned i) {
+    out[i] = in[i] ^ (uint8_t)(pad >> 8 * i);
+}
+
+#ifdef __CUDACC__
+static __global__ void ctr_tail(const uint8_t *in, uint8_t *out, uint64_t pad) {
+    xor_byte(in, out, pad, threadIdx.x);
+}
+#endif
+
+cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, uint64_t pad,
+                              cudaStream_t stream) {
+#ifdef __CUDACC__
+    void *arguments[] = {&in, &out, &pad};
+    return cudaLaunchKernel(ctr_tail, 1, length, arguments, 0, stream);
+#else
+    (void)stream;
+    for (unsigned i = 0; i < length; i++)
+        xor_byte(in, out, pad, i);
+    return cudaSuccess;
+#endif
+}

@@ -1,0 +1,61 @@
+"""The GPU back ends without a GPU: `make cuda` runs these."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tools import BUILD
+
+pytestmark = pytest.mark.long
+BACKENDS = ["cuda", "cuda-byteslice", "cuda-table", "cuda-table-uncoalesced"]
+
+
+@pytest.fixture
+def emulated(build_tests, run, cc):
+    """A build whose CUDA back ends run their per-thread code on the host."""
+    options = ["-DGEMEL_CUDA=EMULATED", "-DGEMEL_PORTABLE=ON"]
+    folder = build_tests("cuda-emulated", cc, "-O1", *options).parents[2]
+    run("cmake", "--build", folder, "--target", "gemel", "gemel_cuda_check")
+    return folder
+
+
+def test_the_tests_of_every_back_end(emulated, run):
+    run(emulated / "tests/c/gemel_test")
+
+
+def test_odd_sizes_carries_transfers_and_failures(emulated, run):
+    assert run(emulated / "gemel_cuda_check").count("agrees with the CPU") == len(BACKENDS)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_vector_files_from_python(emulated, run, backend):
+    if not (vectors := os.environ.get("GEMEL_VECTORS")):
+        pytest.skip("GEMEL_VECTORS does not name a folder of vector files")
+    names = ["kcmvp_ECB_KAT.rsp", "gen_ECB_MMT.rsp", "gen_CTR_MMT.rsp"]
+    if backend == "cuda-table":  # 100,000 launches of one block each: once is enough
+        names += ["gen_ECB_MCT.rsp", "gen_CTR_MCT.rsp"]
+    files = [Path(vectors) / "hight" / name for name in names]
+    environment = {**os.environ, "GEMEL_LIBRARY": str(emulated / "libgemel.so")}
+    output = run(
+        sys.executable, "-m", "gemel", "kat", "--backend", backend, *files, env=environment
+    )
+    assert " 0 failed, 0 skipped" in output.splitlines()[-1]
+
+
+def test_the_real_build_without_a_driver(run):
+    library = BUILD / "cuda/libgemel.so"
+    if not library.exists() or shutil.which("nvidia-smi"):
+        pytest.skip("needs `make cuda`, on a machine with no GPU")
+    done = subprocess.run(BUILD / "cuda/gemel_cuda_check", capture_output=True, text=True)
+    assert done.returncode == 1 and "no CUDA driver" in done.stderr
+    program = (
+        "import gemel; print(gemel.hight.new(bytes(16), gemel.hight.MODE_ECB).encrypt(bytes(8)))"
+    )
+    environment = {**os.environ, "GEMEL_LIBRARY": str(library)}
+    assert run(sys.executable, "-c", program, env=environment) == run(sys.executable, "-c", program)
+    symbols = run("nm", "--dynamic", "--defined-only", library).split()[2::3]
+    assert all(symbol.startswith("gemel_") for symbol in symbols)
