@@ -100,7 +100,7 @@ def main() -> int:
     step = per_block("max", "lsh256_neon") / 26
     ratio = per_block("arm1176", ".*interleaved") / per_block("arm1176", "keccak1600_portable")
     print(f"\nNEON LSH-256: {step:.1f} instructions a step, with its schedule and block loads.")
-    print(f"ARM11 Keccak-f[1600]: interleaving takes {ratio:.2f} of the 64-bit C's instructions.")
+    print(f"ARM11 Keccak-f[1600]: interleaving takes {ratio:.3f} of the 64-bit C's instructions.")
     write_report("bench-arm", rows)
     return 0
 

@@ -69,7 +69,7 @@ static inline void store_be64(uint8_t *bytes, uint64_t value) {
 
 /* `out` may be `a` or `b`. Loading a whole piece before storing it lets the compiler use vectors
  * without proving that. */
-static inline void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t length) {
+ALWAYS_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t length) {
     size_t i = 0;
     for (; length - i >= 32; i += 32) {
         uint64_t w = load_le(a + i, 8) ^ load_le(b + i, 8);

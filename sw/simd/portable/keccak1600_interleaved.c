@@ -30,7 +30,7 @@ static const uint32_t round_constants[24][2] = {
 /* Volatile, because a compiler that tries to keep 50 words in 14 registers only spills them. */
 struct state {
     volatile uint32_t lanes[25][2];
-    volatile uint32_t parities[5][2]; /* theta's, gathered while the lanes are still in registers */
+    volatile uint32_t d[5][2]; /* theta's effect, worked out while the lanes were in registers */
 };
 
 INLINE uint32_t rotl(uint32_t x, unsigned n) {
@@ -48,17 +48,17 @@ INLINE uint32_t value(const struct state *s, unsigned lane, unsigned half) {
     return rotl(s->lanes[lane][half], owed(lane, half));
 }
 
-INLINE void keccak_round(struct state *out, const struct state *in, const uint32_t rc[2]) {
-    volatile uint32_t d[5][2];
-    uint32_t c[5][2];
-    UNROLL for (int i = 0; i < 10; i++) {
-        c[i / 2][i % 2] = in->parities[i / 2][i % 2];
-    }
+INLINE void set_effect(struct state *s, const volatile uint32_t even_parities[5],
+                       const uint32_t odd_parities[5]) {
     UNROLL for (int x = 0; x < 5; x++) {
-        const uint32_t *left = c[(x + 4) % 5], *right = c[(x + 1) % 5];
-        d[x][0] = left[0] ^ rotl(right[1], 1);
-        d[x][1] = left[1] ^ right[0];
+        uint32_t even = even_parities[x];
+        s->d[(x + 1) % 5][0] = even ^ rotl(odd_parities[(x + 2) % 5], 1);
+        s->d[(x + 4) % 5][1] = even ^ odd_parities[(x + 3) % 5];
     }
+}
+
+INLINE void keccak_round(struct state *out, const struct state *in, const uint32_t rc[2]) {
+    volatile uint32_t even_parities[5];
     UNROLL for (unsigned half = 0; half < 2; half++) {
         uint32_t parities[5] = {0};
         UNROLL for (unsigned row = 0; row < 25; row += 5) {
@@ -66,7 +66,7 @@ INLINE void keccak_round(struct state *out, const struct state *in, const uint32
             unsigned n[5];
             UNROLL for (unsigned x = 0; x < 5; x++) {
                 unsigned source = sources[row + x], from = half ^ offsets[row + x] % 2;
-                b[x] = d[source % 5][from] ^ value(in, source, from);
+                b[x] = in->d[source % 5][from] ^ value(in, source, from);
                 n[x] = owed(row + x, half);
             }
             UNROLL for (unsigned x = 0; x < 5; x++) {
@@ -78,8 +78,12 @@ INLINE void keccak_round(struct state *out, const struct state *in, const uint32
                 parities[x] ^= rotl(chi, n[x]);
             }
         }
-        UNROLL for (int x = 0; x < 5; x++) {
-            out->parities[x][half] = parities[x];
+        if (half == 0) {
+            UNROLL for (int x = 0; x < 5; x++) {
+                even_parities[x] = parities[x];
+            }
+        } else {
+            set_effect(out, even_parities, parities);
         }
     }
 }
@@ -118,12 +122,14 @@ INLINE void xor_lanes(struct state *s, const uint8_t *bytes, unsigned count) {
     }
 }
 
-INLINE void gather_parities(struct state *s) {
+INLINE void start_theta(struct state *s) {
+    uint32_t parities[2][5];
     UNROLL for (unsigned i = 0; i < 10; i++) {
         unsigned x = i / 2, half = i % 2;
-        s->parities[x][half] = value(s, x, half) ^ value(s, x + 5, half) ^ value(s, x + 10, half) ^
-                               value(s, x + 15, half) ^ value(s, x + 20, half);
+        parities[half][x] = value(s, x, half) ^ value(s, x + 5, half) ^ value(s, x + 10, half) ^
+                            value(s, x + 15, half) ^ value(s, x + 20, half);
     }
+    set_effect(s, parities[0], parities[1]);
 }
 
 void gemel_keccak1600_interleaved(uint8_t *state, const uint8_t *const blocks[], size_t count,
@@ -134,7 +140,7 @@ void gemel_keccak1600_interleaved(uint8_t *state, const uint8_t *const blocks[],
     xor_lanes(&a, state, 25);
     for (const uint8_t *block = blocks[0]; count; count--, block += 8 * rate_words) {
         xor_lanes(&a, block, rate_words);
-        gather_parities(&a);
+        start_theta(&a);
         /* Rounds go in pairs, from a to b and back; an odd count starts half way. */
         if (rounds % 2)
             b = a;

@@ -3,6 +3,13 @@
 #include "lsh_order.h"
 #include "quad.h"
 
+/* On NEON, LSH-256's loop costs two moves a step besides its own three instructions. */
+#if defined(__aarch64__) && WORD_BITS == 32
+#define STEP_LOOP UNROLL
+#else
+#define STEP_LOOP
+#endif
+
 INLINE quad load_permuted(const uint8_t *words, int g) {
     return permute(load_quad(words + g * sizeof(quad)), into_order(g));
 }
@@ -38,7 +45,7 @@ KERNEL void NAME(uint8_t *cv, const uint8_t *const blocks[], size_t count) {
             m[0][g] = load_permuted(block, g);
             m[1][g] = load_permuted(block + BLOCK_BYTES / 2, g);
         }
-        for (int j = 0; j < STEPS; j += 2) {
+        STEP_LOOP for (int j = 0; j < STEPS; j += 2) {
             step(t, m[0], m[1], step_constants[j], 0);
             step(t, m[1], m[0], step_constants[j + 1], 1);
         }

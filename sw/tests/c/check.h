@@ -35,6 +35,9 @@ void reseed(uint64_t value);
  * They are freed when the test returns. */
 uint8_t *random_bytes(size_t length);
 
+/* 2^32 - 1 of them, to be freed; NULL on a 32-bit machine. Untouched, they take no memory. */
+uint8_t *huge_zeros(void);
+
 /* What a test is run on: each back end and each kernel that can compute the primitive here. */
 struct subject {
     const char *backend;

@@ -114,6 +114,11 @@ void sponge_squeezing(const struct subject *s) {
     OK(gemel_sponge_squeeze(&ctx, pieces + 168, 1));
     OK(gemel_shake(128, NULL, 0, whole, 169, s->backend));
     SAME(pieces, whole, 169);
+
+    /* A suffix of eight bits leaves no partial byte to show that the message has ended. */
+    OK(gemel_sponge_init(&ctx, &(gemel_sponge_params){1600, 168, 24, 0x81, 0}, s->backend));
+    OK(gemel_sponge_squeeze(&ctx, NULL, 0));
+    EXPECT(GEMEL_ERROR_MESSAGE_ENDED, gemel_sponge_update(&ctx, "late", 4));
 }
 
 void sponge_saved_states(const struct subject *s) {
@@ -170,7 +175,7 @@ void sponge_many(const struct subject *s) {
 void sponge_huge_update(const struct subject *s) {
     static uint8_t expected[32];
     const gemel_sponge_params p = {1600, 136, 3, 0x06, 256};
-    uint8_t *zeros = calloc(UINT32_MAX, 1), digest[32];
+    uint8_t *zeros = huge_zeros(), digest[32];
     gemel_sponge_ctx ctx;
     CHECK(zeros != NULL);
     if (all_zero(expected, 32)) {

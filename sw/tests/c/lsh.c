@@ -138,10 +138,10 @@ void lsh_many(const struct subject *s) {
     }
 }
 
-/* One byte and then 2^32 - 1 overflow a 32-bit sum of the two. Untouched zeros take no memory. */
+/* One byte and then 2^32 - 1 overflow a 32-bit sum of the two. */
 void lsh_huge_update(const struct subject *s) {
     static uint8_t expected[2][64];
-    uint8_t *zeros = calloc(UINT32_MAX, 1), digest[64], *wanted = expected[s->primitive];
+    uint8_t *zeros = huge_zeros(), digest[64], *wanted = expected[s->primitive];
     unsigned w = s->word_bits;
     gemel_lsh_ctx ctx;
     CHECK(zeros != NULL);

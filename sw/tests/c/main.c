@@ -113,6 +113,10 @@ uint8_t *random_bytes(size_t length) {
     return bytes + 1;
 }
 
+uint8_t *huge_zeros(void) {
+    return SIZE_MAX > UINT32_MAX ? calloc(UINT32_MAX, 1) : NULL;
+}
+
 static void run(const char *backend, gemel_primitive primitive) {
     static const unsigned word_bits[] = {32, 64, 8, 8, 16, 32, 64};
     subject = (struct subject){backend, primitive, word_bits[primitive]};
