@@ -105,8 +105,10 @@ void run_contestant(const struct contestant *c, const uint8_t *in, size_t length
                     uint8_t *out) {
     if (c->peer) {
         c->peer->run(in, length, count, out);
+    } else if (c->job->family == CIPHER && c->job->mode == GEMEL_HIGHT_ECB) {
+        must(gemel_hight_update(&contestants[c - contestants].cipher, in, out, length), c);
     } else if (c->job->family == CIPHER) {
-        gemel_hight_ctx ctx = c->cipher;
+        gemel_hight_ctx ctx = c->cipher; /* back to the IV, as the peers go */
         must(gemel_hight_update(&ctx, in, out, length), c);
     } else {
         must(hash(c, in, length, count, out), c);

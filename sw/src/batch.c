@@ -122,7 +122,7 @@ static void advance(const struct batch *batch, const struct kernel *wide, struct
         if (lane->padded_blocks) {
             turn_to_padding(lane);
         } else {
-            gemel_get_lane(wide, states, k, scratch, batch->state_words);
+            gemel_get_lane(wide, states, k, scratch, batch->output_words);
             take_output(batch, lane, scratch);
         }
     }

@@ -12,6 +12,7 @@ struct batch {
     backend_choice choice;
     const uint8_t *initial_state;
     size_t state_words, block_bytes, output_length;
+    size_t output_words;     /* how much of the state write_output reads */
     size_t output_per_block; /* longer outputs are squeezed by absorbing zeros */
     unsigned rounds, suffix; /* of a sponge */
     uint64_t digest_bits;

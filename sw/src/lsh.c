@@ -181,6 +181,7 @@ gemel_status gemel_lsh_many(unsigned word_bits, unsigned digest_bits, const void
     struct batch batch = {.primitive = primitive(word_bits),
                           .initial_state = iv,
                           .state_words = 16,
+                          .output_words = 16,
                           .block_bytes = 4 * word_bits,
                           .output_length = (digest_bits + 7) / 8,
                           .output_per_block = word_bits,

@@ -242,9 +242,12 @@ gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *co
         return status;
     if (!output_length_fits(params, output_length))
         return GEMEL_ERROR_LENGTH;
+    size_t lane_bytes = params->width_bits / 200;
     struct batch batch = {.primitive = primitive(params->width_bits),
                           .initial_state = zeros,
                           .state_words = 25,
+                          .output_words =
+                              (smaller(output_length, params->rate) + lane_bytes - 1) / lane_bytes,
                           .block_bytes = params->rate,
                           .output_length = output_length,
                           .output_per_block = params->rate,
