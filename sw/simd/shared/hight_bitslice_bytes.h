@@ -25,7 +25,7 @@ INLINE slice sum_of_rotations(const slice x[8], int i, int a, int b, int c) {
 
 /* y += F1(x) ^ key, or y -= that. */
 INLINE void mix_by_adding(slice y[8], const slice x[8], const key_bit key[8], bool inverse) {
-    slice in[8] = {x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}, carry;
+    slice in[8] = {x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}, carry = {0};
     UNROLL for (int i = 0; i < 8; i++) {
         y[i] = adder(y[i], sum_of_rotations(in, i, 3, 4, 6) ^ spread(key[i]), &carry, i, inverse);
     }
@@ -33,7 +33,7 @@ INLINE void mix_by_adding(slice y[8], const slice x[8], const key_bit key[8], bo
 
 /* y ^= F0(x) + key. */
 INLINE void mix_by_xor(slice y[8], const slice x[8], const key_bit key[8]) {
-    slice in[8] = {x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}, carry;
+    slice in[8] = {x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}, carry = {0};
     UNROLL for (int i = 0; i < 8; i++) {
         y[i] ^= adder(sum_of_rotations(in, i, 1, 2, 7), spread(key[i]), &carry, i, false);
     }
@@ -41,7 +41,7 @@ INLINE void mix_by_xor(slice y[8], const slice x[8], const key_bit key[8]) {
 
 /* Half of a whitening: a += the first key byte, or -=, and b ^= the second. */
 INLINE void whiten_pair(slice a[8], slice b[8], const key_bit keys[16], bool inverse) {
-    slice carry;
+    slice carry = {0};
     UNROLL for (int i = 0; i < 8; i++) {
         a[i] = adder(a[i], spread(keys[i]), &carry, i, inverse);
         b[i] ^= spread(keys[8 + i]);
