@@ -94,7 +94,9 @@ class Logic(Circuit):
         nodes = [tuple(map(NODE_MASK.__and__, word)) for word in words if size >= 128]
         for period in (1, 8, 32, 64) if nodes and size % 64 == 0 else ():
             if all(row[0] == row[period] and row[period:] == row[:-period] for row in nodes):
-                tags = {tuple(map(operator.xor, w, row)) for w, row in zip(words, nodes) if w != row}
+                tags = {
+                    tuple(map(operator.xor, w, row)) for w, row in zip(words, nodes) if w != row
+                }
                 first = tuple(map(gate, *(word[:period] for word in words)))
                 if len(tags) == 1 and min(first) >= LANE and max(*tags) < MIXED:
                     untagged = tuple(map(NODE_MASK.__and__, first)) * (size // period)

@@ -7,12 +7,14 @@ as a key. A gate between two lanes is tagged MIXED, and no proof accepts such a 
 """
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 
 LANE = 1 << 28
 NODE_MASK = LANE - 1
 MIXED = 0xFFFF * LANE
 
 INPUT, AND, XOR = range(3)
+MAX_OPENED = 8
 
 
 def node_of(bit: int) -> int:
@@ -75,6 +77,8 @@ class Circuit:
         bit = self._known.get(gate)
         if bit is None:
             bit = self._cancelled(gate, tag) if gate[0] == XOR else None
+            if bit is None and gate[0] == XOR and tag == MIXED:
+                bit = self._unmixed(gate[1:])
             if bit is None:
                 bit = tag | len(self.nodes) << 1
                 self.nodes.append(gate)
@@ -89,6 +93,39 @@ class Circuit:
             if kind == XOR and other in (x, y) and outer & ~NODE_MASK == tag:
                 return x if other == y else y
         return None
+
+    def _unmixed(self, operands: Iterable[int]) -> int | None:
+        """The XOR of the operands as one lane's bit, if every other lane's terms cancel."""
+        terms: dict[int, set[int]] = {}
+        pending = list(operands)
+        for seen, bit in enumerate(pending):
+            if seen > 8 * MAX_OPENED:
+                return None
+            kind, a, b = self.nodes[node_of(bit)]
+            if bit >= MIXED and kind == XOR:
+                pending += (a, b)
+            else:
+                terms.setdefault(lane_of(bit), set()).symmetric_difference_update((bit,))
+        left = terms.pop(0, set())
+        for bits in terms.values():
+            left ^= self._without_lane(bits)
+        lanes = {lane_of(bit) for bit in left} - {0}
+        if len(lanes) > 1 or lane_of(MIXED) in lanes:
+            return None
+        return reduce(self.xor, sorted(left), 0)
+
+    def _without_lane(self, terms: set[int]) -> set[int]:
+        """One lane's terms as shared ones with the same XOR, if that is plain; else as they are."""
+        bits = set(terms)
+        for _ in range(MAX_OPENED):
+            newest = max(bits, default=0)  # it must cancel, or else be opened up
+            if newest < LANE:
+                return bits
+            kind, a, b = self.nodes[node_of(newest)]
+            if kind != XOR or newest >= MIXED:
+                break
+            bits ^= {newest, in_lane(a, lane_of(newest)), in_lane(b, lane_of(newest))}
+        return terms
 
     def cone(self, bits: Iterable[int]) -> list[int]:
         """The nodes that the bits depend on, in evaluation order."""

@@ -90,10 +90,15 @@ class Machine(ABC):
             raise self.refuse("a write to read-only memory")
         region.cells[span] = bits
 
-    def load(self, address: Bits, width: int) -> Bits:
+    def load(self, address: Bits, width: int, offset: int = 0) -> Bits:
+        """An offset that is given apart keeps an adder out of a table's index."""
+
+        def read(value: int) -> Bits:
+            return self.read((value + offset) % (1 << len(address)), width)
+
         if self.allow_tables and sum(bit > 1 for bit in address) <= MAX_TABLE_INDEX_BITS:
-            return self.logic.look_up(address, lambda entry: self.read(entry, width))
-        return self.read(self.number(address, "an address"), width)
+            return self.logic.look_up(address, read)
+        return read(self.number(address, "an address"))
 
     def store(self, address: Bits, bits: Bits) -> None:
         self.write(self.number(address, "an address"), bits)

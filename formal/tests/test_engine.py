@@ -70,6 +70,10 @@ def test_lanes_share_circuits_and_mixing_them_is_refused(tmp_path):
     assert logic.and_(second, key) == in_lane(logic.and_(x, key), 2)
     assert logic.xor(logic.xor(x, second), x) == second
     assert logic.xor(x, second) >= MIXED
+    (y,), (z,) = logic.inputs(1, LANE), logic.inputs(1, LANE)
+    mixed = logic.parity([second, x, y, z])
+    assert logic.xor(mixed, logic.parity([z, y, x])) == second
+    assert logic.xor(mixed, logic.parity([z, x])) >= MIXED
     for stray in (second, logic.and_(x, second), *logic.unknown(1)):
         with pytest.raises(NotProved, match="another lane"):
             prove(Claim(logic, {}, (x,), 1, [(stray,)]), tmp_path)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 
 from formal.engine.bits import Bits, Logic, constant, join, resize, shl, shr, split, to_signed
@@ -32,8 +33,7 @@ class Interpreter(Machine):
             "shl": lambda a, b: shl(a, self.number(b, "a shift count")),
             "lshr": lambda a, b: shr(a, self.number(b, "a shift count")),
             "ashr": lambda a, b: shr(a, self.number(b, "a shift count"), signed=True),
-            "udiv": partial(self._divide, 0),
-            "urem": partial(self._divide, 1),
+            **{name: partial(self._divide, name) for name in ("udiv", "urem", "sdiv", "srem")},
         }
 
     def call(self, function: str, *arguments: int) -> None:
@@ -138,10 +138,12 @@ class Interpreter(Machine):
             self._globals[name] = self.allocate(content({}), writable=False)
         return self._globals[name]
 
-    def _divide(self, part: int, a: Bits, b: Bits) -> Bits:
-        return constant(
-            divmod(self.number(a, "a dividend"), self.number(b, "a divisor"))[part], len(a)
-        )
+    def _divide(self, opcode: str, a: Bits, b: Bits) -> Bits:
+        x, y = self.number(a, "a dividend"), self.number(b, "a divisor")
+        if opcode[0] == "s":
+            x, y = to_signed(a), to_signed(b)
+        quotient = int(Fraction(x, y))  # towards zero
+        return constant(quotient if opcode.endswith("div") else x - quotient * y, len(a))
 
     def _element_pointer(self, tokens: Tokens, end: str) -> Value:
         pointee = Type(0, element=tokens.type())

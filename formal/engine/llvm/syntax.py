@@ -17,7 +17,7 @@ _METADATA = re.compile(r",? ![\w.]+ !\d+| #\d+")
 _HINTS = re.compile(
     r"\b(?:nuw|nsw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull|noalias"
     r"|nocapture|readonly|writeonly|readnone|writable|signext|zeroext|immarg|returned|volatile"
-    r"|dead_on_unwind)\s|,? align \d+|\b(?:dereferenceable|range|alignstack|sret)\([^)]*\)"
+    r"|dead_on_unwind)\s|,? ?\balign \d+|\b(?:dereferenceable|range|alignstack|sret)\([^)]*\)"
 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, reduce
 
-from formal.engine.bits import Bits, Logic, constant, resize, shl
+from formal.engine.bits import Bits, Logic, constant, is_constant, resize, shl, to_int
 from formal.engine.machine import Machine
 
 _SIZES = {
@@ -82,8 +82,12 @@ class Cpu(Machine):
         self._canary = self.allocate(constant(0, 64), writable=False)
 
     def address(self, operand: Operand) -> Bits:
+        symbolic, offset = self._address_parts(operand)
+        return self.logic.add(symbolic, constant(offset, 64))
+
+    def _address_parts(self, operand: Operand) -> tuple[Bits, int]:
         if operand.text == "fs:0x28":
-            return constant(self._canary, 64)
+            return constant(0, 64), self._canary
         terms = []
         for sign, term, scale in re.findall(r"([-+]?)([\w:]+)(?:\*(\d))?", operand.text):
             if term in REGISTERS and REGISTERS[term][2] == 64:
@@ -94,12 +98,14 @@ class Cpu(Machine):
                 )
             else:
                 raise self.refuse("an unknown addressing mode")
-        return reduce(self.logic.add, terms)
+        symbolic = [term for term in terms if not is_constant(term)] or [constant(0, 64)]
+        return reduce(self.logic.add, symbolic), sum(map(to_int, filter(is_constant, terms)))
 
     def get(self, operand: Operand, width: int = 0) -> Bits:
         """`width` sizes an immediate, or a broadcast."""
         if operand.is_memory:
-            bits = self.load(self.address(operand), operand.width or width)
+            symbolic, offset = self._address_parts(operand)
+            bits = self.load(symbolic, operand.width or width, offset)
             return bits * (width // len(bits)) if operand.broadcast else bits
         if operand.is_immediate:
             return constant(int(operand.text, 0), width)

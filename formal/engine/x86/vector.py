@@ -108,6 +108,12 @@ def _shift(c: Call, kind: str, size: str) -> Bits:
     return c.each(_ELEMENT[size], lambda a: shl(a, n) if kind == "sll" else shr(a, n, signed), 1)
 
 
+@_instruction(r"p(sll|srl)v(?P<size>[wdq])")
+def _shift_each(c: Call, kind: str, size: str) -> Bits:
+    shift = shl if kind == "sll" else shr
+    return c.each(_ELEMENT[size], lambda a, n: shift(a, c.cpu.number(n, "a shift count")))
+
+
 @_instruction(r"p(rol|ror)(v?)(?P<size>[dq])")
 def _rotate(c: Call, kind: str, variable: str, size: str) -> Bits:
     sign = 1 if kind == "rol" else -1

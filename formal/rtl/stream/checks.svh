@@ -1,5 +1,6 @@
-// Each job has three tasks. `control` proves every CHECK, and finds its own invariant. `data`
-// assumes those, and proves each LEMMA by induction. `cover` reaches every REACH.
+// A job's `control` task proves every CHECK, and finds its own invariant. `data` assumes those, and
+// proves each LEMMA by induction; if that fails, `search` looks for a trace from reset. `cover`
+// reaches every REACH.
 // A monitor that uses these has a signal `started`, which rises after the first reset.
 
 `ifdef DATA

@@ -6,12 +6,12 @@ from pathlib import Path
 from formal import sby
 from formal.engine.netlist import read_command
 from formal.planted import Bug, plant
+from formal.proof import NotProved
 from formal.spec.lsh import LSH
 from formal.spec.word import to_bytes
 from tools.configs import Config, sources
 
 HERE = Path(__file__).parent
-TASKS = ("control", "data", "cover")
 
 # Core: the primitive that is swapped out, and the files of its proof, the top one last.
 HARNESSES = {
@@ -22,9 +22,10 @@ HARNESSES = {
 
 _JOB = """\
 [tasks]
-control
-data
-cover
+control default
+data default
+cover default
+search
 
 [options]
 timeout {timeout}
@@ -33,7 +34,9 @@ control: aigsmt bitwuzla
 data: mode prove
 data: depth 2
 cover: mode cover
-cover: depth 16
+cover: depth 48
+search: mode bmc
+search: depth 16
 
 [engines]
 control: abc pdr
@@ -42,6 +45,7 @@ control: abc pdr
 [script]
 control: {read} -D CONTROL
 data: {read} -D DATA
+search: {read} -D DATA
 cover: {read} -D COVER
 setundef -undriven -anyseq
 prep -flatten -top {top}
@@ -75,6 +79,11 @@ def prove_stream(row: Config, bug: Bug | None, folder: Path) -> str:
     job.write_text(
         _JOB.format(timeout=sby.TIMEOUT_SECONDS, read=read, top=harness[-1], files=names)
     )
-    for task in TASKS:
-        sby.run(job, folder, task)
+    sby.run(job, folder, "control")
+    try:
+        sby.run(job, folder, "data")
+    except NotProved:
+        sby.run(job, folder, "search")
+        raise
+    sby.run(job, folder, "cover")
     return "SymbiYosys: PDR, induction, cover"
