@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from formal import sby
-from formal.proof import NotProved, Proof, Tier
+from formal.planted import Bug, plant
+from formal.proof import Proof, Tier
 from tools import ROOT
 
 HERE = Path(__file__).parent
@@ -16,32 +17,34 @@ FILES = (
 )
 METHODS = {"prove": "k-induction", "cover": "cover", "refute": "BMC"}
 
-# Each replaces one piece of gemel_axil_port.sv.
-PLANTED = {
-    "a response is withdrawn": (" || (s_axil_rvalid && !s_axil_rready)", ""),
-    "a write overruns its response": ("!accessing && !s_axil_bvalid", "!accessing"),
-    "an access waits for ever": ("patience_q <= patience_q - 1'b1", "patience_q <= patience_q"),
-}
+_port_bug = partial(Bug, file="gemel_axil_port.sv")
+BUGS = [
+    _port_bug(
+        "planted: a response is withdrawn", right=" || (s_axil_rvalid && !s_axil_rready)", wrong=""
+    ),
+    _port_bug(
+        "planted: a write overruns its response",
+        right="!accessing && !s_axil_bvalid",
+        wrong="!accessing",
+    ),
+    _port_bug(
+        "planted: an access waits for ever", right="<= patience_q - 1'b1", wrong="<= patience_q"
+    ),
+]
 
 
-def _run(task: str, bug: tuple[str, str] | None, folder: Path) -> str:
-    for path in FILES:
-        shutil.copy(path, folder)
-    if bug:
-        port = folder / "gemel_axil_port.sv"
-        if bug[0] not in port.read_text():
-            raise NotProved(f"there is no {bug[0]!r} to replace")
-        port.write_text(port.read_text().replace(*bug))
+def _run(task: str, bug: Bug | None, folder: Path) -> str:
+    plant(bug, [Path(shutil.copy(path, folder)) for path in FILES], folder)
     sby.run(folder / "accel.sby", folder, task)
-    return f"SymbiYosys, {METHODS[task]}"
+    return f"SymbiYosys: {METHODS[task]}"
 
 
 def proofs() -> Iterator[Proof]:
-    def proof(name: str, task: str, bug: tuple[str, str] | None = None) -> Proof:
+    def proof(name: str, task: str, bug: Bug | None = None) -> Proof:
         run = partial(_run, task, bug)
-        return Proof("accel", name, "gemel_accel", run, FILES, Tier.QUICK, planted=bug is not None)
+        return Proof("accel", name, "gemel_accel", run, [HERE, *FILES], Tier.QUICK, bool(bug))
 
     yield proof("AXI4-Lite rules, and bounded response", "prove")
     yield proof("real traffic flows under those assumptions", "cover")
-    for name, bug in PLANTED.items():
-        yield proof(f"planted: {name}", "refute", bug)
+    for bug in BUGS:
+        yield proof(bug.name, "refute", bug)

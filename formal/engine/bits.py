@@ -89,7 +89,7 @@ class Logic(Circuit):
         return self.inputs(count, MIXED)
 
     def bitwise(self, gate: Callable[..., int], *words: Bits) -> Bits:
-        """map(gate, *words). Where a vector only repeats one lane's bits, that is worked out once."""
+        """map(gate, *words). Where vectors repeat one lane's bits, those are worked out once."""
         size = len(words[0])
         nodes = [tuple(map(NODE_MASK.__and__, word)) for word in words if size >= 128]
         for period in (1, 8, 32, 64) if nodes and size % 64 == 0 else ():

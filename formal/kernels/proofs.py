@@ -1,6 +1,7 @@
 """The proofs of each row of the kernel table, and the bugs that they must reject."""
 
 import platform
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -90,19 +91,17 @@ def _proof(
 
 
 def _rows() -> Iterator[Kernel]:
-    """Portable kernels are compiled for ARMv6 too, as some differ on a 32-bit target."""
     for target in TARGETS:
-        for kernel in kernels(target):
-            shared = not kernel.source.startswith(("simd/x86", "simd/arm"))
-            if not shared or target == "x86-64" or (target == "armv6" and kernel.backend != "REF"):
-                yield kernel
+        yield from (row for row in kernels(target) if row.backend != "REF" or target == "x86-64")
 
 
 def _tier(kernel: Kernel) -> Tier:
     if kernel.name in QUICK:
         return Tier.QUICK
+    # SIMD back ends borrow the portable Keccak: for one state, and for the small widths.
+    borrowed = re.fullmatch(r"keccak\d+_portable", kernel.name) and kernel.target != "armv6"
     shipped = kernel.backend in DEFAULT_BACKENDS and not kernel.name.endswith("_plain")
-    return Tier.DEFAULT if shipped else Tier.ALL
+    return Tier.DEFAULT if shipped or borrowed else Tier.ALL
 
 
 def proofs() -> Iterator[Proof]:
