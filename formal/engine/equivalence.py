@@ -204,7 +204,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
     if not abc_only:
         debts = list(_differing_forms(local, debts))
     if not debts:
-        return "normal form"
+        return "identical terms" if abc_only else "normal form"
     found = abc.satisfy(local, _miter(local, debts), folder, ABC_SECONDS)
     if found is None:
         return "ABC"

@@ -17,7 +17,8 @@ Reader = Callable[[Kernel, Bug | None, Path], Code]
 # The back ends that some current CPU gets by default.
 DEFAULT_BACKENDS = ("AVX512", "AVX2", "GFNI", "NEON", "NEON_SHA3")
 QUICK = ("lsh256_avx2", "lsh256_neon", "hight_avx2_byteslice")
-SECOND_OPINIONS = ("lsh256_avx2", "hight_avx2_bitslice", "keccak1600_avx2_x4")
+# Kernels whose terms differ from the specification's, so that ABC has something to decide.
+SECOND_OPINIONS = ("lsh256_avx2", "hight_avx2_bitslice", "keccak1600_avx512_x4")
 # Machine code is read from the library that was built here.
 READS_MACHINE_CODE = platform.machine() == "x86_64"
 
@@ -133,7 +134,11 @@ def proofs() -> Iterator[Proof]:
             )
         if kernel.name in SECOND_OPINIONS:
             yield _proof(
-                kernel, llvm_ir, "second opinion, by ABC alone", Tier.DEFAULT, abc_only=True
+                kernel,
+                llvm_ir,
+                "second opinion: ABC in place of the normal form",
+                Tier.DEFAULT,
+                abc_only=True,
             )
 
     for i, (name, reader, bug) in enumerate(BUGS):

@@ -10,7 +10,7 @@ from formal.engine.equivalence import Claim, prove_all
 from formal.engine.machine import Leak, Machine
 from formal.kernels.table import Code, Kernel
 from formal.primitives import Primitives
-from formal.proof import Refuted
+from formal.proof import NotProved, Refuted
 from formal.spec.keccak import full_rounds
 
 SCHEDULE_BITS = 8 * 136
@@ -138,4 +138,6 @@ def prove_kernel(
     except Leak as leak:
         (folder / "leak.txt").write_text(f"{leak}\n")
         raise Refuted(str(leak), folder / "leak.txt") from None
+    if abc_only and method != "ABC":
+        raise NotProved("the terms are identical, so ABC gave no opinion")
     return f"{code.description}: {method}"
