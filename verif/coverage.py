@@ -1,5 +1,6 @@
 """Merges the functional bins of every bench, and Verilator's line and toggle coverage."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -7,6 +8,19 @@ from typing import Any
 
 from tools import ROOT
 from verif.simulator import Outcome
+
+# Functions whose lines Verilator counts, though no simulation can reach them.
+WAIVERS = {
+    "widest_transfer": "sizes the SHA-3 buffers during elaboration",
+    "strength_bits": "is only called with constants, and is folded during elaboration",
+}
+
+
+def _waiver(point: str) -> str | None:
+    file, line = point.split(":")[:2]
+    before = "\n".join((ROOT / file).read_text().splitlines()[: int(line)])
+    inside = re.search(r"\bfunction\b[^(]*?(\w+)\(", before.rpartition("endfunction")[2])
+    return f"{inside[1]} {WAIVERS[inside[1]]}" if inside and inside[1] in WAIVERS else None
 
 
 def code_points(files: Iterable[Path]) -> dict[str, Counter[str]]:
@@ -36,4 +50,11 @@ def merge(outcomes: Mapping[str, Outcome]) -> dict[str, dict[str, Any]]:
         for bin_name, count in outcome.findings.bins.items()
     }
     points = code_points(outcome.folder / "coverage.dat" for outcome in outcomes.values())
-    return {"bins": _summary(bins), **{kind: _summary(found) for kind, found in points.items()}}
+    unreached = (point for point, count in points["line"].items() if not count)
+    waived = {point: reason for point in unreached if (reason := _waiver(point))}
+    lines = {point: count for point, count in points["line"].items() if point not in waived}
+    return {
+        "bins": _summary(bins),
+        "line": _summary(lines) | {"waived": waived},
+        "toggle": _summary(points["toggle"]),
+    }

@@ -94,6 +94,10 @@ class Core(ABC):
         """Sustained, as the manual gives it."""
 
     @abstractmethod
+    def latency(self) -> int:
+        """From the last beat of an eight-byte message to the first beat of its answer."""
+
+    @abstractmethod
     def settings(self, message: Message) -> dict[str, int]:
         """The values of the configuration ports."""
 
@@ -117,6 +121,12 @@ class Core(ABC):
 
 
 class HashCore(Core):
+    @abstractmethod
+    def primitive_cycles(self) -> int: ...
+
+    def latency(self) -> int:
+        return self.primitive_cycles() + 3 + (self.lanes <= 8)
+
     def by_library(self, message: Message) -> bytes:
         hasher = gemel.new(message.algorithm)
         if message.restore:
@@ -160,9 +170,11 @@ class Lsh(HashCore):
     def block_bytes(self, algorithm: str) -> int:
         return 4 * self.w
 
+    def primitive_cycles(self) -> int:
+        return lsh_cycles(self.w, self.parameters["MIX_UNITS"])
+
     def cycles_per_block(self, message: Message) -> int:
-        compress = lsh_cycles(self.w, self.parameters["MIX_UNITS"])
-        load = 4 * self.w // self.lanes + 1
+        compress, load = self.primitive_cycles(), 4 * self.w // self.lanes + 1
         return max(compress, load) if self.parameters["DOUBLE_BUFFER"] else compress + load
 
     def settings(self, message: Message) -> dict[str, int]:
@@ -220,7 +232,10 @@ class Sha3(HashCore):
 
     def cycles_per_block(self, message: Message) -> int:
         load = self.block_bytes(message.algorithm) // self.lanes + 1
-        return max(24 // self.parameters["ROUNDS_PER_CYCLE"], load)
+        return max(self.primitive_cycles(), load)
+
+    def primitive_cycles(self) -> int:
+        return 24 // self.parameters["ROUNDS_PER_CYCLE"]
 
     def message(self, algorithm: str, length: int) -> Message:
         return replace(super().message(algorithm, length), output_bits=self.rng.randint(1, 300))
@@ -278,8 +293,11 @@ class Hight(Core):
     def cycles_per_block(self, message: Message) -> int:
         pipelined = self.parameters["PIPELINED"]
         if message.algorithm == "hight-cbc" and not message.decrypt:
-            return 35 if pipelined else 37
+            return 35 if pipelined else 36 + 8 // self.lanes
         return 8 // self.lanes if pipelined else 32
+
+    def latency(self) -> int:
+        return 36 if self.parameters["PIPELINED"] else 38
 
     def message(self, algorithm: str, length: int) -> Message:
         """ECB and CBC round the length down to whole blocks."""

@@ -95,7 +95,7 @@ def is_equivalent(row: Config, fault: Fault, folder: Path) -> bool:
         "dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
         f"write_aiger {stem}.aig"
     )
-    command = [require_tool("yosys-abc"), "-c", f"read {stem.name}.aig; dprove -T {PROOF_SECONDS}"]
+    command = [require_tool("yosys-abc"), "-c", f"read {stem.name}.aig; dprove -b -r"]
     try:
         result = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, timeout=PROOF_SECONDS

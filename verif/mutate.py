@@ -17,7 +17,7 @@ STATUSES = ("caught", "equivalent", "survived")
 
 
 def campaign(row: Config, count: int) -> list[dict[str, Any]]:
-    """The quick traffic catches most faults; only those that it misses get the thorough."""
+    """The quick traffic catches most faults; the rest get the thorough, and then a proof."""
     folder = BUILD / "mutate" / row.name
     folder.mkdir(parents=True, exist_ok=True)
     plan = replace(options.plan(), parameters=dict(row.parameters), vectors=None)
@@ -25,11 +25,8 @@ def campaign(row: Config, count: int) -> list[dict[str, Any]]:
     design = mutants.plant(row, faults, folder)
 
     caught: dict[str, str] = {}
-    equivalent: set[int] = set()
     for thorough in (False, True):
-        left = [
-            f for f in faults if f"fault_{f.number}" not in caught and f.number not in equivalent
-        ]
+        left = [fault for fault in faults if f"fault_{fault.number}" not in caught]
         if not left:
             break
         # The faultless design runs last: it must pass, and so shows that no failure lingers.
@@ -44,13 +41,13 @@ def campaign(row: Config, count: int) -> list[dict[str, Any]]:
         if "fault_0" in outcome.failures or outcome.unfinished:
             raise UsageError(f"{row.name} fails with no fault on; see {outcome.folder / 'sim.log'}")
         caught |= outcome.failures
-        if not thorough:
-            missed = [fault for fault in left if f"fault_{fault.number}" not in caught]
-            equivalent = {f.number for f in missed if mutants.is_equivalent(row, f, folder)}
 
     def record(fault: mutants.Fault) -> dict[str, Any]:
         failure = caught.get(f"fault_{fault.number}")
-        status = "caught" if failure else "equivalent" if fault.number in equivalent else "survived"
+        if failure:
+            status = "caught"
+        else:
+            status = "equivalent" if mutants.is_equivalent(row, fault, folder) else "survived"
         return {
             "config": row.name,
             "fault": str(fault),

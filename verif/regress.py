@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -72,6 +73,8 @@ def _report_coverage(results: Results) -> bool:
         for kind, found in merged.items()
     )
     print(f"\n{format_table(('coverage', 'hit', 'of', 'share'), shares)}\nDetails: {path}")
+    for reason, count in Counter(merged["line"]["waived"].values()).items():
+        print(f"waived, {count} line points: {reason}")
     missed = merged["bins"]["missed"] + merged["line"]["missed"]
     for name in missed:
         print(f"not reached: {name}")

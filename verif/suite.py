@@ -7,6 +7,7 @@ from pathlib import Path
 from tools.command import UsageError
 from tools.configs import Config, config, configs
 from verif import options
+from verif.benches.scenarios import SCENARIOS
 from verif.plan import Plan
 from verif.simulator import Design, Outcome, Simulator, build_folder, simulate
 
@@ -18,10 +19,7 @@ BENCHES = {
     "step": ("gemel_lsh_step", "gemel_keccak_round", "gemel_hight_round"),
 }
 TESTS = {
-    "stream": [
-        *("throughput", "lengths", "tails", "errors", "saved_states", "long_messages", "noise"),
-        *("secrets", "interrupts", "known_answers", "monte_carlo"),
-    ],
+    "stream": [scenario.__name__ for scenario in SCENARIOS],
     "primitive": ["requests"],
     "step": ["steps"],
 }

@@ -35,33 +35,35 @@ module gemel_stream_output #(
   assign ready_o = free && !aborted_q;
   assign idle_o  = !m_axis_tvalid && !open_q;
 
+  // An AND, and not a choice of zero: synthesis would move that onto the flip-flops' reset pins,
+  // which are slower to reach than the LUT beside each.
+  logic [DATA_WIDTH/8-1:0] keep;
+  logic [DATA_WIDTH-1:0] data;
+
+  assign keep = keep_i & {DATA_WIDTH / 8{pass}};
+  for (genvar b = 0; b < DATA_WIDTH / 8; b++) begin : g_byte
+    assign data[8*b+:8] = data_i[8*b+:8] & {8{keep[b]}};
+  end
+
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
       open_q        <= 1'b0;
       aborted_q     <= 1'b0;
       m_axis_tvalid <= 1'b0;
+      m_axis_tdata  <= '0;
+      m_axis_tkeep  <= '0;
       m_axis_tlast  <= 1'b0;
       m_axis_tuser  <= 1'b0;
     end else if (free) begin
       open_q        <= pass ? !last_i : open_q && !aborted;
       aborted_q     <= 1'b0;
       m_axis_tvalid <= close || pass;
+      m_axis_tdata  <= data;
+      m_axis_tkeep  <= keep;
       m_axis_tlast  <= close || (pass && last_i);
       m_axis_tuser  <= close || (pass && error_i);
     end else begin
       aborted_q <= aborted;
-    end
-  end
-
-  for (genvar b = 0; b < DATA_WIDTH / 8; b++) begin : g_byte
-    always_ff @(posedge clk_i) begin
-      if (!rst_ni || (free && !(pass && keep_i[b]))) begin
-        m_axis_tkeep[b]      <= 1'b0;
-        m_axis_tdata[8*b+:8] <= '0;
-      end else if (free) begin
-        m_axis_tkeep[b]      <= 1'b1;
-        m_axis_tdata[8*b+:8] <= data_i[8*b+:8];
-      end
     end
   end
 

@@ -62,7 +62,7 @@ module gemel_hight_gather #(
   );
 
   logic ends_block;
-  assign ends_block = s_axis_tlast || slot_q[Beats-1];
+  assign ends_block = Beats == 1 || s_axis_tlast || slot_q[Beats-1];  // one slot folds away
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || abort_i) begin

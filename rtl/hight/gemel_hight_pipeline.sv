@@ -90,10 +90,12 @@ module gemel_hight_pipeline #(
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       valid_q <= '0;
+      idle_o  <= 1'b1;
       block_o <= '0;
       tag_o   <= '0;
     end else if (ready_i) begin
       valid_q <= {valid_q[Rounds:0], valid_i};
+      idle_o  <= {valid_q[Rounds:0], valid_i} == '0;
       block_o <= state[Rounds+1];
       tag_o   <= tag[Rounds+1];
     end
@@ -101,6 +103,5 @@ module gemel_hight_pipeline #(
 
   assign ready_o = ready_i;
   assign valid_o = valid_q[Rounds+1];
-  assign idle_o  = valid_q == '0;
 
 endmodule

@@ -46,6 +46,7 @@ class Run:
     answers: list[bytes] = field(default_factory=list)
     input_cycles: list[int] = field(default_factory=list)  # of each beat taken
     output_cycles: list[int] = field(default_factory=list)
+    stalled_cycles: list[int] = field(default_factory=list)  # an output beat was not taken
     packets_begun: int = 0
     unanswered: int = 0  # configurations whose last output beat is yet to be offered
     input_open: bool = False
@@ -144,8 +145,7 @@ class StreamDriver:
                 run.unanswered -= due.fault != "an abort"
         taken = bool(dut.m_axis_tready.value)
         run.held = None if taken else beat
-        if taken:
-            run.output_cycles.append(cycle)
+        (run.output_cycles if taken else run.stalled_cycles).append(cycle)
         return taken
 
     def _watch_input(self, run: Run, cycle: int) -> bool:

@@ -176,7 +176,7 @@ async def noise(driver: StreamDriver) -> None:
 
 
 def _short_exchange(core: Core) -> list[Transfer]:
-    """Two messages that overlap inside the core, and a third to show that it has recovered."""
+    """Two messages that overlap inside the core."""
     first = core.rng.choice(core.algorithms)
     size = 24 if isinstance(core, Hight) else core.block_bytes(first) + 1
     if core.saves and core.rng.random() < 0.3:
@@ -193,13 +193,17 @@ async def interrupts(driver: StreamDriver) -> None:
     core, rng = driver.core, driver.rng
     for kind, stalls in product(("abort", "reset"), ("none", "output")):
         declare(f"{kind} while {activity}" for activity in ACTIVITIES)
-        transfers, seed = _short_exchange(core), rng.getrandbits(32)
-        whole = await driver.run(transfers, stalls, stall_seed=seed)
+        while True:
+            transfers, seed = _short_exchange(core), rng.getrandbits(32)
+            whole = await driver.run(transfers, stalls, stall_seed=seed)
+            if stalls == "none" or whole.stalled_cycles:
+                break
         span = whole.output_cycles[-1] + 2
         cycles = rng.sample(range(span), min(span, max(2, amount(400, 10_000) // span)))
         first_out = whole.output_cycles[0]
         landmarks = [0, whole.input_cycles[0], first_out - 2, first_out - 1, first_out]
-        for when in sorted({*cycles, *landmarks, whole.input_cycles[-1] + 1}):
+        landmarks += [whole.input_cycles[-1] + 1, *whole.stalled_cycles[:1]]
+        for when in sorted({*cycles, *landmarks}):
             run = await driver.run(
                 transfers, stalls, stall_seed=seed, interrupt=Interrupt(kind, when)
             )
@@ -213,6 +217,10 @@ def _signals(scope: Any) -> Iterator[Any]:
             yield from _signals(child)
         elif hasattr(child, "value") and not child.is_const:
             yield child
+
+
+def _inverse(value: bytes) -> bytes:
+    return bytes(byte ^ 0xFF for byte in value)
 
 
 async def secrets(driver: StreamDriver) -> None:
@@ -237,8 +245,8 @@ async def secrets(driver: StreamDriver) -> None:
         block = core.block_bytes(name)
         blocks = 40 if core.parameters.get("PIPELINED") and name != "hight-cbc" else 3
         one = core.message(name, blocks * block)
-        inverse = {f: bytes(~b & 255 for b in getattr(one, f)) for f in ("data", "key", "iv")}
-        twins = [[transfer(core, message)] for message in (one, replace(one, **inverse))]  # type: ignore[arg-type]
+        other = replace(one, data=_inverse(one.data), key=_inverse(one.key), iv=_inverse(one.iv))
+        twins = [[transfer(core, one)], [transfer(core, other)]]
         timings = []
         for twin in twins:
             await driver.reset()
@@ -246,11 +254,8 @@ async def secrets(driver: StreamDriver) -> None:
         assert timings[0].input_cycles == timings[1].input_cycles, f"{name}: input timing leaks"
         assert timings[0].output_cycles == timings[1].output_cycles, f"{name}: output timing leaks"
 
-        last_in, (first_out, *_, last_out) = (
-            timings[0].input_cycles[-1],
-            timings[0].output_cycles * 2,
-        )
-        moments = [last_in, first_out, last_out - 1]
+        first_out, last_out = timings[0].output_cycles[0], timings[0].output_cycles[-1]
+        moments = [timings[0].input_cycles[-1], first_out, last_out - 1]
         moments += [rng.randint(3, last_out) for _ in range(amount(0, 4))]
         for when, kind in zip(moments, cycle(rng.sample(["abort", "reset"], 2))):
             for twin in twins:
@@ -281,7 +286,8 @@ async def throughput(driver: StreamDriver) -> None:
     short = [transfer(core, replace(core.message(name, 8), output_bits=256)) for _ in range(4)]
     run = await driver.run(short)
     beats_in, beats_out = len(short[0].user), len(run.output_cycles) // 4
-    findings.measured["latency"] = run.output_cycles[0] - run.input_cycles[beats_in - 1]
+    latency = findings.measured["latency"] = run.output_cycles[0] - run.input_cycles[beats_in - 1]
+    assert plan().foreign or latency == core.latency(), f"the latency is {latency} cycles"
     findings.measured["cycles_per_message"] = (
         run.output_cycles[-1] - run.output_cycles[-1 - beats_out]
     )

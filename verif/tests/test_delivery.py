@@ -1,4 +1,4 @@
-"""What an FPGA engineer takes away: parameters, exports and core files."""
+"""What an FPGA engineer takes away: parameters, exports, core files and the manual's examples."""
 
 import re
 import subprocess
@@ -73,3 +73,13 @@ def test_core_file_lints_under_fusesoc(tmp_path, core):
     assert result.returncode == 0, result.stdout + result.stderr
     copied = {path.name for path in tmp_path.rglob("*.sv")}
     assert copied >= {path.name for path in sources(f"gemel_{core}")}
+
+
+@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
+def test_manuals_instantiation_names_every_port(tmp_path, core):
+    page = (ROOT / f"docs/{core}-core.md").read_text()
+    (example,) = re.findall(r"```systemverilog\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "example.sv").write_text(f"module example;\n{example}endmodule\n")
+    # The example's signals are implicit one-bit nets here, so only the names can be judged.
+    command = ["verilator", "--lint-only", "-Wno-fatal", "-Werror-PINMISSING", "--top", "example"]
+    subprocess.run([*command, *sources(f"gemel_{core}"), tmp_path / "example.sv"], check=True)

@@ -92,12 +92,14 @@ def test_a_test_that_never_ran_is_a_failure(tmp_path):
 
 
 def test_coverage_names_what_was_missed(tmp_path):
-    point = "C '\x01f\x02rtl/a.sv\x01l\x02{}\x01n\x021\x01t\x02line\x01o\x02if' {}\n"
+    point = (
+        "C '\x01f\x02rtl/keccak/gemel_sha3.sv\x01l\x02{}\x01n\x021\x01t\x02line\x01o\x02if' {}\n"
+    )
     (tmp_path / "coverage.dat").write_text(
         point.format(1, 0) + point.format(1, 5) + point.format(2, 0)
     )
     merged = coverage.merge({"core": Outcome(tmp_path, {}, Findings(bins={"hit": 1, "not": 0}))})
-    assert merged["line"]["missed"] == ["rtl/a.sv:2:1 if"]
+    assert merged["line"]["missed"] == ["rtl/keccak/gemel_sha3.sv:2:1 if"]
     assert merged["bins"]["missed"] == ["core: not"]
 
 
