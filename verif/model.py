@@ -294,7 +294,7 @@ class Hight(Core):
         pipelined = self.parameters["PIPELINED"]
         if message.algorithm == "hight-cbc" and not message.decrypt:
             return 35 if pipelined else 36 + 8 // self.lanes
-        return 8 // self.lanes if pipelined else 32
+        return 2 * (8 // self.lanes) - 1 if pipelined else 32
 
     def latency(self) -> int:
         return 36 if self.parameters["PIPELINED"] else 38
