@@ -7,7 +7,8 @@ module gemel_board #(
   parameter int LSH512          = 0,
   parameter int SHA3            = 0,
   parameter int HIGHT           = 0,
-  parameter int LSH_MIX_UNITS   = 1
+  parameter int LSH_MIX_UNITS   = 1,
+  parameter int SHA3_MODES      = 'h7f
 ) (
   input  logic clk_i,
   input  logic rx_i,
@@ -35,7 +36,8 @@ module gemel_board #(
     .LSH512        (LSH512),
     .SHA3          (SHA3),
     .HIGHT         (HIGHT),
-    .LSH_MIX_UNITS (LSH_MIX_UNITS)
+    .LSH_MIX_UNITS (LSH_MIX_UNITS),
+    .SHA3_MODES    (SHA3_MODES)
   ) u_link (
     .clk_i,
     .rst_ni  (rst_n),

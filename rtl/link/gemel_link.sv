@@ -5,7 +5,8 @@ module gemel_link #(
   parameter int LSH512         = 0,
   parameter int SHA3           = 0,
   parameter int HIGHT          = 0,
-  parameter int LSH_MIX_UNITS  = 1
+  parameter int LSH_MIX_UNITS  = 1,
+  parameter int SHA3_MODES     = 'h7f // must keep SHA3-256, for the self-test
 ) (
   input  logic clk_i,
   input  logic rst_ni,    // synchronous, and low for at least three cycles
@@ -16,6 +17,9 @@ module gemel_link #(
 
   if (CYCLES_PER_BIT < 4) begin : g_bad_cycles_per_bit
     $fatal(1, "CYCLES_PER_BIT must be at least 4");
+  end
+  if (!SHA3_MODES[gemel_accel_pkg::ModeSha3_256]) begin : g_bad_sha3_modes
+    $fatal(1, "SHA3_MODES must keep SHA3-256");
   end
 
   localparam int FrameBytes = 1024;
@@ -72,6 +76,7 @@ module gemel_link #(
     .SHA3         (SHA3),
     .HIGHT        (HIGHT),
     .LSH_MIX_UNITS(LSH_MIX_UNITS),
+    .SHA3_MODES   (SHA3_MODES),
     .FRAME_BYTES  (FrameBytes)
   ) u_server (
     .clk_i,

@@ -10,6 +10,7 @@ module gemel_link_server #(
   parameter int SHA3          = 0,
   parameter int HIGHT         = 0,
   parameter int LSH_MIX_UNITS = 1,
+  parameter int SHA3_MODES    = 'h7f,
   parameter int FRAME_BYTES   = 1024
 ) (
   input  logic       clk_i,
@@ -186,7 +187,8 @@ module gemel_link_server #(
     .SHA3             (SHA3),
     .HIGHT            (HIGHT),
     .LSH_MIX_UNITS    (LSH_MIX_UNITS),
-    .LSH_DOUBLE_BUFFER(0)
+    .LSH_DOUBLE_BUFFER(0),
+    .SHA3_MODES       (SHA3_MODES)
   ) u_cores (
     .aclk          (clk_i),
     .aresetn       (!flush_q),

@@ -1,6 +1,7 @@
 """The unchanged `gemel` command against the simulated boards."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -16,7 +17,13 @@ SECRETS = ("--key", "000102030405060708090a0b0c0d0e0f", "--iv", "ffffffffffffff0
 
 def test_selftest(gemel_command, ulx3s):
     report = gemel_command("selftest", "--device", ulx3s, "--seed", 1).decode()
-    assert report.count("cases OK") == 16
+    assert report.count("cases OK") == 12
+
+
+def test_a_board_of_ones_own_with_lsh_512(gemel_command):
+    own = replace(board("icebreaker"), name="test-lsh-512", parameters={"LSH256": 0, "LSH512": 1})
+    with simulator.running(simulator.build(own)) as (port, _):
+        assert gemel_command("selftest", "--device", port, "--seed", 1).count(b"lsh-512") == 4
 
 
 def test_short_message_files(gemel_command, ulx3s):

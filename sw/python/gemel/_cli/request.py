@@ -9,7 +9,15 @@ from .. import vectorfile
 from .._engine import Engine
 from .._kat import cipher_output, hash_output, require_monte_carlo
 from .._monte import CHECKPOINTS, cipher_checkpoint, hash_checkpoint
-from ..vectorfile import Case, CipherCase, HashCase, HashMonteCase, Skipped, VectorFileError
+from ..vectorfile import (
+    Case,
+    CipherCase,
+    CipherMonteCase,
+    HashCase,
+    HashMonteCase,
+    Skipped,
+    VectorFileError,
+)
 from ..vectorfile._infer import digest_bits
 from ..vectorfile._order import reverse_blocks
 from .output import open_output, say
@@ -51,8 +59,6 @@ def _cipher_chain(engine: Engine, case: CipherCase) -> Iterator[_Line]:
 
 
 def _answer(engine: Engine, case: Case, byte_order: str) -> Iterator[_Line]:
-    if isinstance(case, Skipped):
-        raise VectorFileError(case.where, f"cannot answer: {case.reason}")
     if isinstance(case, HashCase):
         output = hash_output(engine, case)
         if case.expected is None:
@@ -69,7 +75,7 @@ def _answer(engine: Engine, case: Case, byte_order: str) -> Iterator[_Line]:
         require_monte_carlo(engine)
         if isinstance(case, HashMonteCase) and case.expected is None:
             yield from _hash_chain(engine, case)
-        elif not isinstance(case, HashMonteCase) and case.start.ciphertext is None:
+        elif isinstance(case, CipherMonteCase) and case.start.ciphertext is None:
             yield from _cipher_chain(engine, case.start)
 
 
@@ -84,6 +90,8 @@ def _written(line: _Line, upper_case: bool) -> str:
 
 def answer_request(path: Path, engine: Engine, options: Namespace) -> None:
     cases = vectorfile.read(path, algorithm=options.algorithm, byte_order=options.byte_order)
+    if skipped := next((case for case in cases if isinstance(case, Skipped)), None):
+        raise VectorFileError(skipped.where, f"cannot answer: {skipped.reason}")
     target = options.output or str(path.with_suffix(".rsp"))
     if not options.output and Path(target).exists():
         raise ValueError(f"{target} already exists; to replace it, name it with --output")

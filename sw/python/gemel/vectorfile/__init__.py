@@ -57,15 +57,16 @@ def read(
         raise ValueError(f"byte_order must be 'kisa' or 'printed', not {byte_order!r}")
     forced = known_algorithm(algorithm) if algorithm else None
     path = Path(path)
-    if path.stat().st_size > _MAX_FILE_BYTES:
-        return [Skipped(Location(path), f"larger than {_MAX_FILE_BYTES >> 20} MiB")]
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        text = stream.read(_MAX_FILE_BYTES + 1)
 
+    if len(text) > _MAX_FILE_BYTES:
+        return [Skipped(Location(path), f"larger than {_MAX_FILE_BYTES >> 20} MiB")]
     if "\0" in text:
         return [Skipped(Location(path), "not UTF-8 text; if it is UTF-16, save it as UTF-8")]
     if path.suffix.lower() == ".json" or re.match(r"\s*(\[\s*)?\{", text):
         cases = list(_acvp.read(path, text, forced))
-    elif re.search(r"^\s*Test\s*:", text, re.IGNORECASE | re.MULTILINE):
+    elif re.search(r"^[ \t]*Test\s*:", text, re.IGNORECASE | re.MULTILINE):
         cases = list(_cryptopp.read(path, text, forced))
     else:
         cases = list(_rsp.read(path, text, forced, algorithm_in(path.name), byte_order))

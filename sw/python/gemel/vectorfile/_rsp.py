@@ -20,9 +20,11 @@ from ._infer import algorithm_in, digest_bits, is_cipher, is_mac
 from ._records import ANSWER_FIELDS, Record, header, records
 
 _ALGORITHM_FIELDS = ("Alg", "Algo_ID", "Algorithm")
-_NAMES_ITS_ALGORITHM = re.compile(r"^\s*(alg|algo_id|algorithm)\s*=", re.IGNORECASE | re.MULTILINE)
+_NAMES_ITS_ALGORITHM = re.compile(
+    r"^[ \t]*(alg|algo_id|algorithm)\s*=", re.IGNORECASE | re.MULTILINE
+)
 # The Keccak team's intermediate values, and records that list the state after each round.
-_TRACE = re.compile(r"^\s*(after theta:|[xt]25\s*=)", re.IGNORECASE | re.MULTILINE)
+_TRACE = re.compile(r"^[ \t]*(after theta:|[xt]25\s*=)", re.IGNORECASE | re.MULTILINE)
 _SETTINGS = {"alg", "algo_id", "algorithm", "l"}
 
 
@@ -35,7 +37,7 @@ def read(
 
     if _TRACE.search(text):
         yield Skipped(Location(path), "a step-by-step trace")
-    elif not re.search(r"^\s*\w+\s*=", text, re.MULTILINE):
+    elif not re.search(r"^[ \t]*\w+\s*=", text, re.MULTILINE):
         return
     elif not algorithm and not _NAMES_ITS_ALGORITHM.search(text):
         reason = "neither its header nor its name gives an algorithm that Gemel has (-a names one)"
