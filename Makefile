@@ -27,16 +27,10 @@ include $(wildcard */targets.mk) fpga/boards/targets.mk
 
 test: lint ## every quick check: lint, library tests, regressions, proofs
 
-lint: lint-python ## ruff, mypy, clang-format and Verilator's lint
-
-.PHONY: lint-python
-lint-python: $(call toolsets,test formal)
-	@$(RUN) ruff check --quiet
-	@$(RUN) ruff format --check --quiet
-	@$(RUN) mypy
+lint: ## ruff, mypy, clang-format, Verilator's lint and actionlint
 
 clean: ## remove everything generated, except the fetched tools
 	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

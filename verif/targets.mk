@@ -22,9 +22,9 @@ export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file 
 	@$(RUN) python -m verif.export
 
 test: test-rtl
-test-rtl: library $(call toolsets,hdl fusesoc)
+test-rtl: library $(call toolsets,hdl fusesoc) ## quick benches at every layer, and their planted bugs
 	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 verif/tests
 
 lint: lint-rtl
-lint-rtl: $(call toolsets,hdl)
+lint-rtl: $(call toolsets,hdl) ## Verilator -Wall, Icarus and Yosys on every configuration
 	@$(RUN) python -m verif.lint

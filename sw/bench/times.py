@@ -95,7 +95,9 @@ def job_table(job: str, timings: Sequence[Timing]) -> str:
     return format_table([job, *(SIZES[size] for size in sizes)], lines)
 
 
-def comparison_table(timings: Sequence[Timing]) -> str:
+def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows of the table of ratios."""
+
     def fastest(job: str, size: int, kind: str, pattern: str) -> Timing | None:
         cell = [t for t in timings if (t["job"], t["bytes"], t["kind"]) == (job, size, kind)]
         named = [t for t in cell if re.match(pattern, t["name"])]
@@ -110,7 +112,7 @@ def comparison_table(timings: Sequence[Timing]) -> str:
             ours = [fastest(job, size, "backend", f"{name}$") for name in backends]
             ratios = [f"{t['gb_s'] / peer['gb_s']:.2f}" if t else "" for t in ours]
             rows.append([job, SIZES[size], peer["name"], *ratios])
-    return format_table(["times as fast", "size", "as the best peer", *backends], rows)
+    return ["job", "size", "best peer", *backends], rows
 
 
 def main() -> int:
@@ -129,7 +131,8 @@ def main() -> int:
     print("Cycles a byte (GB/s). A call by a kernel's name includes finding that name.\n")
     for job in dict.fromkeys(t["job"] for t in timings):
         print(job_table(job, timings), end="\n\n")
-    print(comparison_table(timings))
+    print("How many times as fast as the best peer:\n")
+    print(format_table(*comparisons(timings)))
     write_report("bench", timings)
     return 0
 

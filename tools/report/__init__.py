@@ -1,0 +1,1 @@
+"""One HTML page, and the manual's tables and plots, from the results in build/reports."""
