@@ -22,12 +22,12 @@ RUN := tools/run
 
 all: ## set up, build the library, and cosimulate the three cores against its SIMD kernels
 
-include tools/toolsets.mk
-include $(wildcard */targets.mk) fpga/boards/targets.mk
-
 test: lint ## every quick check: lint, library tests, regressions, proofs
 
 lint: ## ruff, mypy, clang-format, Verilator's lint and actionlint
+
+include tools/toolsets.mk
+include $(wildcard */targets.mk) fpga/boards/targets.mk
 
 clean: ## remove everything generated, except the fetched tools
 	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +
