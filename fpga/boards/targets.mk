@@ -15,7 +15,7 @@ test-netlists: library $(call toolsets,hdl pnr) ## simulate gate-level netlists 
 	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 fpga/boards/tests/test_netlists.py
 
 test: test-boards firmware
-test-boards: library
+test-boards: library ## the host client against the simulated boards, with faults on the link
 	@$(RUN) python -m pytest -q -n auto --dist loadfile fpga/boards/tests --ignore-glob '*netlists.py'
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32
