@@ -121,8 +121,8 @@ static double now(void) {
     for (int repeat = (best = 0, 0); repeat < REPEATS; repeat++) {                                 \
         double start = now();                                                                      \
         statement;                                                                                 \
-        double rate = 8e-9 * TIMED_BYTES / (now() - start);                                        \
-        best = rate > best ? rate : best;                                                          \
+        double latest = 8e-9 * TIMED_BYTES / (now() - start);                                      \
+        best = latest > best ? latest : best;                                                      \
     }
 
 /* Both ways at once, as the library copies. */
