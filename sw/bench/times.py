@@ -112,7 +112,9 @@ def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
             ours = [fastest(job, size, "backend", f"{name}$") for name in backends]
             ratios = [f"{t['gb_s'] / peer['gb_s']:.2f}" if t else "" for t in ours]
             rows.append([job, SIZES[size], peer["name"], *ratios])
-    return ["job", "size", "best peer", *backends], rows
+    # With no faster peer given, "the best" and "OpenSSL" are the same line.
+    unique = [row for i, row in enumerate(rows) if row not in rows[:i]]
+    return ["job", "size", "best peer", *backends], unique
 
 
 def main() -> int:
