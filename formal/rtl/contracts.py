@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from formal.engine.bits import Bits, constant, flatten, join, split
 from formal.engine.netlist import Ports
@@ -151,7 +151,7 @@ class HightIterative(Contract):
 
 class _Slot(NamedTuple):
     moves_left: int
-    decrypt: bool | None  # None for the empty slots that a clear leaves
+    holds: Literal["encryption", "decryption", "bubble", "what a clear leaves"]
 
 
 class HightPipeline(Contract):
@@ -161,35 +161,40 @@ class HightPipeline(Contract):
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__(explorer)
-        names = ("valid_i", "key_i", "block_i", "tag_i")
-        self._slot = {n: explorer.variables(len(explorer.netlist.inputs[n]), HELD) for n in names}
+        names = ("key_i", "block_i", "tag_i")
+        self._block = {n: explorer.variables(len(explorer.netlist.inputs[n]), HELD) for n in names}
 
     def moves(self, ghost: Ghost) -> Iterator[Ports]:
         if ghost == POWER_ON:
             yield CLEAR
+            yield {"clear_i": (0,), "ready_i": (1,), "valid_i": (0,)}
             for move in _choices("decrypt_i"):
-                yield move | self._slot | {"ready_i": (1,)}
+                yield move | self._block | {"ready_i": (1,), "valid_i": (1,)}
         else:
             yield from _choices("ready_i")
+
+    def _entering(self, inputs: Ports) -> _Slot:
+        if inputs["clear_i"][0]:
+            return _Slot(self.LATENCY - 1, "what a clear leaves")
+        if not inputs["valid_i"][0]:
+            return _Slot(self.LATENCY - 1, "bubble")
+        return _Slot(self.LATENCY - 1, "decryption" if inputs["decrypt_i"][0] else "encryption")
 
     def edge(self, ghost: Ghost, inputs: Ports, outputs: Ports) -> Edge:
         self.expect(outputs, "ready_o", inputs["ready_i"])
         if not isinstance(slot := ghost.phase, _Slot):
-            decrypt = None if inputs["clear_i"][0] else bool(inputs["decrypt_i"][0])
-            return Edge(Ghost(_Slot(self.LATENCY - 1, decrypt), holding=True), generalise=True)
+            return Edge(Ghost(self._entering(inputs), holding=True), generalise=True)
 
-        (valid,) = self._slot["valid_i"]
-        if slot.decrypt is None:
-            self.expect(outputs, "valid_o", (0,))
-        else:
-            self.expect(outputs, "idle_o", (self.logic.and_(outputs["idle_o"][0], valid ^ 1),))
-        if slot.decrypt is not None and not slot.moves_left:
-            schedule = self.spec.hight_schedule(self._slot["key_i"])
-            self.expect(
-                outputs, "block_o", self.spec.hight(schedule, self._slot["block_i"], slot.decrypt)
-            )
-            self.expect(outputs, "tag_o", self._slot["tag_i"])
-            self.expect(outputs, "valid_o", (valid,))
+        is_block = slot.holds in ("encryption", "decryption")
+        if is_block:
+            self.expect(outputs, "idle_o", (0,))
+        if slot.holds == "what a clear leaves" or not slot.moves_left:
+            self.expect(outputs, "valid_o", (is_block,))
+        if is_block and not slot.moves_left:
+            schedule = self.spec.hight_schedule(self._block["key_i"])
+            result = self.spec.hight(schedule, self._block["block_i"], slot.holds == "decryption")
+            self.expect(outputs, "block_o", result)
+            self.expect(outputs, "tag_o", self._block["tag_i"])
             self.results_seen += 1
         if not inputs["ready_i"][0]:
             return Edge(ghost)

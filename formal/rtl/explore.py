@@ -132,13 +132,14 @@ class Explorer:
         known = self._general.setdefault((ghost.phase, ghost.holding), [])
         if covering := next((state for state in known if self._covers(state, bits)), None):
             return covering
-        classes = {0: 0, ONES: 1}
+        classes: dict[int, int] = {}
         general = []
         for position, bit in enumerate(bits):
-            kept = ghost.holding and self._support[bit >> 1] == HELD
-            general.append(
-                classes.setdefault(self._value(bit), bit if kept else self._variable(position))
-            )
+            kept = bit < 2 or (ghost.holding and self._support[bit >> 1] == HELD)
+            own = bit if kept else self._variable(position)
+            # A bit that only looks constant, such as "all stages are empty", joins no class.
+            value = self._value(bit)
+            general.append(own if value in (0, ONES) else classes.setdefault(value, own))
         rest = iter(general[len(flops) :])
         data = tuple(tuple(next(rest) for _ in item) for item in ghost.data)
         known.append((replace(ghost, data=data), tuple(general[: len(flops)])))
