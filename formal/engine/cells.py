@@ -87,10 +87,15 @@ def _demux(c: Operands) -> Bits:
     return _barrel(c.logic, resize(c.a, len(c.undefined)), c.s, lambda x, n: shl(x, n * len(c.a)))
 
 
-def _divisor_bits(c: Operands) -> int:
-    if c.signed or not is_constant(c.b) or sum(c.b) != 1:
-        raise NotProved("only an unsigned division by a power of two has a model here")
-    return c.b.index(1)
+def _divide(c: Operands) -> tuple[Bits, Bits]:
+    """The quotient, rounded towards zero, and the remainder."""
+    a, b = c.extended(max(len(c.a), len(c.b), len(c.undefined)))
+    if not is_constant(b) or sum(b) != 1 or (c.signed and b[-1]):
+        raise NotProved("only a division by a power of two has a model here")
+    places = b.index(1)
+    bias = resize((a[-1] if c.signed else 0,) * places, len(a))
+    quotient = shr(c.logic.add(a, bias), places, c.signed)
+    return quotient, c.logic.sub(a, shl(quotient, places))
 
 
 CAN_BE_UNDEFINED = ("$shiftx", "$pmux")
@@ -104,8 +109,8 @@ MODELS: Mapping[str, Model] = {
     "$add": _binary(Logic.add),
     "$sub": _binary(Logic.sub),
     "$mul": _binary(Logic.mul),
-    "$div": lambda c: c.a[_divisor_bits(c) :],
-    "$mod": lambda c: c.a[: _divisor_bits(c)],
+    "$div": lambda c: _divide(c)[0],
+    "$mod": lambda c: _divide(c)[1],
     "$pos": _widened,
     "$not": lambda c: invert(_widened(c)),
     "$neg": lambda c: c.logic.sub(constant(0, len(_widened(c))), _widened(c)),

@@ -159,7 +159,7 @@ def test_llvm_circuit_of_the_default_kernel(primitive, tmp_path):
 
 
 EXPRESSIONS = """a + b; a - b; a * b; -a; a ~^ b; a / 4; a % 8; a << b[2:0]
-    a >> b[3:0]; sa >>> b[2:0]
+    a >> b[3:0]; sa >>> b[2:0]; sa / 4; sa % 8
     a[b[1:0] +: 3]; a < b; sa < sb; sa <= sb; a >= b; sa > sb; a != b; ^a; &a[1:0]; |a; !a[1:0]
     a[1:0] && b[1:0]; a[1:0] || b[1:0]; a[0] ? a : b; sa + $signed(b[2:0]); a[b[2:0]]"""
 
