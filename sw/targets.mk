@@ -4,7 +4,7 @@ CMAKE_BUILD = $(RUN) sw/cmake/build.sh
 HOST_OPTIONS = -DCMAKE_C_COMPILER=$(HOST_CC) -DGEMEL_DEVELOPER=ON -DGEMEL_WERROR=$(if $(CI),ON,OFF)
 C_TESTS = CC=$(HOST_CC) $(RUN) pytest -q
 
-.PHONY: library lint-c test-c test-compilers test-arm test-old-x86 bench bench-arm search-p
+.PHONY: library lint-c test-c test-c-long test-compilers test-arm test-old-x86 bench bench-arm search-p
 
 library: $(call toolsets) ## build the C library, build/sw/libgemel.so
 	@$(CMAKE_BUILD) build/sw gemel $(HOST_OPTIONS)
@@ -16,6 +16,9 @@ lint-c: $(call toolsets,test)
 test: test-c
 test-c: library $(call toolsets,clang pkg-config) ## the C tests: as built, under ASan and UBSan, and installed
 	@$(C_TESTS) -m 'not long' sw/tests/c 
+
+test-c-long: library ## updates of 4 GiB on every back end; takes minutes
+	@$(C_TESTS) sw/tests/c/test_builds.py -k gibibytes
 
 test-compilers: $(call toolsets,clang) ## the C tests from gcc and clang at -O0 to -O3, and through SIMDe
 	@$(C_TESTS) sw/tests/c/test_builds.py -k 'compiler or simde'

@@ -168,9 +168,10 @@ def test_a_read_only_buffer_is_not_copied():
 
 @pytest.mark.long
 @pytest.mark.parametrize("name", ("lsh-256", "sha3-224"))
-def test_one_byte_and_then_four_gibibytes_less_one(backend, name):
+def test_one_byte_and_then_four_gibibytes_less_one(name):
+    """The length must survive ctypes. The C tests repeat this on every back end."""
     zeros = mmap.mmap(-1, 2**32, flags=mmap.MAP_PRIVATE, prot=mmap.PROT_READ)
-    split = gemel.new(name, b"\0", backend=backend)
+    split = gemel.new(name, b"\0")
     split.update(memoryview(zeros)[1:])
     pieces = gemel.new(name)
     for start in range(0, 2**32, 2**24):
