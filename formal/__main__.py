@@ -1,6 +1,5 @@
 """Runs the proofs. Options come from make's variables, through the environment."""
 
-import os
 import sys
 from collections import Counter
 from dataclasses import asdict
@@ -12,17 +11,11 @@ from formal.kernels import proofs as kernels
 from formal.proof import Proof, Tier
 from formal.rtl import proofs as rtl
 from formal.runner import run_all
+from tools import variables
 from tools.command import UsageError, run_main
 from tools.reports import write_report
 
 FAMILIES = (algebra, rtl, accel, kernels, twins)
-
-
-def _flag(name: str) -> bool:
-    value = os.environ.get(name) or "0"
-    if value not in ("0", "1"):
-        raise UsageError(f"{name} must be 0 or 1")
-    return value == "1"
 
 
 def _matches(proof: Proof, words: list[str]) -> bool:
@@ -31,14 +24,14 @@ def _matches(proof: Proof, words: list[str]) -> bool:
 
 def main() -> int:
     quick = "--quick" in sys.argv
-    tier = Tier.QUICK if quick else Tier.ALL if _flag("ALL") else Tier.DEFAULT
-    words = [] if quick else os.environ.get("FILTER", "").lower().split()
+    tier = Tier.QUICK if quick else Tier.ALL if variables.switch("ALL") else Tier.DEFAULT
+    words = [] if quick else variables.text("FILTER").lower().split()
     proofs = [proof for family in FAMILIES for proof in family.proofs()]
     chosen = [proof for proof in proofs if proof.tier <= tier and _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
 
-    results = run_all(chosen, fresh=_flag("FRESH"))
+    results = run_all(chosen, fresh=variables.switch("FRESH"))
     if not (quick or words):
         write_report("formal", [asdict(result) for result in results])
     counts = Counter(result.result for result in results)

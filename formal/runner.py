@@ -3,7 +3,6 @@
 import gc
 import hashlib
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -15,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from formal.proof import NotProved, Proof, Refuted
-from tools import BUILD, ROOT
+from tools import BUILD, ROOT, variables
 from tools.command import UsageError
 
 WORK = BUILD / "formal"
@@ -109,7 +108,7 @@ def run_all(proofs: Sequence[Proof], fresh: bool) -> list[Result]:
     print(f"{'property':52} {'target':40} {'method':44} {'time':>7}  result", flush=True)
     results = []
     # A process a proof gives its memory back.
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(variables.jobs(), max_tasks_per_child=1) as pool:
         for result in pool.map(_resume, proofs, fingerprints, [fresh] * len(proofs)):
             print(result, flush=True)
             results.append(result)

@@ -21,7 +21,7 @@ from formal.proof import NotProved, Proof, Tier
 from formal.rtl import proofs as rtl
 from formal.spec.keccak import full_rounds
 from gemel import golden
-from tools.configs import Config, config
+from tools.configs import PRIMITIVES, Config, config
 
 MAX_CYCLES = 1000
 READER = machine_code if kernel_proofs.READS_MACHINE_CODE else llvm_ir
@@ -105,7 +105,7 @@ def _prove(row: Config, kernel: Kernel, bug: Bug | None, folder: Path) -> str:
 
 
 def proofs() -> Iterator[Proof]:
-    jobs: list[tuple[Config, Tier, Bug | None]] = [(*row, None) for row in rtl.rows(rtl.ITERATED)]
+    jobs: list[tuple[Config, Tier, Bug | None]] = [(*row, None) for row in rtl.rows(PRIMITIVES)]
     for row, tier, bug in [*jobs, (config("keccak-200"), Tier.QUICK, BUG)]:
         kernel = _default_kernel(row)
         property_ = bug.name if bug else f"netlist equals the kernel {kernel.name}"

@@ -1,14 +1,15 @@
 """`make synth`: area and clock rate of each configuration, with throughput from simulation."""
 
-from dataclasses import replace
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import asdict, replace
 from typing import Any
 
-from fpga.synth_tools import FAMILIES, fit
+from fpga.fit import DEVICES, fit
+from tools import variables
 from tools.command import UsageError, run_main
-from tools.configs import Config, config, configs
+from tools.configs import STREAM_CORES, Config, config, configs
 from tools.reports import format_table, read_report, write_report
 from verif import options
-from verif.model import CORES
 from verif.simulator import Design, Simulator, simulate
 
 COLUMNS = {
@@ -34,15 +35,15 @@ def _simulated(row: Config) -> dict[str, Any]:
 
 
 def measure(row: Config, family: str) -> dict[str, Any]:
-    print(f"  {row.name} on {FAMILIES[family].device}", flush=True)
+    print(f"  {row.name} on {DEVICES[family].name}", flush=True)
     simulated, fitted = _simulated(row), fit(row, family)
     bits, cycles = simulated["block_bits"], round(simulated["cycles_per_block"])
     rate = fitted.fmax_mhz and fitted.fmax_mhz * bits / cycles
     return {
         "config": row.name,
         "family": family,
-        "device": FAMILIES[family].device,
-        **vars(fitted),
+        "device": DEVICES[family].name,
+        **asdict(fitted),
         "block_bits": bits,
         "cycles_per_block": cycles,
         "mbit_s": rate and round(rate),
@@ -51,16 +52,16 @@ def measure(row: Config, family: str) -> dict[str, Any]:
 
 
 def _wanted() -> list[tuple[Config, str]]:
-    name, only = options.text("CONFIG"), options.text("FAMILY").lower()
-    if only and only not in FAMILIES:
-        raise UsageError(f"FAMILY must be one of {', '.join(FAMILIES)}, not {only!r}")
+    name, only = variables.text("CONFIG"), variables.text("FAMILY").lower()
+    if only and only not in DEVICES:
+        raise UsageError(f"FAMILY must be one of {', '.join(DEVICES)}, not {only!r}")
     if not name:
-        families = [only] if only else FAMILIES
+        families = [only] if only else DEVICES
         return [(row, family) for row in configs() for family in families if family in row.flows]
     row = config(name)
-    if row.module not in CORES:
+    if row.module not in STREAM_CORES:
         raise UsageError(f"{row.name} is not a stream core")
-    listed = [family for family in FAMILIES if family in row.flows] or ["ecp5", "xc7"]
+    listed = [family for family in DEVICES if family in row.flows] or ["ecp5", "xc7"]
     return [(row, family) for family in ([only] if only else listed)]
 
 
@@ -69,9 +70,12 @@ def main() -> int:
     options.require_simd()
     print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)
     known = {(entry["config"], entry["family"]): entry for entry in read_report("synth") or []}
-    for row, family in wanted:
-        known[row.name, family] = measure(row, family)
-        write_report("synth", list(known.values()))
+    order = [(row.name, family) for row in configs() for family in DEVICES]
+    with ProcessPoolExecutor(variables.jobs()) as pool:
+        for done in as_completed([pool.submit(measure, *job) for job in wanted]):
+            entry = done.result()
+            known[entry["config"], entry["family"]] = entry
+            write_report("synth", [known[key] for key in order if key in known])
     entries = (known[row.name, family] for row, family in wanted)
     lines = ([entry[key] or "-" for key in COLUMNS.values()] for entry in entries)
     print(f"\n{format_table(list(COLUMNS), lines)}")

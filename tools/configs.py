@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,17 @@ from tools import ROOT
 from tools.command import UsageError
 
 TABLE = ROOT / "rtl/configs.toml"
+
+# The public modules, by layer.
+STREAM_CORES = ("gemel_lsh", "gemel_sha3", "gemel_hight")
+PRIMITIVES = ("gemel_lsh_compress", "gemel_keccak_permute", "gemel_hight_cipher")
+STEPS = ("gemel_lsh_step", "gemel_keccak_round", "gemel_hight_round")
+
+
+def read_slang(top: str, parameters: Mapping[str, object], files: Iterable[str]) -> str:
+    """The Yosys command that elaborates a module."""
+    overrides = [f"-G {name}={value}" for name, value in parameters.items()]
+    return " ".join(["read_slang --unroll-limit 100000 --top", top, *overrides, *files])
 
 
 @dataclass(frozen=True)
@@ -36,10 +47,9 @@ class Config:
         return int(default[2], {"b": 2, "h": 16, None: 10}[default[1]])
 
     def read_slang(self) -> str:
-        """The Yosys command that elaborates this configuration, run from the repository's root."""
-        overrides = [f"-G {name}={value}" for name, value in self.parameters.items()]
-        files = [str(path.relative_to(ROOT)) for path in self.sources]
-        return " ".join(["read_slang --unroll-limit 100000 --top", self.module, *overrides, *files])
+        """For a Yosys that runs in the repository's root."""
+        files = (str(path.relative_to(ROOT)) for path in self.sources)
+        return read_slang(self.module, self.parameters, files)
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tools import BUILD
+from tools import BUILD, variables
 from tools.command import UsageError, run_main
 from tools.configs import Config, config, configs, sources
 from tools.reports import format_table
@@ -21,6 +21,7 @@ from verif.simulator import Design, Outcome, simulate
 MAX_FILE_BYTES = 16 << 20
 MAX_OUTPUT_BYTES = 1 << 20
 SHOWN_BYTES = 64
+VARIABLES = "RTL TOP CONFIG ALG FILE KEY IV DECRYPT LENGTH SIM SEED QUICK"
 USAGE = "use ALG=lsh-256-256 FILE=path, or RTL=core.sv TOP=module"
 
 
@@ -38,7 +39,7 @@ def algorithm_named(name: str) -> str:
 
 
 def _shipped_design(algorithm: str) -> Design:
-    name = options.text("CONFIG")
+    name = variables.text("CONFIG")
     for row in [config(name)] if name else configs("cosim"):
         if algorithm in _algorithms(row):
             return Design.of(row)
@@ -46,19 +47,14 @@ def _shipped_design(algorithm: str) -> Design:
 
 
 def _user_design() -> Design:
-    rtl, top = options.text("RTL"), options.text("TOP")
-    if not rtl or not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII):
+    files, top = [path.resolve() for path in variables.files("RTL")], variables.text("TOP")
+    if not files or not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII):
         raise UsageError("RTL needs the files, and TOP the name of a module in them")
-    try:
-        names = [rtl] if Path(rtl).is_file() else shlex.split(rtl)
-    except ValueError as error:
-        raise UsageError(f"RTL is not a list of files: {error}") from None
-    files = [Path(name).expanduser().resolve() for name in names]
     code = "\n".join(file.read_text(errors="replace") for file in files)
     code = re.sub(r"//[^\n]*|/\*.*?\*/", "", code, flags=re.DOTALL)
     defined = set(re.findall(r"\b(?:module|package)\s+(?:automatic\s+)?(\w+)", code))
     if top not in defined:
-        raise UsageError(f"no module {top} in {', '.join(names)}")
+        raise UsageError(f"no module {top} in {', '.join(file.name for file in files)}")
     for file in files:
         if file.suffix not in (".v", ".sv", ".vh", ".svh") or re.search(r"[^\w/.+@,=-]", str(file)):
             raise UsageError(
@@ -76,7 +72,7 @@ def _user_design() -> Design:
 
 
 def _hex(name: str, size: int, wanted: bool, algorithm: str) -> str:
-    digits = "".join(options.text(name).split()).lower().removeprefix("0x")
+    digits = "".join(variables.text(name).split()).lower().removeprefix("0x")
     if not wanted:
         if digits:
             raise UsageError(f"{algorithm} takes no {name}")
@@ -91,16 +87,16 @@ def _hex(name: str, size: int, wanted: bool, algorithm: str) -> str:
 def _file_job(algorithm: str, scratch: Path) -> dict[str, Any]:
     is_cipher, is_xof = algorithm.startswith("hight"), algorithm.startswith("shake")
     for name, applies in (("LENGTH", is_xof), ("DECRYPT", is_cipher)):
-        if options.text(name) and not applies:
+        if variables.text(name) and not applies:
             raise UsageError(f"{algorithm} takes no {name}")
-    length = options.integer("LENGTH", 64 if algorithm == "shake256" else 32, least=1)
+    length = variables.integer("LENGTH", 64 if algorithm == "shake256" else 32, least=1)
     if length > MAX_OUTPUT_BYTES:
         raise UsageError(f"LENGTH is at most {MAX_OUTPUT_BYTES} bytes in simulation")
     job = {
         "algorithm": algorithm,
         "key": _hex("KEY", 16, is_cipher, algorithm),
         "iv": _hex("IV", 8, is_cipher and algorithm != "hight-ecb", algorithm),
-        "decrypt": options.switch("DECRYPT"),
+        "decrypt": variables.switch("DECRYPT"),
         "bits": 8 * length,
         **{name: str(scratch / name) for name in ("input", "rtl", "model")},
     }
@@ -122,15 +118,16 @@ def _shown(result: Path) -> str:
     return value.hex() or "(empty)"
 
 
-def _verdict(outcome: Outcome, arguments: list[str]) -> int:
-    given = [shlex.quote(f"{name}={os.environ[name]}") for name in arguments if options.text(name)]
+def _verdict(outcome: Outcome) -> int:
+    names = filter(variables.text, VARIABLES.split())
+    given = [shlex.quote(f"{name}={os.environ[name]}") for name in names]
     for failure in dict.fromkeys(outcome.failures.values()):
         tests = [test for test, text in outcome.failures.items() if text == failure]
         print(f"FAIL {', '.join(tests)}: {failure}")
     if outcome.failures:
         print(f"  log:       {outcome.folder / 'sim.log'}")
         print(f"  reproduce: make cosim {' '.join(given)} WAVES=1")
-    if options.switch("WAVES"):
+    if variables.switch("WAVES"):
         print(f"Waves: {outcome.folder / 'dump.fst'}")
     return int(bool(outcome.failures))
 
@@ -159,7 +156,7 @@ def stream_file(algorithm: str, foreign: bool) -> Outcome:
 def bench_core(algorithms: list[str]) -> Outcome:
     design = _user_design()
     plan = replace(options.plan(), foreign=True, algorithms=algorithms)
-    plan = replace(plan, thorough=not options.switch("QUICK"))
+    plan = replace(plan, thorough=not variables.switch("QUICK"))
     print(f"Running the stream bench on {design.top}", flush=True)
     tests = suite.runnable(suite.TESTS["stream"], True, plan)
     outcome = simulate(design, "stream", plan, options.simulator(), tests, run_name="bench")
@@ -172,16 +169,15 @@ def bench_core(algorithms: list[str]) -> Outcome:
 
 def main() -> int:
     options.require_simd()
-    algorithms = [algorithm_named(name) for name in options.text("ALG").replace(",", " ").split()]
-    foreign = bool(options.text("RTL") or options.text("TOP"))
-    if options.text("FILE") and len(algorithms) == 1:
+    algorithms = [algorithm_named(name) for name in variables.text("ALG").replace(",", " ").split()]
+    foreign = bool(variables.text("RTL") or variables.text("TOP"))
+    if variables.text("FILE") and len(algorithms) == 1:
         outcome = stream_file(algorithms[0], foreign)
-    elif foreign and not options.text("FILE"):
+    elif foreign and not variables.text("FILE"):
         outcome = bench_core(algorithms)
     else:
         raise UsageError(USAGE)
-    variables = "RTL TOP CONFIG ALG FILE KEY IV DECRYPT LENGTH SIM SEED QUICK"
-    return _verdict(outcome, variables.split())
+    return _verdict(outcome)
 
 
 if __name__ == "__main__":

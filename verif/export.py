@@ -1,12 +1,11 @@
 """`make export`: one configuration as a single Verilog-2005 file, for older tools."""
 
-import os
 import re
 import subprocess
 import tempfile
 from pathlib import Path
 
-from tools import BUILD, ROOT
+from tools import BUILD, ROOT, variables
 from tools.command import UsageError, require_tool, run_main
 from tools.configs import Config, config
 
@@ -43,8 +42,8 @@ def export(row: Config, top: str) -> str:
 
 
 def main() -> int:
-    row = config(os.environ.get("CONFIG", ""))
-    top = os.environ.get("TOP") or row.module
+    row = config(variables.text("CONFIG"))
+    top = variables.text("TOP") or row.module
     if not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII):
         raise UsageError(f"TOP must be a Verilog identifier, not {top!r}")
     path = BUILD / "export" / f"{row.name}.v"

@@ -1,11 +1,10 @@
 """`make lint-rtl`: no configuration may draw a warning from Verilator -Wall, Icarus or Yosys."""
 
-import os
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-from tools import ROOT
+from tools import ROOT, variables
 from tools.command import require_tool, run_main
 from tools.configs import Config, config, configs
 
@@ -33,10 +32,10 @@ def elaborate(tool: str, row: Config) -> subprocess.CompletedProcess[str]:
 
 
 def main() -> int:
-    rows = [config(name)] if (name := os.environ.get("CONFIG")) else configs()
+    rows = [config(name)] if (name := variables.text("CONFIG")) else configs()
     jobs = [(tool, row) for row in rows for tool in TOOLS]
     failures = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(variables.jobs()) as pool:
         for (tool, row), result in zip(jobs, pool.map(lambda job: elaborate(*job), jobs)):
             complaints = COMPLAINT.findall(result.stdout)
             if result.returncode or complaints:

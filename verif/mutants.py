@@ -1,18 +1,14 @@
-"""Plants faults in a configuration with Yosys's `mutate`, and proves the harmless ones so."""
+"""Plants faults in a configuration with Yosys's `mutate`."""
 
-import json
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.command import require_tool
 from tools.configs import Config
 from verif.export import WRITE_VERILOG, elaborated, yosys
 from verif.simulator import Design
 
 SELECT_BITS = 16
-PROOF_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -23,6 +19,11 @@ class Fault:
     def _option(self, name: str) -> str:
         found = re.findall(rf"-{name} (\S+)", self.command)
         return found[0] if found else ""
+
+    @property
+    def switched(self) -> str:
+        """The command that plants it behind the input fault_select."""
+        return f"{self.command} -ctrl fault_select {SELECT_BITS} {self.number}"
 
     @property
     def source(self) -> str:
@@ -58,49 +59,6 @@ def choose(row: Config, count: int, seed: int, folder: Path) -> list[Fault]:
 
 def plant(row: Config, faults: list[Fault], folder: Path) -> Design:
     """One netlist with all the faults, and an extra input that switches one of them on."""
-    mutations = "\n".join(
-        f"{fault.command} -ctrl fault_select {SELECT_BITS} {fault.number}" for fault in faults
-    )
+    mutations = "\n".join(fault.switched for fault in faults)
     yosys(f"read_rtlil {folder}/original.il\n{mutations}\n{WRITE_VERILOG} {folder}/mutants.v")
     return Design(f"mutants-{row.name}", row.module, [folder / "mutants.v"])
-
-
-def _miter(row: Config, folder: Path) -> str:
-    """Both designs on the same inputs, with a reset in the first cycle."""
-    ports = json.loads((folder / "original.json").read_text())["modules"][row.module]["ports"]
-    widths = {name: len(port["bits"]) for name, port in ports.items()}
-    inputs = [name for name, port in ports.items() if port["direction"] == "input"]
-    outputs = [name for name in ports if name not in inputs]
-    declarations = [f"input [{widths[name] - 1}:0] {name}" for name in inputs]
-    lines = [
-        f"module miter ({', '.join(declarations)}, output differ);",
-        "reg started = 0; always @(posedge aclk) started <= 1;",
-    ]
-    for side in ("gold", "gate"):
-        lines += [f"wire [{widths[name] - 1}:0] {side}_{name};" for name in outputs]
-        pins = [f".{name}({name}{' & started' * (name == 'aresetn')})" for name in inputs]
-        pins += [f".{name}({side}_{name})" for name in outputs]
-        lines.append(f"{side} u_{side} ({', '.join(pins)});")
-    differences = " || ".join(f"gold_{name} != gate_{name}" for name in outputs)
-    return "\n".join([*lines, f"assign differ = started && ({differences});", "endmodule\n"])
-
-
-def is_equivalent(row: Config, fault: Fault, folder: Path) -> bool:
-    """Whether ABC proves that no sequence of inputs, legal or not, shows the fault at the ports."""
-    stem = folder / f"fault-{fault.number}"
-    stem.with_suffix(".v").write_text(_miter(row, folder))
-    yosys(
-        f"read_rtlil {folder}/original.il; copy {row.module} gold\n{fault.command}\n"
-        f"rename {row.module} gate; read_verilog {stem}.v; hierarchy -top miter; proc; flatten; "
-        "dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
-        f"write_aiger {stem}.aig"
-    )
-    command = [require_tool("yosys-abc"), "-c", f"read {stem.name}.aig; dprove -b -r"]
-    try:
-        result = subprocess.run(
-            command, cwd=folder, capture_output=True, text=True, timeout=PROOF_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        return False
-    stem.with_suffix(".log").write_text(result.stdout)
-    return "Networks are equivalent" in result.stdout

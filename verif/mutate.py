@@ -4,12 +4,12 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-from tools import BUILD
+from tools import BUILD, variables
 from tools.command import UsageError, run_main
-from tools.configs import Config, config, configs
+from tools.configs import STREAM_CORES, Config, config, configs
 from tools.reports import format_table, write_report
 from verif import mutants, options
-from verif.model import CORES
+from verif.equivalence import is_equivalent
 from verif.simulator import Simulator, simulate
 
 GOAL = 0.95
@@ -47,7 +47,7 @@ def campaign(row: Config, count: int) -> list[dict[str, Any]]:
         if failure:
             status = "caught"
         else:
-            status = "equivalent" if mutants.is_equivalent(row, fault, folder) else "survived"
+            status = "equivalent" if is_equivalent(row, fault, folder) else "survived"
         return {
             "config": row.name,
             "fault": str(fault),
@@ -62,14 +62,14 @@ def campaign(row: Config, count: int) -> list[dict[str, Any]]:
 
 def main() -> int:
     options.require_simd()
-    rows = [config(name)] if (name := options.text("CONFIG")) else configs("mutate")
-    if rows[0].module not in CORES:
+    rows = [config(name)] if (name := variables.text("CONFIG")) else configs("mutate")
+    if rows[0].module not in STREAM_CORES:
         raise UsageError(f"{rows[0].name} is not a stream core")
-    count = options.integer("FAULTS", 60, least=1)
+    count = variables.integer("FAULTS", 60, least=1)
     if count >= 2**mutants.SELECT_BITS:
         raise UsageError(f"FAULTS must be below {2**mutants.SELECT_BITS}")
     print(f"Planting {count} faults in each of {', '.join(row.name for row in rows)}", flush=True)
-    with ProcessPoolExecutor(options.jobs()) as pool:
+    with ProcessPoolExecutor(variables.jobs()) as pool:
         records = [r for found in pool.map(campaign, rows, [count] * len(rows)) for r in found]
     write_report("mutate", records)
 

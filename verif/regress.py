@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from tools import ROOT
+from tools import ROOT, variables
 from tools.command import run_main
 from tools.reports import REPORTS, format_table, write_report
 from verif import coverage, options, suite
@@ -87,7 +87,7 @@ def main() -> int:
     jobs = suite.jobs(flow)
     for job in jobs:
         shutil.rmtree(job.folder, ignore_errors=True)
-    workers = min(options.jobs(), len(jobs))
+    workers = min(variables.jobs(), len(jobs))
     print(f"Building and simulating {len(jobs)} configuration{'s' * (len(jobs) > 1)}", flush=True)
     command = [sys.executable, "-m", "pytest", "-q", "-rN", "--tb=short", "--show-capture=no"]
     command += ["-n", str(workers), "--maxschedchunk=1"] * (workers > 1)

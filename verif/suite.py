@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tools import variables
 from tools.command import UsageError
-from tools.configs import Config, config, configs
+from tools.configs import PRIMITIVES, STEPS, STREAM_CORES, Config, config, configs
 from verif import options
 from verif.benches.scenarios import SCENARIOS
 from verif.plan import Plan
@@ -13,11 +14,7 @@ from verif.simulator import Design, Outcome, Simulator, build_folder, simulate
 
 FLOW_VARIABLE = "GEMEL_FLOW"
 
-BENCHES = {
-    "stream": ("gemel_lsh", "gemel_sha3", "gemel_hight"),
-    "primitive": ("gemel_lsh_compress", "gemel_keccak_permute", "gemel_hight_cipher"),
-    "step": ("gemel_lsh_step", "gemel_keccak_round", "gemel_hight_round"),
-}
+BENCHES = {"stream": STREAM_CORES, "primitive": PRIMITIVES, "step": STEPS}
 TESTS = {
     "stream": [scenario.__name__ for scenario in SCENARIOS],
     "primitive": ["requests"],
@@ -66,7 +63,7 @@ class Job:
 
 def _tests(row: Config, plan: Plan) -> list[str]:
     try:
-        wanted = re.compile(options.text("FILTER"))
+        wanted = re.compile(variables.text("FILTER"))
     except re.error as error:
         raise UsageError(f"FILTER is not a regular expression: {error}") from None
     tests = [test for test in TESTS[bench_of(row)] if wanted.search(f"{row.name}.{test}")]
@@ -81,23 +78,23 @@ def runnable(tests: list[str], saves: bool, plan: Plan) -> list[str]:
 
 def is_whole(flow: str) -> bool:
     """Whether this is the unnarrowed regression, whose coverage has goals to meet."""
-    narrowed = any(map(options.text, ("CONFIG", "FILTER", "SIM")))
+    narrowed = any(map(variables.text, ("CONFIG", "FILTER", "SIM")))
     return flow == "regress" and not (
-        narrowed or options.switch("QUICK") or options.switch("WAVES")
+        narrowed or variables.switch("QUICK") or variables.switch("WAVES")
     )
 
 
 def jobs(flow: str) -> list[Job]:
     """`flow` is cosim, quick or regress."""
-    name, simulator = options.text("CONFIG"), options.simulator()
-    thorough = flow == "regress" and not options.switch("QUICK")
+    name, simulator = variables.text("CONFIG"), options.simulator()
+    thorough = flow == "regress" and not variables.switch("QUICK")
     found = []
     for row in [config(name)] if name else configs(flow):
         every_vector = thorough and "vectors" in row.flows and simulator.name == "verilator"
         plan = replace(options.plan(), thorough=thorough, every_vector=every_vector)
         measured = replace(simulator, coverage=is_whole(flow))
         found.append(Job(row, flow, plan, measured, _tests(row, plan)))
-    if flow != "cosim" and not name and not options.text("SIM"):
+    if flow != "cosim" and not name and not variables.text("SIM"):
         # Icarus is slow, so it gets the quick traffic: in `make test`, only the test that drives X.
         for row in configs("icarus"):
             tests = _tests(row, options.plan())

@@ -1,6 +1,5 @@
 """`make prove-perm`: derive and prove LSH under the user's word permutation."""
 
-import os
 from dataclasses import replace
 from functools import partial
 
@@ -8,11 +7,12 @@ from formal.algebra.permutation import PROPERTIES, Permuted, parse_numbers, pars
 from formal.proof import Proof
 from formal.runner import run_all
 from formal.spec.lsh import LSH
+from tools import variables
 from tools.command import UsageError, run_main
 
 
 def _supplied(variable: str, derived: tuple[int, ...], limit: int) -> tuple[int, ...]:
-    if not (text := os.environ.get(variable)):
+    if not (text := variables.text(variable)):
         return derived
     table = parse_numbers(variable, text, [len(derived)])
     if max(table) >= limit:
@@ -21,11 +21,11 @@ def _supplied(variable: str, derived: tuple[int, ...], limit: int) -> tuple[int,
 
 
 def main() -> int:
-    width = os.environ.get("W", "")
+    width = variables.text("W")
     if width not in map(str, LSH):
         raise UsageError("W must be 32 (LSH-256) or 64 (LSH-512)")
     lsh = LSH[int(width)]
-    step = Permuted.derive(lsh, [parse_permutation(os.environ.get("P", ""))])
+    step = Permuted.derive(lsh, [parse_permutation(variables.text("P"))])
     step = replace(
         step,
         sigma=_supplied("SIGMA", step.sigma, 16),

@@ -13,6 +13,7 @@ from formal.engine.bits import Bits, Logic, resize
 from formal.engine.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
 from formal.proof import NotProved
 from tools.command import UsageError, require_tool
+from tools.configs import read_slang
 
 # No pass here may give an x a value: each becomes a free input.
 _ELABORATE = """\
@@ -32,8 +33,7 @@ def read_command(
     names = [f"{i}_" + re.sub(r"[^\w.]", "_", source.name) for i, source in enumerate(sources)]
     for source, name in zip(sources, names):
         shutil.copyfile(source, folder / name)
-    overrides = [f"-G {name}={value}" for name, value in parameters.items()]
-    return " ".join(["read_slang --unroll-limit 100000 --top", top, *overrides, *names])
+    return read_slang(top, parameters, names)
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,20 @@
 """`make prove-step`: prove the user's own combinational step or round."""
 
-import os
 import re
-import shlex
 from pathlib import Path
 
 from formal.engine.netlist import Netlist
 from formal.proof import NotProved, Proof
 from formal.rtl.step import SHAPES, port_map, prove_step
 from formal.runner import WORK, attempt, empty_folder
+from tools import variables
 from tools.command import UsageError, run_main
 
 _NAME = r"[A-Za-z_][\w$]*"
 
 
 def _pairs(variable: str, value_pattern: str) -> dict[str, str]:
-    items = re.findall(r"[^\s,]+", os.environ.get(variable, ""))
+    items = re.findall(r"[^\s,]+", variables.text(variable))
     for item in items:
         if not re.fullmatch(f"{_NAME}={value_pattern}", item):
             raise UsageError(f"{variable} holds {item!r}; write NAME=VALUE")
@@ -23,18 +22,13 @@ def _pairs(variable: str, value_pattern: str) -> dict[str, str]:
 
 
 def _sources() -> list[Path]:
-    text = os.environ.get("RTL", "")
-    try:
-        names = [text] if Path(text).is_file() else shlex.split(text)
-    except ValueError as error:
-        raise UsageError(f"RTL: {error}") from None
-    if not names:
+    if not (files := variables.files("RTL")):
         raise UsageError("set RTL to your source files, packages first")
-    return [Path(name).expanduser() for name in names]
+    return files
 
 
 def _algorithm(netlist: Netlist, result_port: str) -> str:
-    if name := os.environ.get("ALG", "").lower().replace("_", "-"):
+    if name := variables.text("ALG").lower().replace("_", "-"):
         if name not in SHAPES:
             raise UsageError(f"ALG must be one of {', '.join(SHAPES)}")
         return name
@@ -48,7 +42,7 @@ def _algorithm(netlist: Netlist, result_port: str) -> str:
 
 
 def main() -> int:
-    top, given = os.environ.get("TOP", ""), _pairs("MAP", _NAME)
+    top, given = variables.text("TOP"), _pairs("MAP", _NAME)
     if not re.fullmatch(_NAME, top):
         raise UsageError("set TOP to the name of your module")
     try:

@@ -12,7 +12,7 @@ from formal.rtl.explore import Contract, Explorer
 from formal.rtl.secrecy import prove_secrecy
 from formal.rtl.stream.jobs import prove_stream
 from tools import ROOT
-from tools.configs import TABLE, Config, config, configs
+from tools.configs import PRIMITIVES, STEPS, STREAM_CORES, TABLE, Config, config, configs
 
 Prover = Callable[[Config, Bug | None, Path], str]
 
@@ -48,15 +48,11 @@ def _secrecy(row: Config, bug: Bug | None, folder: Path) -> str:
     return prove_secrecy(elaborate(row, bug, folder), folder)
 
 
-STEPS = ("gemel_lsh_step", "gemel_keccak_round", "gemel_hight_round")
-ITERATED = ("gemel_lsh_compress", "gemel_keccak_permute", "gemel_hight_cipher")
-STREAMS = ("gemel_lsh", "gemel_sha3", "gemel_hight")
-
 FAMILIES: dict[str, tuple[tuple[str, ...], str, Prover]] = {
     "step": (STEPS, "equals the specification", _step),
-    "iterated": (ITERATED, "computes the primitive under any stalls", _iterated),
-    "stream": (STREAMS, "AXI rules, exact message, bounded time; cover", prove_stream),
-    "secrecy": (STREAMS, "control ignores data; abort clears secrets", _secrecy),
+    "iterated": (PRIMITIVES, "computes the primitive under any stalls", _iterated),
+    "stream": (STREAM_CORES, "AXI rules, exact message, bounded time; cover", prove_stream),
+    "secrecy": (STREAM_CORES, "control ignores data; abort clears secrets", _secrecy),
 }
 
 

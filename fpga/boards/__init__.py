@@ -5,6 +5,7 @@ from pathlib import Path
 
 import tomllib
 
+from fpga.families import FAMILIES
 from tools import BUILD
 from tools.command import UsageError
 from tools.configs import Config
@@ -13,7 +14,6 @@ FOLDER = Path(__file__).parent
 TOP = "gemel_board"
 REQUIRED_PINS = ("clk_i", "rx_i", "tx_o", "led_pass_o")
 OPTIONAL_PINS = ("led_fail_o", "high_o")
-FAMILIES = ("ecp5", "gowin", "ice40")
 
 _MAX_BAUD_ERROR = 0.02
 
@@ -33,6 +33,10 @@ class Board:
     @property
     def folder(self) -> Path:
         return BUILD / "boards" / self.name
+
+    @property
+    def clock_mhz(self) -> float:
+        return self.clock_hz / 1e6
 
     @property
     def cycles_per_bit(self) -> int:

@@ -1,12 +1,12 @@
 """`make bitstream`, `make program` and `make sim-board`, on the board that BOARD names."""
 
-import os
 import subprocess
 import sys
 from dataclasses import asdict
 
 from fpga.boards import Board, bitstream, board, simulator
-from tools.command import UsageError, require_tool, run_main
+from tools import variables
+from tools.command import require_tool, run_main
 from tools.reports import read_report, write_report
 
 
@@ -23,20 +23,18 @@ def make_bitstream(chosen: Board) -> str:
 
 
 def program(chosen: Board) -> int:
-    flash = os.environ.get("FLASH") or "0"
-    if flash not in ("0", "1"):
-        raise UsageError("FLASH must be 0 or 1")
+    flash = ["--write-flash"] * variables.switch("FLASH")
     loader = require_tool("openFPGALoader", "install it (on Debian: apt install openfpgaloader)")
-    flags = ["--board", chosen.programmer, *(["--write-flash"] if flash == "1" else [])]
+    flags = ["--board", chosen.programmer, *flash]
     return subprocess.run([loader, *flags, make_bitstream(chosen)]).returncode
 
 
 def main() -> int:
-    chosen = board(os.environ.get("BOARD", ""))
+    chosen = board(variables.text("BOARD"))
     if sys.argv[1] == "program":
         return program(chosen)
     if sys.argv[1] == "simulate":
-        return simulator.serve(chosen, os.environ.get("PORT"))
+        return simulator.serve(chosen, variables.text("PORT"))
     make_bitstream(chosen)
     return 0
 

@@ -1,19 +1,14 @@
 """Yosys, nextpnr and the packer on one board."""
 
-import hashlib
 import json
-import subprocess
-import sys
-import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from fpga import flow
 from fpga.boards import OPTIONAL_PINS, TOP, Board
-from fpga.boards.families import FAMILIES
+from fpga.families import FAMILIES
 from tools import ROOT
-from tools.command import UsageError, require_tool
-
-_HEARTBEAT_SECONDS = 30
+from tools.command import UsageError
 
 
 @dataclass(frozen=True)
@@ -26,41 +21,10 @@ class Bitstream:
     fmax_mhz: float
 
 
-def _last_line(log: Path, prefix: str = "") -> str:
-    lines = [line.strip() for line in log.read_text(errors="replace").splitlines()]
-    return next((line for line in reversed(lines) if line and line.startswith(prefix)), "")
-
-
-def _stage(title: str, command: list[str], log: Path, cwd: Path) -> None:
-    """Runs one tool, and shows the end of its log for as long as it takes."""
-    print(f"{title} ({log.relative_to(ROOT)})", flush=True)
-    live, start = sys.stdout.isatty(), time.monotonic()
-    command = [require_tool(command[0]), *command[1:]]
-    with log.open("w") as output:
-        tool = subprocess.Popen(command, cwd=cwd, stdout=output, stderr=output)
-    with tool:
-        while True:
-            try:
-                tool.wait(1 if live else _HEARTBEAT_SECONDS)
-                break
-            except subprocess.TimeoutExpired:
-                line = f"  {time.monotonic() - start:4.0f} s  {_last_line(log)[:68]}"
-                print(f"{line}\033[K" if live else line, end="\r" if live else "\n", flush=True)
-    if live:
-        print("\033[K", end="")
-    if tool.returncode:
-        cause = _last_line(log, "ERROR") or _last_line(log)
-        raise UsageError(f"{Path(command[0]).name} failed: {cause} (see {log})")
-
-
-def timing(board: Board, report: Path) -> float:
-    """The routed design's highest clock rate in MHz, which must reach the board's."""
-    clocks = json.loads(report.read_text())["fmax"].values()
-    fmax: float = min((clock["achieved"] for clock in clocks), default=0.0)
-    if fmax * 1e6 < board.clock_hz:
-        needed = board.clock_hz / 1e6
-        raise UsageError(f"timing is not met: {fmax:.1f} MHz, and {board.name} runs at {needed:g}")
-    return fmax
+def require_timing(board: Board, routed: flow.Routed) -> None:
+    if routed.fmax_mhz < board.clock_mhz:
+        reached = f"{routed.fmax_mhz:.1f} MHz, and {board.name} runs at {board.clock_mhz:g}"
+        raise UsageError(f"timing is not met: {reached}")
 
 
 def _build(board: Board) -> Bitstream:
@@ -73,29 +37,28 @@ def _build(board: Board) -> Bitstream:
         *(f"delete -port {TOP}/{port}" for port in OPTIONAL_PINS if port not in board.pins),
         f"{family.synthesize} -top {TOP} -json {folder.relative_to(ROOT)}/netlist.json",
     ]
-    _stage("[1/3] Synthesis", ["yosys", "-p", "; ".join(script)], folder / "yosys.log", ROOT)
+    flow.run_tool(["yosys", "-p", "; ".join(script)], folder / "yosys.log", title="[1/3] Synthesis")
 
-    # The WebAssembly tools see only the folder that they run in.
-    options = "--json netlist.json --report report.json --seed 1 --timing-allow-fail --freq"
-    nextpnr = [*f"{family.place_and_route} {options} {board.clock_hz / 1e6}".split(), *board.device]
-    _stage("[2/3] Place and route", nextpnr, folder / "nextpnr.log", folder)
-    fmax = timing(board, folder / "report.json")
+    flags = [*family.nextpnr_files.split(), "--freq", str(board.clock_mhz), *board.device]
+    routed = flow.route(family, flags, folder, "[2/3] Place and route")
+    require_timing(board, routed)
 
-    _stage("[3/3] Packing", [*family.pack.split(), *board.packer], folder / "pack.log", folder)
-    cells = json.loads((folder / "report.json").read_text())["utilization"][family.logic_cell]
-    path = str((folder / family.bitstream).relative_to(ROOT))
+    pack = [*family.pack.split(), *board.packer]
+    flow.run_tool(pack, folder / "pack.log", folder, "[3/3] Packing")
     return Bitstream(
-        board.name, path, cells["used"], cells["available"], board.clock_hz / 1e6, round(fmax, 1)
+        board.name,
+        str((folder / family.bitstream).relative_to(ROOT)),
+        routed.logic_cells,
+        routed.logic_cells_available,
+        board.clock_mhz,
+        round(routed.fmax_mhz, 1),
     )
 
 
 def build(board: Board) -> Bitstream:
-    """A bitstream is kept until the board, the sources, this flow or the tools change."""
-    flow = [Path(__file__), Path(__file__).with_name("families.py")]
-    toolsets = [ROOT / f"tools/toolsets/{name}.txt" for name in ("hdl", "pnr")]
-    texts = [path.read_text() for path in (*board.config().sources, *flow, *toolsets)]
-    fingerprint = hashlib.sha256(repr((board, texts)).encode()).hexdigest()
-    record = board.folder / f"built-{fingerprint[:16]}.json"
+    """A bitstream is kept until the board, the sources, the flow or the tools change."""
+    fingerprint = flow.fingerprint(board, [*board.config().sources, Path(__file__)])
+    record = board.folder / f"built-{fingerprint}.json"
     bitstream = board.folder / FAMILIES[board.family].bitstream
 
     if not (record.exists() and bitstream.exists()):

@@ -47,7 +47,7 @@ def running(executable: Path) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
         os.close(port)
 
 
-def serve(board: Board, link_name: str | None) -> int:
+def serve(board: Board, link_name: str) -> int:
     """Runs until interrupted, with a link to the port at a path that is the same each time."""
     link = Path(link_name) if link_name else board.folder / "port"
     if link.exists() and not (link.is_symlink() and not link_name):

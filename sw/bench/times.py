@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from tools import BUILD, ROOT
+from tools import BUILD, ROOT, variables
 from tools.command import UsageError, run_main
 from tools.reports import format_table, write_report
 
 FOLDER = BUILD / "sw/bench"
+MAX_ROUNDS = 10000
 MIB = 1 << 20
 SIZES = {8: "8 B", 64: "64 B", 128: "128 B", 256: "256 B", 4096: "4 KiB", MIB: "1 MiB"}
 
@@ -54,7 +55,7 @@ def packaged_peers() -> list[Path]:
     libraries = []
     for source, variable, compiler, library, package in PACKAGED_PEERS:
         output = (FOLDER / source).with_suffix(".so")
-        command = [*shlex.split(os.environ.get(variable) or compiler), "-O2", "-shared", "-fPIC"]
+        command = [*shlex.split(variables.text(variable) or compiler), "-O2", "-shared", "-fPIC"]
         command += [str(ROOT / "sw/bench" / source), f"-l{library}", "-o", str(output)]
         try:
             subprocess.run(
@@ -69,8 +70,8 @@ def packaged_peers() -> list[Path]:
     return libraries
 
 
-def measure(peers: Sequence[Path], rounds: str, only: str) -> list[Timing]:
-    command: list[str | Path] = [FOLDER / "gemel_time", rounds, only or ".", *peers]
+def measure(peers: Sequence[Path], rounds: int, only: str) -> list[Timing]:
+    command: list[str | Path] = [FOLDER / "gemel_time", str(rounds), only or ".", *peers]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         problem = done.stderr.strip().removeprefix("error: ")
@@ -118,15 +119,14 @@ def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
 
 
 def main() -> int:
-    rounds = os.environ.get("ROUNDS") or "15"
-    if not (rounds.isascii() and rounds.isdigit() and 1 <= int(rounds) <= 10000):
-        raise UsageError(f"ROUNDS must be a number from 1 to 10000, not {rounds!r}")
+    if (rounds := variables.integer("ROUNDS", 15, least=1)) > MAX_ROUNDS:
+        raise UsageError(f"ROUNDS is at most {MAX_ROUNDS}")
     # Split as PATH is, so that a name may hold spaces.
-    own = [Path(name).expanduser() for name in os.environ.get("PEERS", "").split(":") if name]
+    own = [Path(name).expanduser() for name in variables.text("PEERS").split(":") if name]
     timings = measure(
         [*packaged_peers(), *(path.resolve(strict=True) for path in own)],
         rounds,
-        os.environ.get("ONLY", ""),
+        variables.text("ONLY"),
     )
     if not timings:
         raise UsageError("ONLY matches no job, back end, kernel or peer")

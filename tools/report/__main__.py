@@ -1,8 +1,6 @@
 """`make report`."""
 
-import os
-
-from tools import BUILD, ROOT
+from tools import BUILD, ROOT, variables
 from tools.command import run_main
 from tools.report import manual, page
 from tools.report.sections import SECTIONS
@@ -14,7 +12,7 @@ def main() -> int:
     print("Wrote build/report.html")
     if missing := {section.command: None for section in SECTIONS if section.results() is None}:
         print(f"Not run: {', '.join(missing)}")
-    if os.environ.get("MANUAL") == "1":
+    if variables.switch("MANUAL"):
         for path in manual.update(ROOT / "docs"):
             print(f"Updated {path.relative_to(ROOT)}")
     return 0

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from tools import ROOT
 from tools.configs import config
-from verif import coverage, mutants, mutate
+from verif import coverage, equivalence, mutants, mutate
 from verif.plan import Findings, Plan
 from verif.simulator import Design, Outcome, Simulator, simulate
 
@@ -114,5 +115,27 @@ def test_mutation_catches_faults_and_calls_no_real_one_equivalent(tmp_path):
     flag = module["ports"]["m_axis_tuser"]["bits"]
     cell = next(name for name, c in module["cells"].items() if c["connections"].get("Q") == flag)
     stuck = f"mutate -mode const0 -module {row.module} -cell {cell} -port Q -portbit 0"
-    assert not mutants.is_equivalent(row, mutants.Fault(1, stuck), tmp_path)
-    assert mutants.is_equivalent(row, mutants.Fault(2, "mutate -mode none"), tmp_path)
+    assert not equivalence.is_equivalent(row, mutants.Fault(1, stuck), tmp_path)
+    assert equivalence.is_equivalent(row, mutants.Fault(2, "mutate -mode none"), tmp_path)
+
+
+def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
+    row = config("lsh-256")
+    mutants.choose(row, 1, 1, tmp_path)
+    cells = json.loads((tmp_path / "original.json").read_text())["modules"][row.module]["cells"]
+    source = "rtl/lsh/gemel_lsh_compress.sv"
+    line = (ROOT / source).read_text().partition("!ready_q || block_strb_i")[0].count("\n") + 1
+    enable = next(
+        name
+        for name, cell in cells.items()
+        if cell["type"] == "$logic_or" and f"{source}:{line}." in cell["attributes"].get("src", "")
+    )
+
+    def is_proved(mode):
+        command = f"mutate -mode {mode} -module {row.module} -cell {enable} -port Y -portbit 0"
+        return equivalence._by_induction(row, mutants.Fault(1, command), tmp_path)
+
+    assert is_proved("const1") and not is_proved("const0")
+    wrong_flag = ("u_compress.message_q", "u_compress.ready_q")
+    monkeypatch.setitem(equivalence.DEAD_WITHOUT, row.module, wrong_flag)
+    assert not is_proved("const1")

@@ -10,6 +10,8 @@ import pytest
 from fpga import boards
 from fpga.boards import __main__ as targets
 from fpga.boards import bitstream
+from fpga.families import FAMILIES
+from fpga.flow import Routed
 from tools.command import UsageError
 
 ICEBREAKER = (boards.FOLDER / "icebreaker.toml").read_text()
@@ -48,9 +50,11 @@ def test_a_bad_description_is_explained(tmp_path, right, wrong, mentions):
 
 @pytest.mark.parametrize("clocks", ({"clk": {"achieved": 11.9}}, {}))
 def test_missed_timing_fails_the_build(tmp_path, clocks):
-    (tmp_path / "report.json").write_text(json.dumps({"fmax": clocks}))
+    report = {"fmax": clocks, "utilization": {"ICESTORM_LC": {"used": 1, "available": 2}}}
+    (tmp_path / "report.json").write_text(json.dumps(report))
+    routed = Routed.read(tmp_path / "report.json", FAMILIES["ice40"])
     with pytest.raises(UsageError, match="timing is not met"):
-        bitstream.timing(boards.board("icebreaker"), tmp_path / "report.json")
+        bitstream.require_timing(boards.board("icebreaker"), routed)
 
 
 def test_program_calls_the_loader(tmp_path, monkeypatch, capfd):

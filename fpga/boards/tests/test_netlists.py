@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from fpga.boards import bitstream, board
-from fpga.boards.families import FAMILIES
+from fpga.families import FAMILIES
 from tools import BUILD, ROOT
 from tools.configs import config
 from verif.plan import Plan
