@@ -9,9 +9,10 @@ from typing import Any
 from fpga import flow
 from fpga.families import FAMILIES
 from tools import BUILD, ROOT
+from tools.command import UsageError
 from tools.configs import Config
 
-CLOCKS = ("aclk", "clk_i")
+CLOCKS = ("aclk", "clk_i", "clk", "clock")
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,14 @@ class Fit:
 
 def _harness(row: Config, ports: dict[str, Any]) -> str:
     """A top with three pins, so that no logic is optimised away and every path is timed."""
+    if not any(name.lower() in CLOCKS for name in ports):
+        raise UsageError(f"{row.module} needs a clock port named one of {', '.join(CLOCKS)}")
+    if {port["direction"] for port in ports.values()} != {"input", "output"}:
+        raise UsageError(f"{row.module} must have inputs and outputs, and no inout")
     connections = []
     width = {"input": 0, "output": 0}
     for name, port in ports.items():
-        if name in CLOCKS:
+        if name.lower() in CLOCKS:
             connections.append(f".{name}(clk)")
             continue
         direction, bits = port["direction"], len(port["bits"])

@@ -30,9 +30,8 @@ class Routed:
         return Routed(cells["used"], cells["available"], fmax)
 
 
-def _last_line(log: Path, prefix: str = "") -> str:
-    lines = [line.strip() for line in log.read_text(errors="replace").splitlines()]
-    return next((line for line in reversed(lines) if line and line.startswith(prefix)), "")
+def _lines(log: Path) -> list[str]:
+    return [line.strip() for line in log.read_text(errors="replace").strip().split("\n")]
 
 
 def _show_progress(tool: subprocess.Popen[bytes], log: Path) -> None:
@@ -42,7 +41,7 @@ def _show_progress(tool: subprocess.Popen[bytes], log: Path) -> None:
             tool.wait(1 if live else _HEARTBEAT_SECONDS)
             break
         except subprocess.TimeoutExpired:
-            line = f"  {time.monotonic() - start:4.0f} s  {_last_line(log)[:68]}"
+            line = f"  {time.monotonic() - start:4.0f} s  {_lines(log)[-1][:68]}"
             print(f"{line}\033[K" if live else line, end="\r" if live else "\n", flush=True)
     if live:
         print("\033[K", end="")
@@ -59,7 +58,7 @@ def run_tool(command: Sequence[str], log: Path, cwd: Path = ROOT, title: str = "
             print(f"{title} ({log.relative_to(ROOT)})", flush=True)
             _show_progress(tool, log)
     if tool.returncode:
-        cause = _last_line(log, "ERROR") or _last_line(log)
+        cause = next((line for line in _lines(log) if "error:" in line.lower()), _lines(log)[-1])
         raise UsageError(f"{Path(command[0]).name} failed: {cause} (see {log})")
 
 
@@ -75,5 +74,5 @@ def fingerprint(settings: object, files: Iterable[Path]) -> str:
     """Changes with the settings, the files, this flow or the pinned tools."""
     flow = [Path(__file__), Path(__file__).with_name("families.py")]
     toolsets = [ROOT / f"tools/toolsets/{name}.txt" for name in ("hdl", "pnr")]
-    texts = [path.read_text() for path in (*files, *flow, *toolsets)]
+    texts = [path.read_bytes() for path in (*files, *flow, *toolsets)]
     return hashlib.sha256(repr((settings, texts)).encode()).hexdigest()[:16]

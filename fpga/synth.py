@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from fpga.fit import DEVICES, fit
-from tools import variables
+from tools import user_rtl, variables
 from tools.command import UsageError, run_main
 from tools.configs import STREAM_CORES, Config, config, configs
 from tools.reports import format_table, read_report, write_report
@@ -51,10 +51,15 @@ def measure(row: Config, family: str) -> dict[str, Any]:
     }
 
 
+def _family() -> str:
+    family = variables.text("FAMILY").lower()
+    if family and family not in DEVICES:
+        raise UsageError(f"FAMILY must be one of {', '.join(DEVICES)}, not {family!r}")
+    return family
+
+
 def _wanted() -> list[tuple[Config, str]]:
-    name, only = variables.text("CONFIG"), variables.text("FAMILY").lower()
-    if only and only not in DEVICES:
-        raise UsageError(f"FAMILY must be one of {', '.join(DEVICES)}, not {only!r}")
+    name, only = variables.text("CONFIG"), _family()
     if not name:
         families = [only] if only else DEVICES
         return [(row, family) for row in configs() for family in families if family in row.flows]
@@ -65,7 +70,23 @@ def _wanted() -> list[tuple[Config, str]]:
     return [(row, family) for family in ([only] if only else listed)]
 
 
+def fit_users_module() -> None:
+    """Any ports will do, so there is no simulation and no throughput."""
+    family, row = _family() or "ecp5", user_rtl.user_config()
+    print(
+        f"Synthesizing {row.module} for {DEVICES[family].name}; logs are in build/synth.",
+        flush=True,
+    )
+    fitted = fit(row, family)
+    line = row.module, family, fitted.lut, fitted.ff, fitted.fmax_mhz or "-"
+    print(f"\n{format_table(('module', 'family', 'LUT', 'FF', 'MHz'), [line])}")
+
+
 def main() -> int:
+    # TOP alone may be meant for `make export` in the same command.
+    if variables.text("RTL"):
+        fit_users_module()
+        return 0
     wanted = _wanted()
     options.require_simd()
     print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)

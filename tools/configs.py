@@ -1,12 +1,12 @@
 """The table of RTL configurations, rtl/configs.toml."""
 
 import functools
+import os
 import re
-from collections.abc import Iterable, Mapping
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import tomllib
 
 from tools import ROOT
 from tools.command import UsageError
@@ -31,10 +31,11 @@ class Config:
     module: str
     parameters: Mapping[str, int] = field(default_factory=dict)  # only those that the row sets
     flows: tuple[str, ...] = ()
+    files: Sequence[Path] = ()  # only for a module from outside the tree
 
     @property
     def sources(self) -> list[Path]:
-        return sources(self.module)
+        return list(self.files) or sources(self.module)
 
     def parameter(self, name: str) -> int:
         """The row's value, or else the module's default, which must be a literal."""
@@ -48,13 +49,20 @@ class Config:
 
     def read_slang(self) -> str:
         """For a Yosys that runs in the repository's root."""
-        files = (str(path.relative_to(ROOT)) for path in self.sources)
-        return read_slang(self.module, self.parameters, files)
+        files = (os.path.relpath(path, ROOT) for path in self.sources)
+        # Older Verilog often has `<= #1`, which every synthesis tool ignores.
+        return read_slang(self.module, self.parameters, files) + " --ignore-timing" * bool(
+            self.files
+        )
 
 
 @functools.cache
 def _files() -> dict[str, Path]:
     return {path.stem: path for folder in ("rtl", "fpga") for path in (ROOT / folder).rglob("*.sv")}
+
+
+def packages_first(files: Iterable[Path]) -> list[Path]:
+    return sorted(files, key=lambda path: not path.stem.endswith("_pkg"))
 
 
 def sources(module: str, *, missing_ok: bool = False) -> list[Path]:
@@ -70,7 +78,7 @@ def sources(module: str, *, missing_ok: bool = False) -> list[Path]:
 
     if module in _files() or not missing_ok:
         visit(module)
-    return sorted(ordered.values(), key=lambda path: not path.stem.endswith("_pkg"))
+    return packages_first(ordered.values())
 
 
 def configs(flow: str | None = None) -> list[Config]:

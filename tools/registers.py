@@ -6,11 +6,10 @@ it only reports those that are out of date.
 
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-import tomllib
 
 from tools import ROOT
 from tools.command import UsageError, run_main

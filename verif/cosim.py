@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tools import BUILD, variables
+from tools import BUILD, user_rtl, variables
 from tools.command import UsageError, run_main
-from tools.configs import Config, config, configs, sources
+from tools.configs import Config, config, configs
 from tools.reports import format_table
 from verif import options, suite
 from verif.model import CORES
@@ -44,31 +44,6 @@ def _shipped_design(algorithm: str) -> Design:
         if algorithm in _algorithms(row):
             return Design.of(row)
     raise UsageError(f"configuration {name} does not compute {algorithm}")
-
-
-def _user_design() -> Design:
-    files, top = [path.resolve() for path in variables.files("RTL")], variables.text("TOP")
-    if not files or not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII):
-        raise UsageError("RTL needs the files, and TOP the name of a module in them")
-    code = "\n".join(file.read_text(errors="replace") for file in files)
-    code = re.sub(r"//[^\n]*|/\*.*?\*/", "", code, flags=re.DOTALL)
-    defined = set(re.findall(r"\b(?:module|package)\s+(?:automatic\s+)?(\w+)", code))
-    if top not in defined:
-        raise UsageError(f"no module {top} in {', '.join(file.name for file in files)}")
-    for file in files:
-        if file.suffix not in (".v", ".sv", ".vh", ".svh") or re.search(r"[^\w/.+@,=-]", str(file)):
-            raise UsageError(
-                f"{file}: Verilator needs a .v or .sv file with a plain path, no spaces"
-            )
-    # The user's core may be built from Gemel's modules, and may replace some of them.
-    borrowed = {
-        path
-        for name in set(re.findall(r"\bgemel_\w+", code)) - defined
-        for path in sources(name, missing_ok=True)
-        if path.stem not in defined
-    }
-    ordered = sorted([*sorted(borrowed), *files], key=lambda path: not path.stem.endswith("_pkg"))
-    return Design(f"user-{top}", top, ordered)
 
 
 def _hex(name: str, size: int, wanted: bool, algorithm: str) -> str:
@@ -137,7 +112,7 @@ def stream_file(algorithm: str, foreign: bool) -> Outcome:
         scratch = Path(name)
         job = _file_job(algorithm, scratch)
         plan = replace(options.plan(), foreign=foreign, algorithms=[algorithm], file_job=job)
-        design = _user_design() if foreign else _shipped_design(algorithm)
+        design = Design.of(user_rtl.user_config()) if foreign else _shipped_design(algorithm)
         size = (scratch / "input").stat().st_size
         print(f"Streaming {size} bytes through {design.top} as {algorithm}", flush=True)
         outcome = simulate(design, "file", plan, options.simulator(), ["one_file"], run_name="file")
@@ -154,7 +129,7 @@ def stream_file(algorithm: str, foreign: bool) -> Outcome:
 
 
 def bench_core(algorithms: list[str]) -> Outcome:
-    design = _user_design()
+    design = Design.of(user_rtl.user_config())
     plan = replace(options.plan(), foreign=True, algorithms=algorithms)
     plan = replace(plan, thorough=not variables.switch("QUICK"))
     print(f"Running the stream bench on {design.top}", flush=True)

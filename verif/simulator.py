@@ -117,8 +117,9 @@ def build(design: Design, simulator: Simulator) -> Path:
     folder = build_folder(design, simulator)
     options = _verilator_options(simulator) if simulator.name == "verilator" else []
     texts = [path.read_bytes() for path in design.sources]
-    tool = Path(require_tool(SIMULATORS[simulator.name])).stat().st_mtime
-    fingerprint = hashlib.sha256(repr((design, options, texts, tool)).encode()).hexdigest()
+    # A model links to cocotb's libraries by their path, so it goes stale when Python moves.
+    tools = Path(require_tool(SIMULATORS[simulator.name])).stat().st_mtime, sys.prefix
+    fingerprint = hashlib.sha256(repr((design, options, texts, tools)).encode()).hexdigest()
     model, stamp, log = folder / "model", folder / "model/fingerprint", folder / "build.log"
     with _locked(folder):
         if stamp.exists() and stamp.read_text() == fingerprint:

@@ -1,9 +1,8 @@
 """The boards: one small description each, in this folder."""
 
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import tomllib
 
 from fpga.families import FAMILIES
 from tools import BUILD
