@@ -27,6 +27,7 @@ class Crypter(Protocol):
 
 class Engine(Protocol):
     is_local: bool  # if not, it takes one job at a time and every call is slow
+    read_bytes: int  # how much of a file to hand over at once; whole cipher blocks
 
     def hasher(self, algorithm: str, digest_size: int) -> Hasher: ...
     def crypter(self, algorithm: str, key: bytes, iv: bytes | None, decrypt: bool) -> Crypter: ...
@@ -47,6 +48,7 @@ class _XofHasher:
 
 class Library:
     is_local = True
+    read_bytes = 1 << 20
 
     def __init__(self, backend: str | None = None) -> None:
         self._backend = backend

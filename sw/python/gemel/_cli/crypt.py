@@ -12,8 +12,6 @@ from ..hight import block_size, key_size
 from .common import open_engine
 from .output import Progress, open_input, open_output, size_of
 
-_CHUNK_BYTES = 1 << 20
-_DEVICE_CHUNK_BYTES = 1 << 12
 _MAX_KEY_FILE_BYTES = 1 << 10
 
 
@@ -101,8 +99,7 @@ def run(options: Namespace) -> int:
 
     with open_input(options.file) as source, open_engine(options) as engine:
         crypter = engine.crypter(algorithm, key, iv, options.command == "decrypt")
-        chunk_bytes = _CHUNK_BYTES if engine.is_local else _DEVICE_CHUNK_BYTES
-        chunks = iter(lambda: source.read(chunk_bytes), b"")
+        chunks = iter(lambda: source.read(engine.read_bytes), b"")
         with open_output(options.output) as target, Progress(size_of(options.file)) as progress:
             for chunk in _transform(chunks, crypter, mode, options):
                 target.write(chunk)

@@ -11,8 +11,6 @@ from typing import NamedTuple
 from .._engine import Engine
 from .output import Progress, open_input, size_of
 
-_CHUNK_BYTES = 1 << 20
-_DEVICE_CHUNK_BYTES = 1 << 12
 _MAX_DEFAULT_JOBS = 12  # each holds two chunks
 _SMALL_FILE_BYTES = 1 << 16  # below this, handing a file to a thread costs more than it saves
 
@@ -71,11 +69,10 @@ class FileHasher:
         return self._digest(work) if isinstance(work, Job) else work.result()
 
     def _digest(self, job: Job) -> bytes | OSError:
-        chunk_bytes = _CHUNK_BYTES if self._engine.is_local else _DEVICE_CHUNK_BYTES
         try:
             with open_input(job.name) as stream:
                 hasher = self._engine.hasher(job.algorithm, job.digest_size)
-                for chunk in _chunks(stream, chunk_bytes):
+                for chunk in _chunks(stream, self._engine.read_bytes):
                     if self._stopping.is_set():
                         raise InterruptedError
                     hasher.update(chunk)

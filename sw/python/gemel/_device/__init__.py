@@ -103,6 +103,7 @@ class _Cipher:
 
 class Device:
     is_local = False
+    read_bytes = 1 << 12
 
     def __init__(self, link: Link) -> None:
         identity = link.identify()
