@@ -18,6 +18,8 @@ MAKEOVERRIDES :=
 HOST_CC := $(shell command -v $(CC))
 RUN := tools/run
 
+## Start here
+
 .PHONY: all test lint clean help
 
 all: ## set up, build the library, and cosimulate the three cores against its SIMD kernels
@@ -27,10 +29,11 @@ test: lint ## every quick check: lint, library tests, regressions, proofs
 lint: ## ruff, mypy, clang-format, Verilator's lint and actionlint
 
 include tools/toolsets.mk
-include $(wildcard */targets.mk) fpga/boards/targets.mk
+include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda examples tools)
 
 clean: ## remove everything generated, except the fetched tools
 	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } \
+	  /^[a-z0-9-]+:.*## / { printf "  %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

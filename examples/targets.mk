@@ -1,3 +1,5 @@
+## Golden-model examples
+
 .PHONY: example-cocotb example-dpi
 
 example-cocotb: library ## check a sample module against gemel.golden from cocotb

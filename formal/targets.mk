@@ -1,12 +1,14 @@
+## Proofs (docs/proofs.md)
+
 .PHONY: formal prove-perm prove-step test-formal
 
-formal: library $(call toolsets,hdl formal clang) ## the proofs [ALL=1 FILTER=words FRESH=1]
+formal: library $(call toolsets,hdl formal clang) ## the proofs (ALL=1 FILTER=words FRESH=1)
 	@$(RUN) python3 -m formal
 
-prove-perm: $(call toolsets,hdl formal) ## prove LSH under your permutation: W=32|64 P="..." [SIGMA= TAU= GAMMA=]
+prove-perm: $(call toolsets,hdl formal) ## prove LSH under your permutation (W=32|64 P="..."; SIGMA= TAU= GAMMA=)
 	@$(RUN) python3 -m formal.algebra.command
 
-prove-step: $(call toolsets,hdl) ## prove your own step or round: RTL=files TOP=module [MAP= ALG= PARAMS=]
+prove-step: $(call toolsets,hdl) ## prove your own step or round (RTL= TOP=; MAP= ALG= PARAMS=)
 	@$(RUN) python3 -m formal.rtl.command
 
 test: test-formal

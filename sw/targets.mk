@@ -1,4 +1,5 @@
-# The C library. Ninja decides what is out of date, so these targets are all phony.
+## The C library
+# Ninja decides what is out of date, so these targets are all phony.
 
 CMAKE_BUILD = $(RUN) sw/cmake/build.sh
 HOST_OPTIONS = -DCMAKE_C_COMPILER=$(HOST_CC) -DGEMEL_DEVELOPER=ON -DGEMEL_WERROR=$(if $(CI),ON,OFF)
@@ -15,7 +16,7 @@ lint-c: $(call toolsets,test)
 
 test: test-c
 test-c: library $(call toolsets,clang pkg-config) ## the C tests: as built, under ASan and UBSan, and installed
-	@$(C_TESTS) -m 'not long' sw/tests/c 
+	@$(C_TESTS) -m 'not long' sw/tests/c
 
 test-c-long: library ## updates of 4 GiB on every back end; takes minutes
 	@$(C_TESTS) sw/tests/c/test_builds.py -k gibibytes
@@ -29,14 +30,12 @@ test-arm: $(call toolsets) ## the C tests, cross-built, under qemu as cortex-a72
 test-old-x86: library ## the C tests under qemu, as x86-64 CPUs that lack what this one has
 	@$(C_TESTS) sw/tests/c/test_emulated.py -k test_x86
 
-bench: library ## speed beside peers [ONLY=regex] [ROUNDS=15] [PEERS=a.so:b.so]
+bench: library ## speed beside peers (ONLY=regex ROUNDS= PEERS=a.so:b.so)
 	@$(CMAKE_BUILD) build/sw gemel_time $(HOST_OPTIONS)
 	@CC=$(HOST_CC) CXX=$(shell command -v $(CXX)) $(RUN) python -m sw.bench.times
 
 bench-arm: $(call toolsets) ## instructions a byte on AArch64 and ARM11, counted under qemu
 	@$(RUN) python -m sw.bench.counts
 
-search-p: $(call toolsets) ## rank LSH's word permutations [W=32|64] [ISA=ssse3|avx2|neon]
+search-p: $(call toolsets) ## rank LSH's word permutations (W=32|64 ISA=ssse3|avx2|neon)
 	@$(RUN) python -m tools.search_p --word-bits="$${W:-32}" --isa="$${ISA:-avx2}"
-
-include $(wildcard sw/*/targets.mk)

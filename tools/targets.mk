@@ -1,3 +1,5 @@
+## The report
+
 .PHONY: report test-tools lint-python lint-workflow
 
 report: $(call toolsets,report) ## one HTML page from the results on disk (MANUAL=1 updates the manual's figures)

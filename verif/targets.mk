@@ -1,4 +1,4 @@
-# Simulation of the RTL against the library. docs/regression.md lists the variables.
+## Simulation (docs/regression.md)
 
 .PHONY: cosim-cores cosim regress mutate export test-rtl lint-rtl
 
@@ -15,10 +15,10 @@ cosim: library $(SIMULATOR_TOOLS) ## a file through RTL and model (ALG= FILE=), 
 regress: library $(call toolsets,hdl) ## the long regression, with coverage (CONFIG= FILTER= SEED= SIM= WAVES=1)
 	@$(RUN) python -m verif.regress regress
 
-mutate: library $(call toolsets,hdl) ## plant faults in the cores, and check that the regression catches them
+mutate: library $(call toolsets,hdl) ## plant faults in the cores, and check that the regression catches them (CONFIG= SEED= FAULTS=)
 	@$(RUN) python -m verif.mutate
 
-export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file (CONFIG=)
+export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file (CONFIG= TOP=)
 	@$(RUN) python -m verif.export
 
 test: test-rtl

@@ -1,4 +1,4 @@
-# The boards, the accelerator's register map and its firmware test.
+## Boards and the accelerator (docs/boards.md, docs/accelerator.md)
 
 .PHONY: bitstream program sim-board registers firmware test-boards test-netlists lint-registers
 

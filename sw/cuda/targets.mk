@@ -1,3 +1,5 @@
+## The GPU (docs/cuda.md)
+
 .PHONY: cuda bench-cuda
 CUDA_BUILD = $(RUN) python -m sw.cuda.build $(HOST_OPTIONS)
 

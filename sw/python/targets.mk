@@ -1,3 +1,5 @@
+## The Python package
+
 .PHONY: test-python test-python-long wheel
 
 test: test-python
