@@ -13,8 +13,8 @@ def main() -> int:
     if missing := {section.command: None for section in SECTIONS if section.results() is None}:
         print(f"Not run: {', '.join(missing)}")
     if variables.switch("MANUAL"):
-        for path in manual.update(ROOT / "docs"):
-            print(f"Updated {path.relative_to(ROOT)}")
+        for line in manual.update(ROOT / "docs"):
+            print(line)
     return 0
 
 

@@ -1,12 +1,12 @@
 """Rewrites the manual's plots, and each table that follows a `<!-- figures: NAME -->` line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tools.report.sections import SECTIONS, Table
 
-REGION = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+REGION = re.compile(r"(<!-- figures: ([\w-]+) -->\n)(.*?)(<!-- end -->)", re.DOTALL)
 
 
 def _markdown(table: Table) -> str:
@@ -18,21 +18,36 @@ def _markdown(table: Table) -> str:
     return "\n".join([lines[0], "|---" * len(table.header) + "|", *lines[1:], ""])
 
 
-def update(docs: Path) -> Iterator[Path]:
-    """Yield each file that changes. A figure whose target has not been run is left as it is."""
+def _lengths(pages: Iterable[Path]) -> dict[str, int]:
+    regions = (region for page in pages for region in REGION.finditer(page.read_text()))
+    return {region[2]: region[3].count("\n") for region in regions}
+
+
+def update(docs: Path) -> Iterator[str]:
+    """Yield a line about each change. What has not been run, or only in part, is left as it is."""
+    pages = sorted(docs.glob("*.md"))
+    lengths = _lengths(pages)
     tables: dict[str, str] = {}
     contents: dict[Path, str] = {}
     for section in SECTIONS:
-        if (results := section.results()) is not None:
-            tables |= {name: _markdown(build(results)) for name, build in section.tables.items()}
-            if section.plot:
-                contents[docs / f"{section.name}.svg"] = section.plot(results)
+        if (results := section.results()) is None:
+            continue
+        fresh = {name: _markdown(build(results)) for name, build in section.tables.items()}
+        if short := [name for name in fresh if fresh[name].count("\n") < lengths.get(name, 0)]:
+            yield (
+                f"Kept the figures of `{section.command}`: the table {short[0]} would lose rows. "
+                "Run all of it, or delete the rows that should go."
+            )
+            continue
+        tables |= fresh
+        if section.plot:
+            contents[docs / f"{section.name}.svg"] = section.plot(results)
 
     def refresh(region: re.Match[str]) -> str:
-        return region[1] + tables[region[2]] + region[3] if region[2] in tables else region[0]
+        return region[1] + tables[region[2]] + region[4] if region[2] in tables else region[0]
 
-    contents |= {page: REGION.sub(refresh, page.read_text()) for page in sorted(docs.glob("*.md"))}
+    contents |= {page: REGION.sub(refresh, page.read_text()) for page in pages}
     for path, text in contents.items():
         if not path.exists() or path.read_text() != text:
             path.write_text(text)
-            yield path
+            yield f"Updated {docs.name}/{path.name}"

@@ -209,7 +209,11 @@ SECTIONS = [
         {"cosim": _SIMULATIONS},
     ),
     Section(
-        "regress", "Regression", "make regress", "Every configuration.", {"regress": _SIMULATIONS}
+        "regress",
+        "Regression",
+        "make regress",
+        "The configurations of its last run.",
+        {"regress": _SIMULATIONS},
     ),
     Section(
         "coverage",
@@ -246,6 +250,15 @@ SECTIONS = [
         "make cuda",
         "Counted in the compiler's output, not run on a GPU.",
         {
+            "cuda-ecb": _columns(
+                {
+                    "target": "architecture",
+                    "kernel": "kernel",
+                    "registers": "registers",
+                    "instructions a block": "instructions_per_block",
+                },
+                keep=lambda row: row["mode"] == "ECB encrypt",
+            ),
             "cuda": _columns(
                 {
                     "target": "architecture",
@@ -256,7 +269,7 @@ SECTIONS = [
                     "instructions a block": "instructions_per_block",
                 },
                 "Every kernel",
-            )
+            ),
         },
     ),
     Section(

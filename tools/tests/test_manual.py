@@ -109,3 +109,10 @@ def test_every_table_of_figures_has_a_source():
 
 def test_the_readme_lists_every_page():
     assert all(f"](docs/{page.name})" in read(PAGES[0]) for page in PAGES[1:])
+
+
+def test_the_readmes_core_figures_are_the_manuals():
+    figures = re.findall(r"([\d,]+) Mbit/s in ([\d,]+) LUTs", read(PAGES[0]))
+    assert figures
+    for rate, luts in figures:
+        assert re.search(rf"\| {luts} \|.*\| {rate} \|", read(ROOT / "docs/synthesis.md"))

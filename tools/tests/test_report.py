@@ -57,8 +57,19 @@ def test_the_manual_takes_only_what_has_been_run(tmp_path):
     not_run = "<!-- figures: mutation -->\nkept\n<!-- end -->\n"
     (tmp_path / "page.md").write_text(f"{stale}text\n{not_run}")
     reports.write_report("coverage", {"line": {"hit": 9999, "total": 10000}})
-    assert list(manual.update(tmp_path)) == [tmp_path / "page.md"]
+    assert list(manual.update(tmp_path)) == [f"Updated {tmp_path.name}/page.md"]
     text = (tmp_path / "page.md").read_text()
     assert "| line | 9,999 | 10,000 | 99.9% |\n<!-- end -->\ntext\n" in text
     assert "stale" not in text and text.endswith(not_run)
     assert not list(manual.update(tmp_path))
+
+
+def test_a_partial_run_costs_the_manual_no_rows(tmp_path):
+    (tmp_path / "page.md").write_text("<!-- figures: coverage -->\n<!-- end -->\n")
+    counts = {"hit": 1, "total": 2}
+    reports.write_report("coverage", {"bins": counts, "line": counts})
+    assert list(manual.update(tmp_path))
+    whole = (tmp_path / "page.md").read_text()
+    reports.write_report("coverage", {"line": counts})
+    (line,) = manual.update(tmp_path)
+    assert "would lose rows" in line and (tmp_path / "page.md").read_text() == whole
