@@ -83,3 +83,16 @@ def test_manuals_instantiation_names_every_port(tmp_path, core):
     # The example's signals are implicit one-bit nets here, so only the names can be judged.
     command = ["verilator", "--lint-only", "-Wno-fatal", "-Werror-PINMISSING", "--top", "example"]
     subprocess.run([*command, *sources(f"gemel_{core}"), tmp_path / "example.sv"], check=True)
+
+
+def test_synth_counts_a_users_module(target, tmp_path):
+    def synthesize(ports, body):
+        (tmp_path / "mine.v").write_text(f"module mine ({ports});\n{body}\nendmodule\n")
+        return target("fpga.synth", RTL=tmp_path / "mine.v", TOP="mine", FAMILY="xc7")
+
+    ports = "input clk, input [1:0] a, output reg q"
+    result = synthesize(ports, "always @(posedge clk) q <= ^a;")
+    # One LUT and one flip-flop, and the harness's flip-flop for each input bit.
+    assert re.search(r"mine +xc7 +1 +3 ", result.stdout), result.stdout + result.stderr
+    result = synthesize("input a, output q", "assign q = a;")
+    assert result.returncode == 1 and "needs a clock port" in result.stderr
