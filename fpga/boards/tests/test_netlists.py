@@ -75,3 +75,8 @@ def test_the_icebreaker_bitstream_answers_on_its_pins():
     old_style = f"module chip ({', '.join(icebreaker.pins)}); {header[1].replace(',', ';')};"
     verilog = verilog.replace(header[0], old_style)
     assert not failures("icebreaker", "chip", verilog, "ice40", "bitstream", "a_request")
+
+    # With its input stuck high the board still passes its self-test, but hears no request.
+    deaf = re.sub(r"(?m)^(assign .*)\brx_i\b", r"\g<1>1'b1", verilog)
+    assert deaf != verilog
+    assert failures("icebreaker.planted", "chip", deaf, "ice40", "bitstream", "a_request")
