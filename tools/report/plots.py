@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from matplotlib import rc_context
@@ -96,13 +97,11 @@ def speed(timings: Rows) -> str:
 def area(results: Rows) -> str:
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.subplots()
-    for row in results:
-        if row["family"] == "ecp5":
-            point = (row["lut"], row["mbit_s"])
-            axes.plot(*point, "o", color=OUR_BACKENDS["default"])
-            axes.annotate(
-                row["config"], point, xytext=(6, -3), textcoords="offset points", fontsize=8
-            )
+    routed = [row for row in results if row["family"] == "ecp5"]
+    for row, marker in zip(routed, cycle("osD^vP*X")):
+        axes.plot(row["lut"], row["mbit_s"], marker, markersize=8, label=row["config"])
+    if routed:
+        figure.legend(loc="outside center right", fontsize=8.5, frameon=False)
     axes.set(
         xscale="log",
         yscale="log",

@@ -26,6 +26,7 @@ class Table:
 
 
 Builder = Callable[[Any], Table]
+_FORMATS = {"mbit_s_per_lut": ".2f", "cycles_per_block": "g"}
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,12 @@ def _columns(
 ) -> Builder:
     """One line a result. `columns` maps each heading to its key."""
 
+    def cell(row: Any, key: str) -> object:
+        return format(row[key], _FORMATS[key]) if key in _FORMATS and row[key] else row[key]
+
     def build(results: Rows) -> Table:
         rows = [row for row in results if keep(row)]
-        cells = [[row[key] for key in columns.values()] for row in rows]
+        cells = [[cell(row, key) for key in columns.values()] for row in rows]
         return Table(list(columns), cells, folded, [i for i, row in enumerate(rows) if failed(row)])
 
     return build
