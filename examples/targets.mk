@@ -3,7 +3,7 @@
 .PHONY: example-cocotb example-dpi
 
 example-cocotb: library ## check a sample module against gemel.golden from cocotb
-	@$(RUN) python3 examples/cocotb/check_round.py examples/my_hight_round.sv build/example-cocotb
+	@$(RUN) env MAKEFLAGS=--silent python3 examples/cocotb/check_round.py examples/my_hight_round.sv build/example-cocotb
 
 example-dpi: library ## check the same module against the C model through DPI
 	@$(RUN) examples/dpi/run.sh examples/my_hight_round.sv build/example-dpi
