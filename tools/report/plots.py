@@ -101,7 +101,7 @@ def area(results: Rows) -> str:
     for row, marker in zip(routed, cycle("osD^vP*X")):
         axes.plot(row["lut"], row["mbit_s"], marker, markersize=8, label=row["config"])
     if routed:
-        figure.legend(loc="outside center right", fontsize=8.5, frameon=False)
+        figure.legend(loc="outside right center", fontsize=8.5, frameon=False)
     axes.set(
         xscale="log",
         yscale="log",
