@@ -7,10 +7,12 @@ from a small venv that holds uv and py-rattler, so it keeps to what old system P
 from __future__ import annotations
 
 import asyncio
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import rattler
 
@@ -55,10 +57,18 @@ def main(tools: Path, name: str) -> None:
         install_python_packages(tools / "base/bin/python", pip)
 
 
+def leave(problem: str = "") -> NoReturn:
+    """Skips Python's shutdown, which rattler's threads outlive and sometimes crash."""
+    if problem:
+        print(problem, file=sys.stderr, flush=True)
+    os._exit(1 if problem else 0)
+
+
 if __name__ == "__main__":
     try:
         main(Path(sys.argv[1]), sys.argv[2])
     except KeyboardInterrupt:
-        sys.exit("Set-up interrupted; run make again to resume.")
+        leave("Set-up interrupted; run make again to resume.")
     except Exception as error:
-        sys.exit(f"Set-up failed; run make again to resume: {' '.join(str(error).split())}")
+        leave(f"Set-up failed; run make again to resume: {' '.join(str(error).split())}")
+    leave()
