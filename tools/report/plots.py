@@ -10,6 +10,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
+from sw.bench.times import SIZES
+
 Rows = Sequence[Mapping[str, Any]]
 
 SPEED_JOBS = {
@@ -20,13 +22,6 @@ SPEED_JOBS = {
 }
 OUR_BACKENDS = {"default": "#0b5cad", "avx2": "#56a0e0", "neon": "#56a0e0"}
 PEER_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#7f7f7f", "#e69f00", "#5d3a9b")
-
-
-def size_name(size: int) -> str:
-    unit, scale = next(
-        pair for pair in (("MiB", 1 << 20), ("KiB", 1 << 10), ("B", 1)) if size >= pair[1]
-    )
-    return f"{size // scale} {unit}"
 
 
 def best_builds(timings: Rows) -> Rows:
@@ -85,7 +80,7 @@ def speed(timings: Rows) -> str:
             ylim=(0, None),
         )
         sizes = (64, 256, 4096, 1 << 20)
-        axes.set_xticks(sizes, [size_name(size) for size in sizes])
+        axes.set_xticks(sizes, [SIZES[size] for size in sizes])
         axes.minorticks_off()
         axes.grid(alpha=0.25)
         if lines:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sw.bench.times import comparisons
+from sw.bench.times import SIZES, comparisons
 from tools.report import plots
 from tools.report.plots import Rows
 from tools.reports import read_report
@@ -77,7 +77,7 @@ def _speeds(keep: Callable[[Any], bool], folded: str) -> Builder:
             + [f"{line[max(line)]['gb_s']:.2f}"]
             for key, line in lines.items()
         ]
-        return Table(["job", "by", *map(plots.size_name, sizes), "GB/s, longest"], rows, folded)
+        return Table(["job", "by", *(SIZES[size] for size in sizes), "GB/s, longest"], rows, folded)
 
     return build
 
