@@ -2,13 +2,11 @@
 
 import ctypes
 import os
-from collections.abc import Callable
 from functools import cache
-from itertools import count, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._buffers import Buffer, sized
-from ._library import KernelInfo, backend_argument, check, integer, lib
+from ._library import KernelInfo, backend_argument, check, integer, lib, names, runnable_backends
 from ._permutation import FULL_ROUNDS
 
 if TYPE_CHECKING:
@@ -17,12 +15,8 @@ if TYPE_CHECKING:
 _BULK = ctypes.c_size_t(-1).value
 
 
-def _names(name_at: Callable[[int], bytes]) -> list[str]:
-    return [name.decode() for name in takewhile(bool, map(name_at, count()))]
-
-
 def _feature_names(mask: int) -> tuple[str, ...]:
-    return tuple(name for bit, name in enumerate(_names(lib.cpu_feature_name)) if mask >> bit & 1)
+    return tuple(name for bit, name in enumerate(names(lib.cpu_feature_name)) if mask >> bit & 1)
 
 
 def cpu_features() -> tuple[str, ...]:
@@ -32,7 +26,7 @@ def cpu_features() -> tuple[str, ...]:
 
 def primitives() -> list[str]:
     """ "lsh256", "lsh512", "hight", and "keccak200" to "keccak1600"."""
-    return _names(lib.primitive_name)
+    return names(lib.primitive_name)
 
 
 def _primitive_number(primitive: str) -> int:
@@ -43,10 +37,7 @@ def _primitive_number(primitive: str) -> int:
 
 def backends(primitive: str = "hight") -> list[str]:
     """The back ends that this machine can run. All offer HIGHT; name a primitive to narrow them."""
-    number = _primitive_number(primitive)
-    return [
-        name for name in _names(lib.backend_name) if not lib.backend_check(name.encode(), number)
-    ]
+    return runnable_backends(_primitive_number(primitive))
 
 
 class Kernel(NamedTuple):

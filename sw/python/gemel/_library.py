@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+from collections.abc import Callable
 from ctypes import c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from functools import cached_property
+from itertools import count, takewhile
 from typing import Any
 
 # One letter a C type: the result, then after the colon the arguments. `!` is a gemel_status.
@@ -82,6 +84,7 @@ _SIGNATURES = {
 }
 
 _BACKEND_UNKNOWN, _BACKEND_CPU, _BACKEND_ALGORITHM = 11, 12, 13
+_PRIMITIVE_HIGHT = 2  # which every back end offers
 _GPU_STATUSES = range(14, 18)
 
 
@@ -140,6 +143,16 @@ class _Library:
 lib = _Library()
 
 
+def names(name_at: Callable[[int], bytes]) -> list[str]:
+    """The list behind a C function that gives one name for each index, and then NULL."""
+    return [name.decode() for name in takewhile(bool, map(name_at, count()))]
+
+
+def runnable_backends(primitive: int) -> list[str]:
+    every = names(lib.backend_name)
+    return [name for name in every if not lib.backend_check(name.encode(), primitive)]
+
+
 def check(status: int, backend: str | None = None) -> None:
     """Turns a gemel_status into an exception."""
     if not status:
@@ -151,9 +164,8 @@ def check(status: int, backend: str | None = None) -> None:
     if status == _BACKEND_ALGORITHM:
         raise UnsupportedError(f"{asked}: {text}")
     if status in (_BACKEND_UNKNOWN, _BACKEND_CPU):
-        from ._kernels import backends
-
-        raise ValueError(f"{asked}: {text}; this machine runs {', '.join(backends())}")
+        runnable = ", ".join(runnable_backends(_PRIMITIVE_HIGHT))
+        raise ValueError(f"{asked}: {text}; this machine runs {runnable}")
     raise ValueError(text)
 
 
