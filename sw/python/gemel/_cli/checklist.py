@@ -41,7 +41,7 @@ def cleaned(line: str) -> str:
 def parse_line(line: str, untagged: HashName) -> Entry | None:
     """None if the line is improperly formatted."""
     is_escaped = line.startswith("\\")
-    line = line[is_escaped:]
+    line = line.removeprefix("\\")
     found = _PLAIN.fullmatch(line) or _TAGGED.fullmatch(line)
     if not found or "\0" in line:
         return None

@@ -115,9 +115,9 @@ def _check_list(name: str, algorithm: HashName, engine: Engine, options: Namespa
             write(f"{shown}: {verdict}\n")
 
     if not options.status:
-        for outcome, wordings in _WARNINGS.items():
+        for outcome, (one, several) in _WARNINGS.items():
             if counts[outcome]:
-                warn(f"WARNING: {counts[outcome]} {wordings[counts[outcome] > 1]}")
+                warn(f"WARNING: {counts[outcome]} {one if counts[outcome] == 1 else several}")
         if options.ignore_missing and not counts["right"]:
             warn(f"{name}: no file was verified")
     failed = counts["unreadable"] or counts["wrong"] or (options.strict and malformed)
