@@ -3,11 +3,12 @@
 import ctypes
 from functools import cache
 
+from ._abi import KECCAK_MAX_ROUNDS, STATE_KMAC, STATE_LSH, SpongeParams
 from ._buffers import LENGTHS, Borrowed, Buffer, Context, context_type
 from ._hash import Hash, calls_of
-from ._library import SpongeParams, backend_argument, check, integer, lib
+from ._library import backend_argument, check, integer, lib
 from ._names import HashName, parse_hash
-from ._permutation import FULL_ROUNDS, MAX_ROUNDS
+from ._permutation import FULL_ROUNDS
 
 _STRENGTHS = (128, 256)
 _NAMED_SPONGES = (
@@ -16,7 +17,7 @@ _NAMED_SPONGES = (
 )
 _CSHAKE_SUFFIX = 0x04
 _TURBOSHAKE_DOMAIN = 0x1F
-_STATE_FAMILY_OFFSET, _STATE_LSH, _STATE_KMAC = 5, 1, 3
+_STATE_FAMILY_OFFSET = 5
 
 
 @cache
@@ -168,7 +169,9 @@ def sponge(
         width,
         integer("rate", rate, range(1, width // 8)),
         integer(
-            "rounds", FULL_ROUNDS[width] if rounds is None else rounds, range(1, MAX_ROUNDS + 1)
+            "rounds",
+            FULL_ROUNDS[width] if rounds is None else rounds,
+            range(1, KECCAK_MAX_ROUNDS + 1),
         ),
         integer("suffix", suffix, range(1, 256)),
         8 * integer("digest_size", digest_size, LENGTHS),
@@ -197,13 +200,13 @@ def import_state(blob: Buffer, *, backend: str | None = None) -> Hash:
     with Borrowed("blob", blob) as saved:
         head = ctypes.string_at(saved[0], min(saved[1], _STATE_FAMILY_OFFSET + 1))
         kind = int.from_bytes(head[_STATE_FAMILY_OFFSET:], "little")
-        family = "lsh" if kind == _STATE_LSH else "sponge"
-        context = context_type(family, kind == _STATE_KMAC)()
+        family = "lsh" if kind == STATE_LSH else "sponge"
+        context = context_type(family, kind == STATE_KMAC)()
         check(getattr(lib, f"{family}_import")(context, *saved, backend_argument(backend)), backend)
 
     if family == "sponge":
         params = _params_of(context)
-        return _sponge_object(context, _sponge_name(params, kind == _STATE_KMAC), params)
+        return _sponge_object(context, _sponge_name(params, kind == STATE_KMAC), params)
     word_bits, digest_bits = ctypes.c_uint(), ctypes.c_uint()
     check(lib.lsh_get_params(context, ctypes.byref(word_bits), ctypes.byref(digest_bits)))
     algorithm = parse_hash(f"lsh-{8 * word_bits.value}-{digest_bits.value}")

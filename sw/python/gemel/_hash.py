@@ -5,10 +5,9 @@ from _thread import allocate_lock
 from functools import cache
 from typing import Any, NamedTuple
 
+from ._abi import STATE_MAX_BYTES
 from ._buffers import LENGTHS, Borrowed, Buffer, Context, output_buffer, wipe
 from ._library import check, integer, lib
-
-_STATE_MAX_BYTES = 224
 
 
 class Calls(NamedTuple):
@@ -106,7 +105,7 @@ class Hash:
         """The state at a block boundary, for `gemel.import_state` on any machine or release."""
         if self._calls.export is None:
             raise TypeError(f"{self.name} has no saved form")
-        saved, length = output_buffer(_STATE_MAX_BYTES), ctypes.c_size_t()
+        saved, length = output_buffer(STATE_MAX_BYTES), ctypes.c_size_t()
         with self._lock:
             context = self._output or self._context
             check(self._calls.export(context, saved, len(saved), ctypes.byref(length)))

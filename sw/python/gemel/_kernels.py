@@ -5,8 +5,9 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from ._abi import KernelInfo
 from ._buffers import Buffer, sized
-from ._library import KernelInfo, backend_argument, check, integer, lib, names, runnable_backends
+from ._library import backend_argument, check, integer, lib, names, runnable_backends
 from ._permutation import FULL_ROUNDS
 
 if TYPE_CHECKING:

@@ -1,119 +1,19 @@
-"""Loads libgemel and declares its functions. ctypes releases the GIL around every call."""
+"""Loads libgemel and calls its functions. ctypes releases the GIL around every call."""
 
 import ctypes
 import os
 from collections.abc import Callable
-from ctypes import c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from functools import cached_property
 from itertools import count, takewhile
 from typing import Any
 
-# One letter a C type: the result, then after the colon the arguments. `!` is a gemel_status.
-_TYPES: dict[str, Any] = {
-    "!": c_int,
-    "i": c_int,
-    "u": c_uint,
-    "n": c_size_t,
-    "p": c_void_p,
-    "s": c_char_p,
-}
-_SIGNATURES = {
-    "status_text": "s:i",
-    "wipe": ":pn",
-    "verify": "!:ppn",
-    "primitive_name": "s:i",
-    "cpu_features": "u:",
-    "cpu_feature_name": "s:u",
-    "backend_name": "s:n",
-    "backend_check": "!:si",
-    "kernel_count": "n:",
-    "kernel_get_info": "!:np",
-    "kernel_select": "!:insp",
-    "kernel_run_lsh": "!:npp",
-    "kernel_run_keccak": "!:npu",
-    "kernel_run_hight": "!:nipp",
-    "lsh_ctx_size": "n:",
-    "lsh_init": "!:puus",
-    "lsh_update": "!:ppn",
-    "lsh_update_bits": "!:ppn",
-    "lsh_final": "!:ppn",
-    "lsh_many": "!:uuppnps",
-    "lsh_export": "!:ppnp",
-    "lsh_import": "!:ppns",
-    "lsh_get_params": "!:ppp",
-    "lsh_hmac_ctx_size": "n:",
-    "lsh_hmac_init": "!:puupns",
-    "lsh_hmac_update": "!:ppn",
-    "lsh_hmac_update_bits": "!:ppn",
-    "lsh_hmac_final": "!:ppn",
-    "keccak_p": "!:pnus",
-    "sha3_params": "!:pu",
-    "keccak256_params": "!:p",
-    "shake_params": "!:pu",
-    "turboshake_params": "!:puu",
-    "cshake_init": "!:pupnpns",
-    "kmac_init_bits": "!:pupnpnns",
-    "sponge_ctx_size": "n:",
-    "sponge_init": "!:pps",
-    "sponge_update": "!:ppn",
-    "sponge_update_bits": "!:ppn",
-    "sponge_squeeze": "!:ppn",
-    "sponge_final": "!:ppn",
-    "sponge_many": "!:pppnpns",
-    "sponge_export": "!:ppnp",
-    "sponge_import": "!:ppns",
-    "sponge_get_params": "!:pp",
-    "hight_ctx_size": "n:",
-    "hight_init": "!:piipnpns",
-    "hight_update": "!:pppn",
-    "hight_update_bits": "!:pppn",
-    "hight_cmac": "!:pnpnpns",
-    "golden_lsh_iv": "!:uup",
-    "golden_lsh_constants": "!:uup",
-    "golden_lsh_expand": "!:uppp",
-    "golden_lsh_step": "!:uuppp",
-    "golden_lsh_compress": "!:uppp",
-    "golden_lsh_trace": "!:upppp",
-    "golden_hight_subkeys": "!:ppp",
-    "golden_hight_round": "!:iuppp",
-    "golden_hight_block": "!:ippp",
-    "golden_hight_trace": "!:ippp",
-    "golden_keccak_round": "!:uipp",
-    "golden_keccak_p": "!:uupp",
-    "golden_keccak_trace": "!:uupp",
-}
+from . import _abi as abi
 
-_BACKEND_UNKNOWN, _BACKEND_CPU, _BACKEND_ALGORITHM = 11, 12, 13
-_PRIMITIVE_HIGHT = 2  # which every back end offers
-_GPU_STATUSES = range(14, 18)
+_GPU_STATUSES = (abi.ERROR_GPU_DRIVER, abi.ERROR_GPU_DEVICE, abi.ERROR_GPU_MEMORY, abi.ERROR_GPU)
 
 
 class UnsupportedError(ValueError):
     """This back end or board lacks the algorithm, or cannot take this input. Another may."""
-
-
-class SpongeParams(ctypes.Structure):
-    _fields_ = (
-        ("width_bits", c_uint32),
-        ("rate", c_uint32),
-        ("rounds", c_uint32),
-        ("suffix", c_uint32),
-        ("digest_bits", c_uint64),
-    )
-
-
-class KernelInfo(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("backend", c_char_p),
-        ("primitive", c_uint32),
-        ("features", c_uint32),
-        ("lanes", c_uint32),
-        ("min_inputs", c_uint32),
-        ("constant_time", c_uint32),
-        ("runnable", c_uint32),
-        ("reserved", c_uint32 * 8),
-    )
 
 
 class _Library:
@@ -130,12 +30,10 @@ class _Library:
             raise OSError(f"cannot load the C library ({error}); {advice}") from None
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _SIGNATURES:
+        if name not in abi.PROTOTYPES:
             raise AttributeError(name)
-        result, _, arguments = _SIGNATURES[name].partition(":")
         function = self._shared_object[f"gemel_{name}"]
-        function.restype = _TYPES.get(result)
-        function.argtypes = [_TYPES[letter] for letter in arguments]
+        function.restype, function.argtypes = abi.PROTOTYPES[name]
         setattr(self, name, function)
         return function
 
@@ -161,10 +59,10 @@ def check(status: int, backend: str | None = None) -> None:
     if status in _GPU_STATUSES:
         raise RuntimeError(text)
     asked = f"backend {backend!r}" if backend else f"GEMEL_BACKEND={os.getenv('GEMEL_BACKEND')}"
-    if status == _BACKEND_ALGORITHM:
+    if status == abi.ERROR_BACKEND_ALGORITHM:
         raise UnsupportedError(f"{asked}: {text}")
-    if status in (_BACKEND_UNKNOWN, _BACKEND_CPU):
-        runnable = ", ".join(runnable_backends(_PRIMITIVE_HIGHT))
+    if status in (abi.ERROR_BACKEND_UNKNOWN, abi.ERROR_BACKEND_CPU):
+        runnable = ", ".join(runnable_backends(abi.PRIMITIVE_HIGHT))  # all offer HIGHT
         raise ValueError(f"{asked}: {text}; this machine runs {runnable}")
     raise ValueError(text)
 

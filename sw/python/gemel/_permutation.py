@@ -2,11 +2,11 @@
 
 import ctypes
 
+from ._abi import KECCAK_MAX_ROUNDS
 from ._buffers import Buffer, sized
 from ._library import backend_argument, check, integer, lib
 
 FULL_ROUNDS = {200: 18, 400: 20, 800: 22, 1600: 24}
-MAX_ROUNDS = 255
 
 
 def keccak_state(state: Buffer) -> bytes:
@@ -16,7 +16,7 @@ def keccak_state(state: Buffer) -> bytes:
 def round_count(state: bytes, rounds: int | None) -> int:
     if rounds is None:
         return FULL_ROUNDS[8 * len(state)]
-    return integer("rounds", rounds, range(MAX_ROUNDS + 1))
+    return integer("rounds", rounds, range(KECCAK_MAX_ROUNDS + 1))
 
 
 def keccak_p(state: Buffer, rounds: int | None = None, *, backend: str | None = None) -> bytes:

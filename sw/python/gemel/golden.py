@@ -7,6 +7,7 @@ C code of `gemel/golden.h`; a `Kernel` runs one tuned kernel.
 
 from typing import Any, NamedTuple
 
+from ._abi import KECCAK_MAX_ROUNDS
 from ._buffers import Buffer, output_buffer, sized
 from ._kernels import (
     Kernel,
@@ -18,7 +19,7 @@ from ._kernels import (
     simd_kernel,
 )
 from ._library import check, integer, lib
-from ._permutation import FULL_ROUNDS, MAX_ROUNDS, keccak_state, round_count
+from ._permutation import FULL_ROUNDS, keccak_state, round_count
 
 __all__ = [
     "HightSubkeys",
@@ -165,7 +166,7 @@ def keccak_round(index: int, state: Buffer) -> bytes:
     """Round `index` of Keccak-f, on 25, 50, 100 or 200 bytes. A negative one comes before it."""
     state = keccak_state(state)
     full = FULL_ROUNDS[8 * len(state)]
-    index = integer("index", index, range(full - MAX_ROUNDS, full))
+    index = integer("index", index, range(full - KECCAK_MAX_ROUNDS, full))
     return _result(len(state), lib.golden_keccak_round, 8 * len(state), index, state)
 
 

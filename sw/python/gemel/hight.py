@@ -7,6 +7,7 @@ error. The block has 64 bits, so change the key long before 2^32 blocks. Never r
 from _thread import allocate_lock
 from typing import overload
 
+from . import _abi
 from ._buffers import Borrowed, Buffer, context_type, output_buffer, require_length, sized, wipe
 from ._library import backend_argument, check, integer, lib
 
@@ -29,16 +30,15 @@ block_size = 8
 key_size = 16
 
 _C_MODES = {
-    (MODE_ECB, 64): 0,
-    (MODE_CBC, 64): 1,
-    (MODE_CFB, 1): 2,
-    (MODE_CFB, 8): 3,
-    (MODE_CFB, 32): 4,
-    (MODE_CFB, 64): 5,
-    (MODE_OFB, 64): 6,
-    (MODE_CTR, 64): 7,
+    (MODE_ECB, 64): _abi.HIGHT_ECB,
+    (MODE_CBC, 64): _abi.HIGHT_CBC,
+    (MODE_CFB, 1): _abi.HIGHT_CFB1,
+    (MODE_CFB, 8): _abi.HIGHT_CFB8,
+    (MODE_CFB, 32): _abi.HIGHT_CFB32,
+    (MODE_CFB, 64): _abi.HIGHT_CFB64,
+    (MODE_OFB, 64): _abi.HIGHT_OFB,
+    (MODE_CTR, 64): _abi.HIGHT_CTR,
 }
-_ENCRYPT, _DECRYPT = 0, 1
 
 
 class Cipher:
@@ -62,7 +62,7 @@ class Cipher:
         self._backend = backend
         self._direction: int | None = None
         self._lock = allocate_lock()
-        self._contexts = [context_type("hight", True)() for _ in (_ENCRYPT, _DECRYPT)]
+        self._contexts = [context_type("hight", True)() for _ in (_abi.ENCRYPT, _abi.DECRYPT)]
         c_mode, start = _C_MODES[self.mode, self.segment_size], self.IV or b""
         with Borrowed("key", key) as secret:
             require_length("key", secret[1], key_size)
@@ -84,7 +84,7 @@ class Cipher:
     def encrypt(self, data: Buffer, output: Buffer) -> None: ...
     def encrypt(self, data: Buffer, output: Buffer | None = None) -> bytes | None:
         """Returns the ciphertext, or writes it to `output`, which may be `data` itself."""
-        return self._run(_ENCRYPT, data, output, None)
+        return self._run(_abi.ENCRYPT, data, output, None)
 
     @overload
     def decrypt(self, data: Buffer) -> bytes: ...
@@ -92,14 +92,14 @@ class Cipher:
     def decrypt(self, data: Buffer, output: Buffer) -> None: ...
     def decrypt(self, data: Buffer, output: Buffer | None = None) -> bytes | None:
         """Returns the plaintext, or writes it to `output`, which may be `data` itself."""
-        return self._run(_DECRYPT, data, output, None)
+        return self._run(_abi.DECRYPT, data, output, None)
 
     def encrypt_bits(self, data: Buffer, nbits: int) -> bytes:
         """The first `nbits` bits, from the top of each byte. Only CFB1 takes a partial byte."""
-        return self._run(_ENCRYPT, data, None, nbits) or b""
+        return self._run(_abi.ENCRYPT, data, None, nbits) or b""
 
     def decrypt_bits(self, data: Buffer, nbits: int) -> bytes:
-        return self._run(_DECRYPT, data, None, nbits) or b""
+        return self._run(_abi.DECRYPT, data, None, nbits) or b""
 
     def wipe(self) -> None:
         """Zeroes the key schedule, as collecting the object does. Later use raises ValueError."""
