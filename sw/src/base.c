@@ -60,6 +60,9 @@ size_t gemel_lsh_hmac_ctx_size(void) {
 size_t gemel_sponge_ctx_size(void) {
     return sizeof(gemel_sponge_ctx);
 }
+size_t gemel_sha3_hmac_ctx_size(void) {
+    return sizeof(gemel_sha3_hmac_ctx);
+}
 size_t gemel_hight_ctx_size(void) {
     return sizeof(gemel_hight_ctx);
 }

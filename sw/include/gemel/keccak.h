@@ -123,6 +123,28 @@ GEMEL_API gemel_status gemel_sponge_import(gemel_sponge_ctx *ctx, const void *sa
 GEMEL_API gemel_status gemel_sponge_get_params(const gemel_sponge_ctx *ctx,
                                                gemel_sponge_params *params);
 
+/* HMAC (RFC 2104) over SHA-3. A tag is the leading 1 to digest_bits / 8 bytes. */
+
+typedef struct gemel_sha3_hmac_ctx {
+    gemel_sponge_ctx inner, outer;
+} gemel_sha3_hmac_ctx;
+
+GEMEL_API size_t gemel_sha3_hmac_ctx_size(void);
+GEMEL_API gemel_status gemel_sha3_hmac_init(gemel_sha3_hmac_ctx *ctx, unsigned digest_bits,
+                                            const void *key, size_t key_length,
+                                            const char *backend);
+GEMEL_API gemel_status gemel_sha3_hmac_update(gemel_sha3_hmac_ctx *ctx, const void *data,
+                                              size_t length);
+GEMEL_API gemel_status gemel_sha3_hmac_update_bits(gemel_sha3_hmac_ctx *ctx, const void *data,
+                                                   size_t bits);
+
+/* Wipes the context. */
+GEMEL_API gemel_status gemel_sha3_hmac_final(gemel_sha3_hmac_ctx *ctx, void *tag,
+                                             size_t tag_length);
+GEMEL_API gemel_status gemel_sha3_hmac(unsigned digest_bits, const void *key, size_t key_length,
+                                       const void *data, size_t length, void *tag,
+                                       size_t tag_length, const char *backend);
+
 #ifdef __cplusplus
 }
 #endif

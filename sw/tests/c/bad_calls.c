@@ -5,6 +5,7 @@ static struct {
     gemel_lsh_ctx lsh;
     gemel_lsh_hmac_ctx hmac;
     gemel_sponge_ctx sponge;
+    gemel_sha3_hmac_ctx sha3_hmac;
     gemel_hight_ctx hight;
     gemel_hight_cmac_ctx cmac;
     uint8_t out[256];
@@ -37,6 +38,19 @@ static void bad_saved_states(void) {
     REFUSED(FORMAT, gemel_lsh_import(&w.lsh, saved, length, NULL));
     saved[8] = 200;
     REFUSED(FORMAT, gemel_sponge_import(&w.sponge, saved, length, NULL));
+}
+
+static void bad_sha3_hmac_calls(void) {
+    REFUSED(CONTEXT, gemel_sha3_hmac_update(&w.sha3_hmac, "a", 1));
+    REFUSED(CONTEXT, gemel_sha3_hmac_final(&w.sha3_hmac, w.out, 8));
+    REFUSED(PARAMETER, gemel_sha3_hmac_init(&w.sha3_hmac, 128, "k", 1, NULL));
+    REFUSED(NULL, gemel_sha3_hmac_init(&w.sha3_hmac, 256, NULL, 1, NULL));
+    REFUSED(BACKEND_UNKNOWN, gemel_sha3_hmac(256, "k", 1, "a", 1, w.out, 32, "z80"));
+    OK(gemel_sha3_hmac_init(&w.sha3_hmac, 224, NULL, 0, NULL));
+    REFUSED(LENGTH, gemel_sha3_hmac_final(&w.sha3_hmac, w.out, 0));
+    REFUSED(LENGTH, gemel_sha3_hmac_final(&w.sha3_hmac, w.out, 29));
+    OK(gemel_sha3_hmac_final(&w.sha3_hmac, w.out, 28));
+    REFUSED(CONTEXT, gemel_sha3_hmac_final(&w.sha3_hmac, w.out, 28));
 }
 
 void bad_hash_calls(const struct subject *s) {
@@ -81,6 +95,7 @@ void bad_hash_calls(const struct subject *s) {
     REFUSED(PARAMETER, gemel_sponge_squeeze(&w.sponge, w.out, 32));
     REFUSED(LENGTH, gemel_sponge_final(&w.sponge, w.out, 33));
     REFUSED(BLOCK_BOUNDARY, gemel_sponge_export(&w.sponge, w.out, sizeof w.out, &w.length));
+    bad_sha3_hmac_calls();
     bad_saved_states();
 }
 

@@ -48,7 +48,7 @@ struct subject {
 typedef void test(const struct subject *);
 test lsh_known_answers, lsh_chunking, lsh_initial_values, lsh_hmac_keys, lsh_saved_states, lsh_many,
     lsh_huge_update;
-test keccak_known_answers, keccak_round_counts, sponge_chunking, sponge_squeezing,
+test keccak_known_answers, keccak_round_counts, sponge_chunking, sponge_squeezing, sha3_hmac_keys,
     sponge_saved_states, sponge_many, sponge_huge_update;
 test hight_known_answers, hight_sizes, hight_modes, hight_counter_carries, hight_cmac;
 test kernel_rows, kernel_choice, golden_traces, bad_hash_calls, bad_cipher_calls;

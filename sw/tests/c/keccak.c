@@ -35,6 +35,10 @@ void keccak_known_answers(const struct subject *s) {
     SAME_HEX(out, "892aee1fb2d03f00c7da80b407e0db17");
     OK(gemel_kmac(128, "0123456789abcdef", 16, "Gemel", 5, "abc", 3, out, 16, s->backend));
     SAME_HEX(out, "378c91ed5d4145992d868204749f34ed");
+    OK(gemel_sha3_hmac(256, "key", 3, "abc", 3, out, 32, s->backend));
+    SAME_HEX(out, "09b6dbab8d11795ca7c8d82f1cf91682013c7cb980abbb25473be4ae7f7b5683");
+    OK(gemel_sha3_hmac(384, as, 200, "abc", 3, out, 16, s->backend));
+    SAME_HEX(out, "a9f42d0e01f6fb3b742f6bef63816daf");
 }
 
 void keccak_round_counts(const struct subject *s) {
@@ -119,6 +123,38 @@ void sponge_squeezing(const struct subject *s) {
     OK(gemel_sponge_init(&ctx, &(gemel_sponge_params){1600, 168, 24, 0x81, 0}, s->backend));
     OK(gemel_sponge_squeeze(&ctx, NULL, 0));
     EXPECT(GEMEL_ERROR_MESSAGE_ENDED, gemel_sponge_update(&ctx, "late", 4));
+}
+
+/* Every digest size, with keys around the rate and a message that ends within a byte. */
+void sha3_hmac_keys(const struct subject *s) {
+    static const unsigned sizes[] = {224, 256, 384, 512};
+    for (size_t i = 0; i < 4 * LENGTH(sizes); i++) {
+        gemel_sponge_params p;
+        OK(gemel_sha3_params(&p, sizes[i / 4]));
+        size_t size = sizes[i / 4] / 8, key_length = i % 4 ? p.rate - 2 + i % 4 : 0;
+        uint8_t *key = random_bytes(key_length), inner[144 + 3] = {0}, outer[144 + 64],
+                expected[64];
+        if (key_length > p.rate)
+            model(&p, key, 8 * key_length, inner, size);
+        else
+            memcpy(inner, key, key_length);
+        for (size_t j = 0; j < p.rate; j++) {
+            outer[j] = inner[j] ^ 0x5c;
+            inner[j] ^= 0x36;
+        }
+        memcpy(inner + p.rate, "abc", 3);
+        model(&p, inner, 8 * p.rate + 21, outer + p.rate, size);
+        model(&p, outer, 8 * (p.rate + size), expected, size);
+
+        gemel_sha3_hmac_ctx ctx;
+        uint8_t *tag = random_bytes(size - i);
+        OK(gemel_sha3_hmac_init(&ctx, sizes[i / 4], key, key_length, s->backend));
+        OK(gemel_sha3_hmac_update(&ctx, "a", 1));
+        OK(gemel_sha3_hmac_update_bits(&ctx, "bc", 13));
+        OK(gemel_sha3_hmac_final(&ctx, tag, size - i));
+        SAME(tag, expected, size - i);
+        CHECK(all_zero(&ctx, sizeof ctx));
+    }
 }
 
 void sponge_saved_states(const struct subject *s) {

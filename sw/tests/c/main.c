@@ -29,6 +29,7 @@ static const struct entry {
     TEST(keccak_round_counts, KECCAK, 0),
     TEST(sponge_chunking, KECCAK, 0),
     TEST(sponge_squeezing, KECCAK1600, 0),
+    TEST(sha3_hmac_keys, KECCAK1600, 0),
     TEST(sponge_saved_states, KECCAK1600, 0),
     TEST(sponge_many, KECCAK, WIDE_KERNELS_TOO),
     TEST(sponge_huge_update, KECCAK1600, LONG),

@@ -1,0 +1,171 @@
+/* HMAC (RFC 2104): the construction, and then the calls that apply it to LSH and to SHA-3. */
+#include "context.h"
+
+enum { MAX_BLOCK_BYTES = GEMEL_LSH_MAX_BLOCK_BYTES, MAX_DIGEST_BYTES = GEMEL_LSH_MAX_DIGEST_BYTES };
+
+/* A hash, and HMAC's two contexts of it. The public calls check all that could fail in them. */
+struct hmac {
+    void *inner, *outer;
+    size_t ctx_bytes, block_bytes, digest_bytes;
+    gemel_status (*update)(void *ctx, const void *data, size_t length);
+    gemel_status (*final)(void *ctx, void *digest, size_t length);
+};
+
+static void absorb_key(const struct hmac *h, void *ctx, uint8_t *key, uint8_t mask) {
+    for (size_t i = 0; i < h->block_bytes; i++)
+        key[i] ^= mask;
+    h->update(ctx, key, h->block_bytes);
+}
+
+/* The inner context has just been initialised. */
+static void set_key(const struct hmac *h, const void *key, size_t key_length) {
+    enum { IPAD = 0x36, OPAD = 0x5c };
+    uint8_t padded[MAX_BLOCK_BYTES] = {0};
+    if (key_length > h->block_bytes) {
+        memcpy(h->outer, h->inner, h->ctx_bytes);
+        h->update(h->outer, key, key_length);
+        h->final(h->outer, padded, h->digest_bytes);
+    } else if (key_length) {
+        memcpy(padded, key, key_length);
+    }
+    memcpy(h->outer, h->inner, h->ctx_bytes);
+    absorb_key(h, h->inner, padded, IPAD);
+    absorb_key(h, h->outer, padded, IPAD ^ OPAD);
+    gemel_wipe(padded, sizeof padded);
+}
+
+static gemel_status write_tag(const struct hmac *h, void *tag, size_t tag_length) {
+    if (!tag_length || tag_length > h->digest_bytes)
+        return GEMEL_ERROR_LENGTH;
+    uint8_t digest[MAX_DIGEST_BYTES];
+    h->final(h->inner, digest, h->digest_bytes);
+    h->update(h->outer, digest, h->digest_bytes);
+    h->final(h->outer, digest, h->digest_bytes);
+    memcpy(tag, digest, tag_length);
+    gemel_wipe(digest, sizeof digest);
+    return GEMEL_OK;
+}
+
+static gemel_status lsh_update(void *ctx, const void *data, size_t length) {
+    return gemel_lsh_update(ctx, data, length);
+}
+
+static gemel_status lsh_final(void *ctx, void *digest, size_t length) {
+    return gemel_lsh_final(ctx, digest, length);
+}
+
+static struct hmac over_lsh(gemel_lsh_hmac_ctx *ctx) {
+    return (struct hmac){.inner = &ctx->inner,
+                         .outer = &ctx->outer,
+                         .ctx_bytes = sizeof ctx->inner,
+                         .block_bytes = 32u * ctx->inner.word_bytes,
+                         .digest_bytes = (ctx->inner.digest_bits + 7u) / 8,
+                         .update = lsh_update,
+                         .final = lsh_final};
+}
+
+gemel_status gemel_lsh_hmac_init(gemel_lsh_hmac_ctx *ctx, unsigned word_bits, unsigned digest_bits,
+                                 const void *key, size_t key_length, const char *backend) {
+    if (!ctx || missing(key, key_length))
+        return GEMEL_ERROR_NULL;
+    gemel_status status = gemel_lsh_init(&ctx->inner, word_bits, digest_bits, backend);
+    if (status)
+        return status;
+    struct hmac hmac = over_lsh(ctx);
+    set_key(&hmac, key, key_length);
+    return GEMEL_OK;
+}
+
+gemel_status gemel_lsh_hmac_update(gemel_lsh_hmac_ctx *ctx, const void *data, size_t length) {
+    return ctx ? gemel_lsh_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+}
+
+gemel_status gemel_lsh_hmac_update_bits(gemel_lsh_hmac_ctx *ctx, const void *data, size_t bits) {
+    return ctx ? gemel_lsh_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+}
+
+gemel_status gemel_lsh_hmac_final(gemel_lsh_hmac_ctx *ctx, void *tag, size_t tag_length) {
+    if (!ctx || !tag)
+        return GEMEL_ERROR_NULL;
+    if (ctx->inner.phase != LSH_ABSORBING || ctx->outer.phase != LSH_ABSORBING)
+        return GEMEL_ERROR_CONTEXT;
+    struct hmac hmac = over_lsh(ctx);
+    return write_tag(&hmac, tag, tag_length);
+}
+
+gemel_status gemel_lsh_hmac(unsigned word_bits, unsigned digest_bits, const void *key,
+                            size_t key_length, const void *data, size_t length, void *tag,
+                            size_t tag_length, const char *backend) {
+    gemel_lsh_hmac_ctx ctx;
+    gemel_status status =
+        gemel_lsh_hmac_init(&ctx, word_bits, digest_bits, key, key_length, backend);
+    if (!status)
+        status = gemel_lsh_hmac_update(&ctx, data, length);
+    if (!status)
+        status = gemel_lsh_hmac_final(&ctx, tag, tag_length);
+    if (status)
+        gemel_wipe(&ctx, sizeof ctx);
+    return status;
+}
+
+static gemel_status sponge_update(void *ctx, const void *data, size_t length) {
+    return gemel_sponge_update(ctx, data, length);
+}
+
+static gemel_status sponge_final(void *ctx, void *digest, size_t length) {
+    return gemel_sponge_final(ctx, digest, length);
+}
+
+/* FIPS 202, section 7: HMAC's block is the rate. */
+static struct hmac over_sha3(gemel_sha3_hmac_ctx *ctx) {
+    return (struct hmac){.inner = &ctx->inner,
+                         .outer = &ctx->outer,
+                         .ctx_bytes = sizeof ctx->inner,
+                         .block_bytes = ctx->inner.params.rate,
+                         .digest_bytes = (size_t)(ctx->inner.params.digest_bits / 8),
+                         .update = sponge_update,
+                         .final = sponge_final};
+}
+
+gemel_status gemel_sha3_hmac_init(gemel_sha3_hmac_ctx *ctx, unsigned digest_bits, const void *key,
+                                  size_t key_length, const char *backend) {
+    if (!ctx || missing(key, key_length))
+        return GEMEL_ERROR_NULL;
+    gemel_status status = gemel_sha3_init(&ctx->inner, digest_bits, backend);
+    if (status)
+        return status;
+    struct hmac hmac = over_sha3(ctx);
+    set_key(&hmac, key, key_length);
+    return GEMEL_OK;
+}
+
+gemel_status gemel_sha3_hmac_update(gemel_sha3_hmac_ctx *ctx, const void *data, size_t length) {
+    return ctx ? gemel_sponge_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+}
+
+gemel_status gemel_sha3_hmac_update_bits(gemel_sha3_hmac_ctx *ctx, const void *data, size_t bits) {
+    return ctx ? gemel_sponge_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+}
+
+gemel_status gemel_sha3_hmac_final(gemel_sha3_hmac_ctx *ctx, void *tag, size_t tag_length) {
+    if (!ctx || !tag)
+        return GEMEL_ERROR_NULL;
+    if (ctx->inner.phase != SPONGE_ABSORBING || ctx->outer.phase != SPONGE_ABSORBING)
+        return GEMEL_ERROR_CONTEXT;
+    struct hmac hmac = over_sha3(ctx);
+    return write_tag(&hmac, tag, tag_length);
+}
+
+gemel_status gemel_sha3_hmac(unsigned digest_bits, const void *key, size_t key_length,
+                             const void *data, size_t length, void *tag, size_t tag_length,
+                             const char *backend) {
+    gemel_sha3_hmac_ctx ctx;
+    gemel_status status = gemel_sha3_hmac_init(&ctx, digest_bits, key, key_length, backend);
+    if (!status)
+        status = gemel_sha3_hmac_update(&ctx, data, length);
+    if (!status)
+        status = gemel_sha3_hmac_final(&ctx, tag, tag_length);
+    if (status)
+        gemel_wipe(&ctx, sizeof ctx);
+    return status;
+}
