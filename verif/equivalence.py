@@ -4,10 +4,10 @@ import json
 import subprocess
 from pathlib import Path
 
-from formal.engine.bits import Bits, Logic, constant, join
-from formal.engine.equivalence import Claim, prove
-from formal.engine.netlist import Netlist
-from formal.proof import NotProved, Refuted
+from gemel_formal.engine.bits import Bits, Logic, constant, join
+from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.netlist import Netlist
+from gemel_formal.proof import NotProved, Refuted
 from tools.command import require_tool
 from tools.configs import Config
 from verif.export import WRITE_VERILOG, yosys

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from formal.engine.bits import Logic, to_int
-from formal.engine.circuit import node_of
-from formal.engine.netlist import Netlist
-from formal.engine.x86.interpreter import Interpreter
-from formal.engine.x86.program import Program
-from formal.kernels import run
-from formal.kernels.table import kernels, llvm_ir
-from formal.proof import NotProved
 from gemel import golden
+from gemel_formal.engine.bits import Logic, to_int
+from gemel_formal.engine.circuit import node_of
+from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.x86.interpreter import Interpreter
+from gemel_formal.engine.x86.program import Program
+from gemel_formal.kernels import run
+from gemel_formal.kernels.table import kernels, llvm_ir
+from gemel_formal.proof import NotProved
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 CPU")
 

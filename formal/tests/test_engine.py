@@ -4,15 +4,15 @@ from itertools import product
 
 import pytest
 
-from formal.engine import equivalence
-from formal.engine.bits import Logic, constant, join
-from formal.engine.circuit import LANE, MIXED, in_lane
-from formal.engine.equivalence import Claim, prove
-from formal.engine.llvm.interpreter import Interpreter
-from formal.engine.llvm.syntax import Module
-from formal.engine.machine import Leak
-from formal.proof import NotProved, Proof, Refuted
-from formal.runner import attempt
+from gemel_formal.engine import equivalence
+from gemel_formal.engine.bits import Logic, constant, join
+from gemel_formal.engine.circuit import LANE, MIXED, in_lane
+from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.llvm.interpreter import Interpreter
+from gemel_formal.engine.llvm.syntax import Module
+from gemel_formal.engine.machine import Leak
+from gemel_formal.proof import NotProved, Proof, Refuted
+from gemel_formal.runner import attempt
 
 
 def sum_claim(logic, wrong_at=None):

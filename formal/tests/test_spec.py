@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from formal.spec import hight, keccak
-from formal.spec.lsh import LSH
-from formal.spec.word import from_bytes, to_bytes
+from gemel_formal.spec import hight, keccak
+from gemel_formal.spec.lsh import LSH
+from gemel_formal.spec.word import from_bytes, to_bytes
 
 
 def vector_file(name):

@@ -1,0 +1,81 @@
+"""Functions that LLVM knows by name."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from gemel_formal.engine import simd
+from gemel_formal.engine.bits import Bits, join, rotl, shl, shr, split, swap_bytes
+from gemel_formal.engine.machine import Machine
+
+
+def _funnel(machine: Machine, left: bool, high: Bits, low: Bits, count: Bits) -> Bits:
+    amount = machine.number(count, "a shift count") % len(low)
+    start = len(low) - amount if left else amount
+    return (low + high)[start : start + len(low)]
+
+
+def _insert(machine: Machine, left: bool, old: Bits, new: Bits, count: Bits) -> Bits:
+    amount = machine.number(count, "a shift count")
+    if left:
+        return old[:amount] + shl(new, amount)[amount:]
+    return new[amount:] + old[len(old) - amount :]
+
+
+def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> Bits:
+    """`width` is that of an element of the first argument."""
+    logic = machine.logic
+    a, b, c = [*arguments, (), (), ()][:3]
+
+    def each(operation: Callable[..., Bits], count: int = len(arguments)) -> Bits:
+        return join(map(operation, *(split(argument, width) for argument in arguments[:count])))
+
+    stem = re.sub(r"(\.(v\d+)?[ifp]\d+|\.(64|128|256|512))+$", "", name).split(".")
+    match stem[1:] if stem[0] == "llvm" else stem:
+        case ["lifetime", _] | ["assume"] | ["prefetch"]:
+            return ()
+        case ["memcpy" | "memmove"]:
+            machine.copy(a, b, c)
+            return a
+        case ["memset"]:
+            machine.fill(a, b, c)
+            return a
+        case ["bswap"]:
+            return each(swap_bytes)
+        case ["bitreverse"]:
+            return each(lambda word: word[::-1])
+        case ["fshl" | "fshr" as direction]:
+            return each(lambda *words: _funnel(machine, direction == "fshl", *words))
+        case ["umin" | "umax" | "smin" | "smax" as kind]:
+            return each(
+                lambda x, y: logic.select(logic.less(x, y, kind[0] == "s") ^ ("max" in kind), x, y)
+            )
+        case ["usub", "sat"]:
+            return each(lambda x, y: logic.select(logic.less(x, y), (0,) * width, logic.sub(x, y)))
+        case ["vector", "reduce", "xor"]:
+            return tuple(map(logic.parity, zip(*split(a, width))))
+        case ["x86", _, "pshuf", "b"]:
+            return simd.shuffle_bytes(logic, a, b)
+        case ["x86", "avx512", "pternlog", _]:
+            return simd.ternary(logic, a, b, c, arguments[3])
+        case ["x86", "vgf2p8affineqb"]:
+            return simd.affine_bytes(logic, a, b, c)
+        case ["x86", "avx512", "permvar", _] | ["x86", "avx2", "permd"]:
+            return simd.permute(logic, a, b, width)
+        case ["x86", "avx512", "vpermi2var", _]:
+            return simd.permute(logic, a + c, b, width)
+        case ["x86", _, "pslli" | "psrli" as kind, _]:
+            shift = shl if kind == "pslli" else shr
+            return each(lambda word: shift(word, machine.number(b, "a shift count")), 1)
+        case ["aarch64", "neon", "tbl1" | "tbl2" | "tbl3" | "tbl4"]:
+            return simd.table_bytes(logic, join(arguments[:-1]), arguments[-1])
+        case ["aarch64", "neon", "vsli" | "vsri" as kind]:
+            return each(lambda old, new: _insert(machine, kind == "vsli", old, new, c), 2)
+        case ["aarch64", "crypto", "eor3u" | "eor3s"]:
+            return logic.bit_xor(logic.bit_xor(a, b), c)
+        case ["aarch64", "crypto", "bcaxu" | "bcaxs"]:
+            return logic.bit_xor(a, tuple(logic.and_(x, y ^ 1) for x, y in zip(b, c)))
+        case ["aarch64", "crypto", "rax1"]:
+            return each(lambda x, y: logic.bit_xor(x, rotl(y, 1)))
+        case ["aarch64", "crypto", "xar"]:
+            return each(lambda x, y: rotl(logic.bit_xor(x, y), -machine.number(c, "a rotation")), 2)
+    raise machine.refuse(f"unknown function {name}")

@@ -1,0 +1,121 @@
+"""Bugs to plant in the RTL, by the family that must reject them. The first of each is quick."""
+
+from gemel_formal.planted import Bug
+
+BUGS: dict[str, list[tuple[str, Bug]]] = {
+    "step": [
+        (
+            "lsh-256-step",
+            Bug(
+                "planted: wrong for one word in 2^32",
+                "gemel_lsh_mix.sv",
+                "= x + y_o;",
+                "= x + y_o + W'(x_i == 32'h5eed1e55);",
+            ),
+        ),
+        (
+            "keccak-round",
+            Bug("misprint: chi without its NOT", "gemel_keccak_round.sv", "~moved[", "moved["),
+        ),
+        (
+            "keccak-round",
+            Bug(
+                "misprint: rho by (t-1)(t+2)/2",
+                "gemel_keccak_pkg.sv",
+                "(t + 1) * (t + 2) / 2",
+                "(t - 1) * (t + 2) / 2 + 64",
+            ),
+        ),
+        (
+            "hight-round",
+            Bug(
+                "misprint: SK[4r] and SK[4r+2] exchanged",
+                "gemel_hight_round.sv",
+                "subkeys_i[16*half+:16]",
+                "{subkeys_i[16*half+8+:8], subkeys_i[16*(1-half)+:8]}",
+            ),
+        ),
+    ],
+    "iterated": [
+        (
+            "keccak-200",
+            Bug(
+                "planted: absorbs while not ready",
+                "gemel_keccak_permute.sv",
+                "valid_i && ready_q && absorb_i",
+                "valid_i && absorb_i",
+            ),
+        ),
+        (
+            "lsh-256-compress",
+            Bug("planted: one step short", "gemel_lsh_compress.sv", "(Cycles - 2)", "(Cycles - 3)"),
+        ),
+        (
+            "hight-cipher",
+            Bug(
+                "planted: subkeys run on in a stall",
+                "gemel_hight_iterative.sv",
+                "end else if (advance) begin\n      first_byte_q",
+                "end else begin\n      first_byte_q",
+            ),
+        ),
+    ],
+    "stream": [
+        (
+            "hight-iterative-ecb",
+            Bug(
+                "planted: a beat on offer is withdrawn",
+                "gemel_stream_output.sv",
+                "!m_axis_tvalid || m_axis_tready;",
+                "!m_axis_tvalid || m_axis_tready || abort_i;",
+            ),
+        ),
+        (
+            "sha3-256",
+            Bug(
+                "planted: no room for the closing bit",
+                "gemel_hash_pad.sv",
+                "{tail, head[7]} != '0",
+                "tail != '0",
+            ),
+        ),
+        (
+            "lsh-256",
+            Bug(
+                "planted: the buffer keeps stale words",
+                "gemel_lsh.sv",
+                "clear || job_taken",
+                "clear",
+            ),
+        ),
+        (
+            "hight-iterative",
+            Bug(
+                "planted: the counter carries the wrong way",
+                "gemel_hight.sv",
+                "swap_bytes(swap_bytes(chain_q) + 1'b1)",
+                "chain_q + 1'b1",
+            ),
+        ),
+    ],
+    "secrecy": [
+        (
+            "hight-iterative-ecb",
+            Bug(
+                "planted: abort keeps the key",
+                "gemel_hight.sv",
+                "if (clear) key_q",
+                "if (!aresetn) key_q",
+            ),
+        ),
+        (
+            "hight-iterative-ecb",
+            Bug(
+                "planted: stalls on one block in 2^32",
+                "gemel_hight.sv",
+                "cipher_ready && !waiting_q",
+                "cipher_ready && !waiting_q && block[31:0] != 32'h5eed1e55",
+            ),
+        ),
+    ],
+}
