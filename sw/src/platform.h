@@ -1,8 +1,16 @@
-/* Which kernels this build has. GEMEL_PORTABLE, or a freestanding compiler, leaves out all SIMD. */
+/* Which kernels this build has. GEMEL_SMALL keeps one for each primitive; GEMEL_PORTABLE, or a
+ * freestanding compiler, leaves out all SIMD. Every file compiles for every CPU, to nothing if its
+ * kernel is for another, so one list of sources serves all builds. */
 #ifndef GEMEL_PLATFORM_H
 #define GEMEL_PLATFORM_H
 
-#if !defined(GEMEL_PORTABLE) && __STDC_HOSTED__ && defined(__GNUC__)
+typedef int iso_c_forbids_an_empty_file;
+
+#if defined(GEMEL_SMALL) && defined(GEMEL_CUDA)
+#error "GEMEL_SMALL has no GPU back ends"
+#endif
+
+#if !defined(GEMEL_SMALL) && !defined(GEMEL_PORTABLE) && __STDC_HOSTED__ && defined(__GNUC__)
 #if defined(__x86_64__)
 #define GEMEL_X86 1
 #elif defined(__AARCH64EL__)

@@ -1,4 +1,7 @@
 /* HIGHT on 32 blocks, byte-sliced. */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #include "vector.h"
 
 #define ENCRYPT gemel_hight_neon_byteslice_encrypt
@@ -7,3 +10,5 @@
 #include "../shared/hight_by_shuffle.h"
 
 #include "../shared/hight_byteslice.h"
+
+#endif

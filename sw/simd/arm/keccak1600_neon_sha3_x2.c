@@ -1,4 +1,7 @@
 /* Keccak-p[1600] on 2 states, with the SHA3 instructions. */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #define TARGET "arch=armv8.2-a+sha3"
 #include "vector.h"
 
@@ -9,3 +12,5 @@
 #include "keccak_sha3.h"
 
 #include "../shared/keccak.h"
+
+#endif

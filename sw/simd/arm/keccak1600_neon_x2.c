@@ -1,4 +1,7 @@
 /* Keccak-p[1600] on 2 states, one in each element. */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #define KEEP_SOURCE_ORDER
 #include "vector.h"
 
@@ -7,3 +10,5 @@
 #include "../shared/vector_words.h"
 
 #include "../shared/keccak.h"
+
+#endif

@@ -3,9 +3,14 @@
  *
  * P = 0 2 1 3 6 5 4 7
  */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #include "vector.h"
 
 #define NAME gemel_lsh256_neon
 #define WORD_BITS 32
 #define ORDER_0 0x02136547
 #include "../shared/lsh_by_quad.h"
+
+#endif

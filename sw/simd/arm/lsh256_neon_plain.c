@@ -2,9 +2,14 @@
  *
  * P = 0 1 2 3 4 5 6 7
  */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #include "vector.h"
 
 #define NAME gemel_lsh256_neon_plain
 #define WORD_BITS 32
 #define ORDER_0 0x01234567
 #include "../shared/lsh_by_quad.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* LSH-256 on 4 messages, one in each element. */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #define KEEP_SOURCE_ORDER
 #include "vector.h"
 
@@ -7,3 +10,5 @@
 #include "../shared/vector_words.h"
 
 #include "../shared/lsh_by_word.h"
+
+#endif

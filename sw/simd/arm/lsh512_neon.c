@@ -3,6 +3,9 @@
  *
  * P = 0 1 2 3 6 4 5 7
  */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #define KEEP_SOURCE_ORDER
 #include "vector.h"
 
@@ -10,3 +13,5 @@
 #define WORD_BITS 64
 #define ORDER_0 0x01236457
 #include "../shared/lsh_by_quad.h"
+
+#endif

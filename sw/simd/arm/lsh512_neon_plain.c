@@ -2,6 +2,9 @@
  *
  * P = 0 1 2 3 4 5 6 7
  */
+#include "platform.h"
+#if GEMEL_AARCH64
+
 #define KEEP_SOURCE_ORDER
 #include "vector.h"
 
@@ -9,3 +12,5 @@
 #define WORD_BITS 64
 #define ORDER_0 0x01234567
 #include "../shared/lsh_by_quad.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* HIGHT on one block, in constant time. Three-operand instructions save the moves of SSSE3. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 16
 #include "vector.h"
@@ -6,3 +9,5 @@
 #define ENCRYPT gemel_hight_avx2_encrypt
 #define DECRYPT gemel_hight_avx2_decrypt
 #include "../shared/hight_one_block.h"
+
+#endif

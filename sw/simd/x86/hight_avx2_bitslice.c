@@ -1,5 +1,8 @@
 /* HIGHT on 256 blocks, bit-sliced. Byte slicing measures faster, so this is never chosen unasked.
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
@@ -9,3 +12,5 @@
 #include "../shared/vector_slices.h"
 
 #include "../shared/hight_bitslice.h"
+
+#endif

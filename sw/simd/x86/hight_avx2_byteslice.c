@@ -1,5 +1,8 @@
 /* HIGHT on 128 blocks, byte-sliced. Four sets spill from the registers, and still beat two, which
  * leave the shuffle units waiting. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
@@ -10,3 +13,5 @@
 #include "../shared/hight_by_shuffle.h"
 
 #include "../shared/hight_byteslice.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* HIGHT on 512 blocks, bit-sliced with three-input logic: for AVX-512 without GFNI. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 64
@@ -12,3 +15,5 @@
 #include "../shared/vector_slices.h"
 
 #include "../shared/hight_bitslice.h"
+
+#endif

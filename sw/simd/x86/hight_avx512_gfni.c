@@ -1,4 +1,7 @@
 /* HIGHT on 128 blocks, byte-sliced, with GFNI. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw,gfni"
 #define USE_AVX512
 #define USE_GFNI
@@ -11,3 +14,5 @@
 #include "hight_by_gfni.h"
 
 #include "../shared/hight_byteslice.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* HIGHT on 64 blocks, byte-sliced, with GFNI. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,gfni"
 #define USE_GFNI
 #define VECTOR_BYTES 32
@@ -10,3 +13,5 @@
 #include "hight_by_gfni.h"
 
 #include "../shared/hight_byteslice.h"
+
+#endif

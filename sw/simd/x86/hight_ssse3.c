@@ -1,4 +1,7 @@
 /* HIGHT on one block, in constant time. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "ssse3"
 #define VECTOR_BYTES 16
 #include "vector.h"
@@ -6,3 +9,5 @@
 #define ENCRYPT gemel_hight_ssse3_encrypt
 #define DECRYPT gemel_hight_ssse3_decrypt
 #include "../shared/hight_one_block.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* HIGHT on 16 blocks, byte-sliced. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "ssse3"
 #define VECTOR_BYTES 16
 #include "vector.h"
@@ -8,3 +11,5 @@
 #include "../shared/hight_by_shuffle.h"
 
 #include "../shared/hight_byteslice.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* Keccak-p[1600] on 4 states, one in each element. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
@@ -8,3 +11,5 @@
 #include "../shared/vector_words.h"
 
 #include "../shared/keccak.h"
+
+#endif

@@ -1,4 +1,7 @@
 /* Keccak-p[1600] on 4 states, one in each element. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 32
@@ -11,3 +14,5 @@
 #include "keccak_ternary.h"
 
 #include "../shared/keccak.h"
+
+#endif

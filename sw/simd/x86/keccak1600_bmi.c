@@ -1,5 +1,8 @@
 /* Keccak-p[1600] in general registers. ANDN and RORX leave their inputs alone, which saves the
  * moves. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define KEEP_SOURCE_ORDER
 #define TARGET "bmi,bmi2"
 
@@ -8,3 +11,5 @@
 #include "../shared/scalar_words.h"
 
 #include "../shared/keccak.h"
+
+#endif

@@ -4,6 +4,9 @@
  *
  * P = 4 7 6 5 0 3 2 1
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
@@ -13,3 +16,5 @@
 #define ORDER_0 0x45670123
 #define ORDER_1 0x47650321
 #include "lsh256_by_half.h"
+
+#endif

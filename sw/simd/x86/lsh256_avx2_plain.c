@@ -2,6 +2,9 @@
  *
  * P = 0 1 2 3 4 5 6 7
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 16
 #include "vector.h"
@@ -10,3 +13,5 @@
 #define WORD_BITS 32
 #define ORDER_0 0x01234567
 #include "../shared/lsh_by_quad.h"
+
+#endif

@@ -4,6 +4,9 @@
  *
  * P = 4 7 6 5 0 3 2 1
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 32
@@ -14,3 +17,5 @@
 #define ORDER_0 0x45670123
 #define ORDER_1 0x47650321
 #include "lsh256_by_half.h"
+
+#endif

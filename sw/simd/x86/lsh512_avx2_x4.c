@@ -1,4 +1,7 @@
 /* LSH-512 on 4 messages, one in each element. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2"
 #define VECTOR_BYTES 32
 #include "vector.h"
@@ -8,3 +11,5 @@
 #include "../shared/vector_words.h"
 
 #include "../shared/lsh_by_word.h"
+
+#endif

@@ -3,6 +3,9 @@
  *
  * P = 0 2 1 3 4 6 5 7
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 32
@@ -12,3 +15,5 @@
 #define WORD_BITS 64
 #define ORDER_0 0x02134657
 #include "../shared/lsh_by_quad.h"
+
+#endif

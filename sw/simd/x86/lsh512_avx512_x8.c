@@ -1,4 +1,7 @@
 /* LSH-512 on 8 messages, one in each element. */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 64
@@ -9,3 +12,5 @@
 #include "../shared/vector_words.h"
 
 #include "../shared/lsh_by_word.h"
+
+#endif

@@ -3,6 +3,9 @@
  *
  * P = 0 1 2 3 6 4 5 7
  */
+#include "platform.h"
+#if GEMEL_X86
+
 #define TARGET "ssse3"
 #define VECTOR_BYTES 16
 #include "vector.h"
@@ -11,3 +14,5 @@
 #define WORD_BITS 64
 #define ORDER_0 0x01236457
 #include "../shared/lsh_by_quad.h"
+
+#endif
