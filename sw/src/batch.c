@@ -42,16 +42,6 @@ void gemel_get_lane(const struct kernel *kernel, const uint8_t *lanes, size_t la
               kernel->lanes, words);
 }
 
-static void absorb(const struct batch *batch, const struct kernel *kernel, uint8_t *state,
-                   const uint8_t *const blocks[], size_t count) {
-    if (batch->primitive <= GEMEL_PRIMITIVE_LSH512) {
-        kernel->run.lsh(state, blocks, count);
-    } else {
-        unsigned rate_words = (unsigned)batch->block_bytes / primitive_word_bytes(batch->primitive);
-        kernel->run.keccak(state, blocks, count, rate_words, batch->rounds);
-    }
-}
-
 static void turn_to_padding(struct lane *lane) {
     lane->next = lane->padded;
     lane->blocks = lane->padded_blocks;
@@ -87,7 +77,7 @@ static void take_output(const struct batch *batch, struct lane *lane, const uint
 static void finish_alone(const struct batch *batch, const struct kernel *single, struct lane *lane,
                          uint8_t *state) {
     while (lane->blocks) {
-        absorb(batch, single, state, &lane->next, lane->blocks);
+        batch->absorb(batch, single, state, &lane->next, lane->blocks);
         lane->blocks = 0;
         if (lane->padded_blocks)
             turn_to_padding(lane);
@@ -109,7 +99,7 @@ static void advance(const struct batch *batch, const struct kernel *wide, struct
     const uint8_t *blocks[MAX_HASH_LANES];
     for (size_t k = 0; k < wide->lanes; k++)
         blocks[k] = lanes[k].blocks ? lanes[k].next : shortest->next;
-    absorb(batch, wide, states, blocks, count);
+    batch->absorb(batch, wide, states, blocks, count);
 
     for (size_t k = 0; k < wide->lanes; k++) {
         struct lane *lane = &lanes[k];
@@ -132,7 +122,7 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
                      const size_t lengths[], size_t count, uint8_t *outputs) {
     const struct kernel *wide = gemel_pick(batch->choice, batch->primitive, count);
     const struct kernel *single = gemel_pick(batch->choice, batch->primitive, 1);
-    _Alignas(64) uint8_t states[MAX_HASH_LANES * MAX_STATE_BYTES];
+    CACHE_ALIGNED uint8_t states[MAX_HASH_LANES * MAX_STATE_BYTES];
     uint8_t state[MAX_STATE_BYTES];
     struct lane lanes[MAX_HASH_LANES];
     memset(states, 0, wide->lanes * MAX_STATE_BYTES);

@@ -17,6 +17,8 @@ struct batch {
     unsigned rounds, suffix; /* of a sponge */
     uint64_t digest_bits;
 
+    void (*absorb)(const struct batch *, const struct kernel *, uint8_t *state,
+                   const uint8_t *const blocks[], size_t count);
     /* Pads the `length` bytes that follow a message's whole blocks; returns the blocks made. */
     size_t (*pad)(const struct batch *, uint8_t *padded, size_t length);
     void (*write_output)(const struct batch *, const uint8_t *state, uint8_t *output, size_t length,

@@ -25,6 +25,12 @@
 #define ALWAYS_INLINE static inline
 #endif
 
+#ifdef GEMEL_SMALL
+#define CACHE_ALIGNED
+#else
+#define CACHE_ALIGNED _Alignas(64)
+#endif
+
 /* Both take a size of 1 to 8 bytes. */
 static inline uint64_t load_le(const uint8_t *bytes, size_t size) {
     uint64_t value = 0;
@@ -71,6 +77,7 @@ static inline void store_be64(uint8_t *bytes, uint64_t value) {
  * without proving that. */
 ALWAYS_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t length) {
     size_t i = 0;
+#ifndef GEMEL_SMALL
     for (; length - i >= 32; i += 32) {
         uint64_t w = load_le(a + i, 8) ^ load_le(b + i, 8);
         uint64_t x = load_le(a + i + 8, 8) ^ load_le(b + i + 8, 8);
@@ -83,6 +90,7 @@ ALWAYS_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, s
     }
     for (; length - i >= 8; i += 8)
         store_le(out + i, load_le(a + i, 8) ^ load_le(b + i, 8), 8);
+#endif
     for (; i < length; i++)
         out[i] = a[i] ^ b[i];
 }

@@ -2,22 +2,20 @@
 
 #include "gpu.h"
 
-#if __STDC_HOSTED__
-#include <stdatomic.h>
+/* Firmware does without an environment or atomics, and C11 lets any compiler lack atomics. */
+#if __STDC_HOSTED__ && !defined(GEMEL_SMALL)
+#define HAS_ENVIRONMENT
 #include <stdlib.h>
+#ifndef __STDC_NO_ATOMICS__
+#define HAS_ATOMICS
+#include <stdatomic.h>
+#endif
 #endif
 
 enum backend_id {
 #define BACKEND(id, ...) BACKEND_##id,
 #include "backends.def"
-    BACKEND_COUNT,
-#if GEMEL_32_BIT
-    BACKEND_NATIVE_BITSLICE = BACKEND_BITSLICE32,
-    BACKEND_NATIVE_BYTESLICE = BACKEND_BYTESLICE32,
-#else
-    BACKEND_NATIVE_BITSLICE = BACKEND_BITSLICE64,
-    BACKEND_NATIVE_BYTESLICE = BACKEND_BYTESLICE64,
-#endif
+    BACKEND_COUNT
 };
 
 static const struct backend {
@@ -34,10 +32,16 @@ static const struct backend {
 const struct kernel gemel_kernels[] = {
 #define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time)                \
     lanes, min_inputs, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features, constant_time
+#ifdef GEMEL_SMALL
+#define LSH(name, ...) {#name, ROW(__VA_ARGS__)},
+#define KECCAK(name, ...) {#name, ROW(__VA_ARGS__)},
+#define HIGHT(name, ...) {#name, ROW(__VA_ARGS__)},
+#else
 #define LSH(name, ...) {#name, {.lsh = gemel_##name}, ROW(__VA_ARGS__)},
 #define KECCAK(name, ...) {#name, {.keccak = gemel_##name}, ROW(__VA_ARGS__)},
 #define HIGHT(name, ...)                                                                           \
     {#name, {.hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}}, ROW(__VA_ARGS__)},
+#endif
 #include "kernels.def"
 };
 
@@ -97,8 +101,8 @@ static const struct kernel *search(backend_choice choice, gemel_primitive primit
 }
 
 /* Short messages notice the search, so its answers are kept. A memo holds its value plus 1, and
- * threads that race to fill one store the same. Firmware does without atomics or an environment. */
-#if __STDC_HOSTED__
+ * threads that race to fill one store the same. */
+#ifdef HAS_ATOMICS
 typedef atomic_uchar memo;
 static unsigned recall(memo *m) {
     return atomic_load_explicit(m, memory_order_relaxed);
@@ -108,10 +112,6 @@ static unsigned keep(memo *m, size_t value) {
     atomic_store_explicit(m, (unsigned char)(value + 1), memory_order_relaxed);
     return (unsigned)value;
 }
-
-static const char *environment_backend(void) {
-    return getenv("GEMEL_BACKEND");
-}
 #else
 typedef unsigned char memo;
 static unsigned recall(memo *m) {
@@ -120,10 +120,15 @@ static unsigned recall(memo *m) {
 static unsigned keep(memo *m, size_t value) {
     return (void)m, (unsigned)value;
 }
-static const char *environment_backend(void) {
-    return NULL;
-}
 #endif
+
+static const char *environment_backend(void) {
+#ifdef HAS_ENVIRONMENT
+    return getenv("GEMEL_BACKEND");
+#else
+    return NULL;
+#endif
+}
 
 static backend_choice requested(const char *backend) {
     static memo from_environment;

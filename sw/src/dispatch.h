@@ -11,16 +11,62 @@ enum cpu_feature { SSSE3 = 1, AVX2 = 2, BMI = 4, AVX512 = 8, GFNI = 16, NEON = 3
 
 struct kernel {
     const char *name;
+#ifndef GEMEL_SMALL
     union {
         lsh_kernel *lsh;
         keccak_kernel *keccak;
         hight_kernel *hight[2]; /* by gemel_direction */
     } run;
+#endif
     uint16_t lanes, min_inputs;
     uint8_t primitive, backend, features, constant_time;
 };
 
 HIDDEN extern const struct kernel gemel_kernels[];
+
+/* A row's entry points. */
+#ifndef GEMEL_SMALL
+static inline lsh_kernel *lsh_entry(const struct kernel *row) {
+    return row->run.lsh;
+}
+static inline keccak_kernel *keccak_entry(const struct kernel *row) {
+    return row->run.keccak;
+}
+static inline hight_kernel *hight_entry(const struct kernel *row, gemel_direction direction) {
+    return row->run.hight[direction];
+}
+#else
+/* They stay out of the small build's table, so that a linker can drop the unused algorithms. */
+static inline lsh_kernel *lsh_entry(const struct kernel *row) {
+    static lsh_kernel *const entries[] = {
+#define LSH(name, source, primitive, ...) [GEMEL_PRIMITIVE_##primitive] = gemel_##name,
+#define KECCAK(...)
+#define HIGHT(...)
+#include "kernels.def"
+    };
+    return entries[row->primitive];
+}
+
+static inline keccak_kernel *keccak_entry(const struct kernel *row) {
+    static keccak_kernel *const entries[] = {
+#define LSH(...)
+#define KECCAK(name, source, primitive, ...) [GEMEL_PRIMITIVE_##primitive] = gemel_##name,
+#define HIGHT(...)
+#include "kernels.def"
+    };
+    return entries[row->primitive];
+}
+
+static inline hight_kernel *hight_entry(const struct kernel *row, gemel_direction direction) {
+    static hight_kernel *const entries[] = {
+#define LSH(...)
+#define KECCAK(...)
+#define HIGHT(name, ...) gemel_##name##_encrypt, gemel_##name##_decrypt
+#include "kernels.def"
+    };
+    return (void)row, entries[direction];
+}
+#endif
 
 /* A union is as large as its largest member, so these give the most lanes in the table. */
 union widest_hash_kernel {

@@ -33,7 +33,7 @@ static inline unsigned keccak_rounds(unsigned lane_bits) {
     return lane_bits == 64 ? 24 : lane_bits == 32 ? 22 : lane_bits == 16 ? 20 : 18;
 }
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
 #define HIDDEN __attribute__((visibility("hidden")))
 #else
 #define HIDDEN

@@ -10,8 +10,8 @@ static size_t block_bytes(const gemel_lsh_ctx *ctx) {
     return 32u * ctx->word_bytes;
 }
 
-static void compress(uint8_t kernel, uint8_t *cv, const uint8_t *blocks, size_t count) {
-    gemel_kernels[kernel].run.lsh(cv, &blocks, count);
+ALWAYS_INLINE void compress(uint8_t kernel, uint8_t *cv, const uint8_t *blocks, size_t count) {
+    lsh_entry (&gemel_kernels[kernel])(cv, &blocks, count);
 }
 
 ALWAYS_INLINE void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_bits,
@@ -23,14 +23,14 @@ ALWAYS_INLINE void initial_value(uint8_t cv[128], unsigned word_bits, unsigned d
             return;
         }
     }
-    if (kernel->lanes > 1) {
+    if (MAX_HASH_LANES > 1 && kernel->lanes > 1) {
         gemel_golden_lsh_iv(word_bits, digest_bits, cv);
         return;
     }
     memset(cv, 0, 128);
     store_le(cv, word_bits, 4);
     store_le(cv + word_bits / 8, digest_bits, 4);
-    kernel->run.lsh(cv, &(const uint8_t *){zeros}, 1);
+    lsh_entry(kernel)(cv, &(const uint8_t *){zeros}, 1);
 }
 
 ALWAYS_INLINE void write_digest(uint8_t *digest, const uint8_t *cv, unsigned word_bytes,
@@ -127,7 +127,7 @@ gemel_status gemel_lsh_final(gemel_lsh_ctx *ctx, void *digest, size_t digest_len
 ALWAYS_INLINE void hash_at_once(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
                                 const uint8_t *data, size_t length, uint8_t *digest) {
     size_t block = 4 * word_bits, rest = length % block;
-    _Alignas(64) uint8_t cv[128], last[GEMEL_LSH_MAX_BLOCK_BYTES];
+    CACHE_ALIGNED uint8_t cv[128], last[GEMEL_LSH_MAX_BLOCK_BYTES];
     initial_value(cv, word_bits, digest_bits, &gemel_kernels[kernel]);
     wipe_blocks(last, block);
     /* Stored in the 16-byte pieces that kernels load, the block need not reach the cache first. */
@@ -154,11 +154,21 @@ gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *dat
     gemel_status status = gemel_choose_single(backend, primitive(word_bits), &kernel);
     if (status)
         return status;
+#ifdef GEMEL_SMALL
+    hash_at_once(kernel, word_bits, digest_bits, data, length, digest);
+#else
     if (word_bits == 32)
         hash_at_once(kernel, 32, digest_bits, data, length, digest);
     else
         hash_at_once(kernel, 64, digest_bits, data, length, digest);
+#endif
     return GEMEL_OK;
+}
+
+static void absorb_in_batch(const struct batch *batch, const struct kernel *kernel, uint8_t *cv,
+                            const uint8_t *const blocks[], size_t count) {
+    (void)batch;
+    lsh_entry(kernel)(cv, blocks, count);
 }
 
 static size_t pad_in_batch(const struct batch *batch, uint8_t *padded, size_t length) {
@@ -186,6 +196,7 @@ gemel_status gemel_lsh_many(unsigned word_bits, unsigned digest_bits, const void
                           .output_length = (digest_bits + 7) / 8,
                           .output_per_block = word_bits,
                           .digest_bits = digest_bits,
+                          .absorb = absorb_in_batch,
                           .pad = pad_in_batch,
                           .write_output = output_in_batch};
     gemel_status status =

@@ -24,7 +24,7 @@ gemel_status gemel_kernel_run_lsh(size_t kernel, void *cvs, const void *blocks) 
         gemel_put_lane(row, lanes, k, (uint8_t *)cvs + k * cv_bytes, 16);
         inputs[k] = (const uint8_t *)blocks + 2 * k * cv_bytes;
     }
-    row->run.lsh(lanes, inputs, 1);
+    lsh_entry(row)(lanes, inputs, 1);
     for (size_t k = 0; k < row->lanes; k++)
         gemel_get_lane(row, lanes, k, (uint8_t *)cvs + k * cv_bytes, 16);
     return GEMEL_OK;
@@ -44,7 +44,7 @@ gemel_status gemel_kernel_run_keccak(size_t kernel, void *states, unsigned round
         gemel_put_lane(row, lanes, k, (uint8_t *)states + k * 25 * word_bytes, 25);
         unread[k] = states;
     }
-    row->run.keccak(lanes, unread, 1, 0, rounds);
+    keccak_entry(row)(lanes, unread, 1, 0, rounds);
     for (size_t k = 0; k < row->lanes; k++)
         gemel_get_lane(row, lanes, k, (uint8_t *)states + k * 25 * word_bytes, 25);
     return GEMEL_OK;
@@ -59,7 +59,7 @@ gemel_status gemel_kernel_run_hight(size_t kernel, gemel_direction direction, co
         return GEMEL_ERROR_PARAMETER;
     uint8_t schedule[HIGHT_SCHEDULE_BYTES];
     gemel_ref_hight_schedule(schedule, key);
-    gemel_kernels[kernel].run.hight[direction](schedule, blocks, blocks, 1);
+    hight_entry(&gemel_kernels[kernel], direction)(schedule, blocks, blocks, 1);
     gemel_wipe(schedule, sizeof schedule);
     return GEMEL_OK;
 }

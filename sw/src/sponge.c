@@ -11,15 +11,22 @@ static gemel_primitive primitive(unsigned width_bits) {
                                : GEMEL_PRIMITIVE_KECCAK200;
 }
 
+static void last_rounds(uint8_t kernel, uint8_t *state, unsigned rounds) {
+    keccak_entry (&gemel_kernels[kernel])(state, &(const uint8_t *){state}, 1, 0, rounds);
+}
+
 static void keccak_p(uint8_t kernel, uint8_t *state, unsigned width_bits, unsigned rounds) {
-    unsigned full = keccak_rounds(width_bits / 25);
-    /* Kernels have no constants for the rounds before Keccak-f's first. */
-    if (rounds > full) {
-        gemel_ref_keccak_rounds(width_bits / 25, state, (int)full - (int)rounds, 0);
-        rounds = full;
+    unsigned w = width_bits / 25, full = keccak_rounds(w);
+    /* Kernels have no constants for the rounds before Keccak-f's first. Rounds differ in nothing
+     * else, so each of those is the last round with its constant exchanged. */
+    for (; rounds > full; rounds--) {
+        last_rounds(kernel, state, 1);
+        uint64_t exchange = gemel_ref_keccak_constant(w, (int)full - 1) ^
+                            gemel_ref_keccak_constant(w, (int)full - (int)rounds);
+        store_le(state, load_le(state, w / 8) ^ exchange, w / 8);
     }
     if (rounds)
-        gemel_kernels[kernel].run.keccak(state, &(const uint8_t *){state}, 1, 0, rounds);
+        last_rounds(kernel, state, rounds);
 }
 
 gemel_status gemel_keccak_p(void *state, size_t state_length, unsigned rounds,
@@ -98,8 +105,8 @@ gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t
     for (size_t taken; length; bytes += taken, length -= taken) {
         if (!ctx->position && length >= p->rate && kernel_can_absorb(p)) {
             size_t count = length / p->rate;
-            gemel_kernels[ctx->kernel].run.keccak(ctx->state, &bytes, count,
-                                                  p->rate / (p->width_bits / 200), p->rounds);
+            keccak_entry (&gemel_kernels[ctx->kernel])(ctx->state, &bytes, count,
+                                                       p->rate / (p->width_bits / 200), p->rounds);
             taken = count * p->rate;
             continue;
         }
@@ -218,6 +225,12 @@ gemel_status gemel_sponge(const gemel_sponge_params *params, const void *data, s
                                  output, output_length);
 }
 
+static void absorb_in_batch(const struct batch *batch, const struct kernel *kernel, uint8_t *state,
+                            const uint8_t *const blocks[], size_t count) {
+    unsigned rate_words = (unsigned)batch->block_bytes / primitive_word_bytes(batch->primitive);
+    keccak_entry(kernel)(state, blocks, count, rate_words, batch->rounds);
+}
+
 static size_t pad_in_batch(const struct batch *batch, uint8_t *padded, size_t length) {
     size_t blocks = batch->suffix & 0x80 && length == batch->block_bytes - 1 ? 2 : 1;
     memset(padded + length, 0, blocks * batch->block_bytes - length);
@@ -254,6 +267,7 @@ gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *co
                           .rounds = params->rounds,
                           .suffix = params->suffix,
                           .digest_bits = params->digest_bits,
+                          .absorb = absorb_in_batch,
                           .pad = pad_in_batch,
                           .write_output = output_in_batch};
     if ((status = gemel_choose(backend, batch.primitive, &batch.choice)) || !output_length)

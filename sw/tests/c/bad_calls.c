@@ -64,7 +64,9 @@ void bad_hash_calls(const struct subject *s) {
     REFUSED(PARAMETER, gemel_lsh_init(&w.lsh, 32, 257, NULL));
     REFUSED(PARAMETER, gemel_lsh(64, 0, "a", 1, w.out, NULL));
     REFUSED(BACKEND_UNKNOWN, gemel_lsh_init(&w.lsh, 32, 256, "z80"));
+#ifndef GEMEL_SMALL
     REFUSED(BACKEND_ALGORITHM, gemel_lsh_hmac_init(&w.hmac, 32, 256, "k", 1, "table"));
+#endif
     REFUSED(LENGTH, gemel_lsh_hmac(32, 256, "k", 1, "a", 1, w.out, 33, NULL));
     REFUSED(NULL,
             gemel_lsh_many(32, 256, (const void *[]){"a", NULL}, (size_t[]){1, 1}, 2, w.out, NULL));

@@ -10,6 +10,13 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
+/* The back end that others are compared with. The small build has only one. */
+#ifdef GEMEL_SMALL
+#define REFERENCE "portable"
+#else
+#define REFERENCE "ref"
+#endif
+
 #define CHECK(condition) check_that(condition, #condition, __FILE__, __LINE__)
 #define EXPECT(status, call) check_status(status, call, #call, __FILE__, __LINE__)
 #define OK(call) EXPECT(GEMEL_OK, call)

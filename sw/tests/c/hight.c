@@ -2,7 +2,7 @@
 
 /* They offer only ECB and CTR. */
 static bool on_gpu(const struct subject *s) {
-    return !strncmp(s->backend, "cuda", 4);
+    return strstr(s->backend, "cuda") != NULL;
 }
 
 /* The first example of TTAK.KO-12.0040/R1, in KISA order, and a CMAC case in KCMVP's format from
@@ -164,7 +164,7 @@ void hight_cmac(const struct subject *s) {
         OK(gemel_hight_cmac_update(&ctx, message + first, length - first));
         OK(gemel_hight_cmac_final(&ctx, tag, 8));
         CHECK(all_zero(&ctx, sizeof ctx));
-        OK(gemel_hight_cmac(key, 16, message, length, expected, 8, "ref"));
+        OK(gemel_hight_cmac(key, 16, message, length, expected, 8, REFERENCE));
         SAME(tag, expected, 8);
         OK(gemel_hight_cmac_verify(key, 16, message, length, tag, 4, s->backend));
         tag[length % 8] ^= 1;

@@ -172,7 +172,7 @@ void sponge_saved_states(const struct subject *s) {
     OK(gemel_golden_keccak_p(1600, 24, state, state));
     SAME(saved + 24, state, 200);
 
-    OK(gemel_kmac_init(&ctx, 128, "0123456789abcdef", 16, "Gemel", 5, 16, "ref"));
+    OK(gemel_kmac_init(&ctx, 128, "0123456789abcdef", 16, "Gemel", 5, 16, REFERENCE));
     OK(gemel_sponge_export(&ctx, saved, sizeof saved, &length));
     SAME_HEX(saved, "47454d4c01030804a8000000180000008000000000000000");
     gemel_wipe(&ctx, sizeof ctx);
@@ -200,7 +200,7 @@ void sponge_many(const struct subject *s) {
         uint8_t *outputs = random_bytes(count * size), expected[402];
         OK(gemel_sponge_many(&p, messages, lengths, count, outputs, size, s->backend));
         for (size_t i = 0; i < count; i++) {
-            OK(gemel_sponge(&p, messages[i], lengths[i], expected, size, "ref"));
+            OK(gemel_sponge(&p, messages[i], lengths[i], expected, size, REFERENCE));
             SAME(outputs + i * size, expected, size);
         }
     }

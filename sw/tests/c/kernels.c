@@ -56,15 +56,19 @@ void kernel_choice(const struct subject *s) {
         for (size_t inputs = 0; inputs < 10000; inputs = 2 * inputs + 1) {
             gemel_kernel_info k = chosen(p, inputs, NULL);
             CHECK(k.constant_time && strcmp(k.backend, "ref") && !strstr(k.name, "plain"));
-            CHECK(!strcmp(chosen(p, inputs, "REF").backend, "ref"));
-            CHECK(chosen(p, inputs, "portable").features == 0);
+            CHECK(!strcmp(chosen(p, inputs, REFERENCE).backend, REFERENCE));
+            CHECK(chosen(p, inputs, "PORTABLE").features == 0);
         }
         for (size_t i = 0; (name = gemel_backend_name(i)); i++)
             if (!gemel_backend_check(name, p))
                 chosen(p, SIZE_MAX, name);
         EXPECT(GEMEL_ERROR_BACKEND_UNKNOWN, gemel_backend_check("avx", p));
+#ifdef GEMEL_SMALL
+        EXPECT(GEMEL_ERROR_BACKEND_UNKNOWN, gemel_backend_check("table", p));
+#else
         EXPECT(p == GEMEL_PRIMITIVE_HIGHT ? GEMEL_OK : GEMEL_ERROR_BACKEND_ALGORITHM,
                gemel_backend_check("table", p));
+#endif
     }
     gemel_kernel_info k;
     for (size_t i = 0; !gemel_kernel_get_info(i, &k); i++)

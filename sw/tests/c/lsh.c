@@ -132,7 +132,7 @@ void lsh_many(const struct subject *s) {
         uint8_t *digests = random_bytes(count * size), expected[64];
         OK(gemel_lsh_many(w, digest_bits, messages, lengths, count, digests, s->backend));
         for (size_t i = 0; i < count; i++) {
-            OK(gemel_lsh(w, digest_bits, messages[i], lengths[i], expected, "ref"));
+            OK(gemel_lsh(w, digest_bits, messages[i], lengths[i], expected, REFERENCE));
             SAME(digests + i * size, expected, size);
         }
     }

@@ -78,10 +78,14 @@ void check_same(const void *actual, const void *expected, size_t length, const c
     check_that(i == length, what, file, line);
 }
 
+static int hex_digit(char c) {
+    return c <= '9' ? c - '0' : c - 'a' + 10;
+}
+
 size_t from_hex(uint8_t *bytes, const char *hex) {
     size_t length = 0;
-    while (sscanf(hex + 2 * length, "%2hhx", bytes + length) == 1)
-        length++;
+    for (; *hex; hex += 2)
+        bytes[length++] = (uint8_t)(16 * hex_digit(hex[0]) + hex_digit(hex[1]));
     return length;
 }
 
@@ -115,7 +119,11 @@ uint8_t *random_bytes(size_t length) {
 }
 
 uint8_t *huge_zeros(void) {
-    return SIZE_MAX > UINT32_MAX ? calloc(UINT32_MAX, 1) : NULL;
+#if SIZE_MAX > UINT32_MAX
+    return calloc(UINT32_MAX, 1);
+#else
+    return NULL;
+#endif
 }
 
 static void run(const char *backend, gemel_primitive primitive) {

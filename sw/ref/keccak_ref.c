@@ -50,9 +50,19 @@ static unsigned lfsr_at(int round) {
     return lfsr;
 }
 
-static void iota(unsigned w, uint64_t a[25], unsigned *lfsr) {
+static uint64_t next_constant(unsigned w, unsigned *lfsr) {
+    uint64_t constant = 0;
     for (int j = 0; j < 7; j++, *lfsr = next_lfsr(*lfsr))
-        a[0] ^= low_bits((uint64_t)(*lfsr & 1) << ((1 << j) - 1), w);
+        constant |= (uint64_t)(*lfsr & 1) << ((1 << j) - 1);
+    return low_bits(constant, w);
+}
+
+uint64_t gemel_ref_keccak_constant(unsigned w, int round) {
+    return next_constant(w, &(unsigned){lfsr_at(round)});
+}
+
+static void iota(uint64_t a[25], uint64_t constant) {
+    a[0] ^= constant;
 }
 
 void gemel_ref_keccak_step(unsigned w, enum keccak_step step, int round, uint64_t a[25]) {
@@ -65,7 +75,7 @@ void gemel_ref_keccak_step(unsigned w, enum keccak_step step, int round, uint64_
     else if (step == CHI)
         chi(a);
     else
-        iota(w, a, &(unsigned){lfsr_at(round)});
+        iota(a, gemel_ref_keccak_constant(w, round));
 }
 
 void gemel_ref_keccak_rounds(unsigned w, uint8_t *state, int first, int end) {
@@ -77,7 +87,7 @@ void gemel_ref_keccak_rounds(unsigned w, uint8_t *state, int first, int end) {
         rho(w, a);
         pi(a);
         chi(a);
-        iota(w, a, &lfsr);
+        iota(a, next_constant(w, &lfsr));
     }
     store_words(state, a, 25, w);
 }
