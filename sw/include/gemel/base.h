@@ -6,7 +6,8 @@
  * - Contexts belong to the caller and hold no pointers: copy one by assignment. Their members are
  *   private; their sizes never change. One context serves one thread at a time.
  * - `backend` is the name of a back end, or NULL or "" for the default: the one that the
- *   environment variable GEMEL_BACKEND names, or else the fastest kernels for this machine. */
+ *   environment variable GEMEL_BACKEND names, or else the fastest kernels for this machine.
+ *   Firmware builds read no environment. */
 #ifndef GEMEL_BASE_H
 #define GEMEL_BASE_H
 
@@ -19,10 +20,18 @@ extern "C" {
 
 #define GEMEL_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+/* A Windows DLL exports these calls from a list, so that the static library exports nothing. */
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
 #define GEMEL_API __attribute__((visibility("default")))
 #else
 #define GEMEL_API
+#endif
+
+/* A program that ignores the result of a verify call accepts every forgery. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GEMEL_MUST_CHECK __attribute__((warn_unused_result))
+#else
+#define GEMEL_MUST_CHECK
 #endif
 
 typedef enum gemel_status {
@@ -57,7 +66,8 @@ GEMEL_API void gemel_wipe(void *secret, size_t length);
 
 /* GEMEL_OK if the two tags are equal, else GEMEL_ERROR_TAG, in time that depends only on the
  * length. An empty tag is refused. */
-GEMEL_API gemel_status gemel_verify(const void *tag, const void *expected, size_t length);
+GEMEL_API GEMEL_MUST_CHECK gemel_status gemel_verify(const void *tag, const void *expected,
+                                                     size_t length);
 
 /* A saved hash state is this header and then the plain chaining value or Keccak state. Numbers and
  * words are little-endian, and words are in the standard's order.

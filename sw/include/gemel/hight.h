@@ -87,9 +87,10 @@ GEMEL_API gemel_status gemel_hight_cmac(const void *key, size_t key_length, cons
 
 /* GEMEL_OK or GEMEL_ERROR_TAG, compared in constant time. tag_length is the protocol's choice:
  * never take it from the sender. */
-GEMEL_API gemel_status gemel_hight_cmac_verify(const void *key, size_t key_length, const void *data,
-                                               size_t length, const void *tag, size_t tag_length,
-                                               const char *backend);
+GEMEL_API GEMEL_MUST_CHECK gemel_status gemel_hight_cmac_verify(const void *key, size_t key_length,
+                                                                const void *data, size_t length,
+                                                                const void *tag, size_t tag_length,
+                                                                const char *backend);
 
 #ifdef __cplusplus
 }
