@@ -1,2 +1,7 @@
 add_executable(gemel_test EXCLUDE_FROM_ALL main.c bad_calls.c hight.c keccak.c kernels.c lsh.c)
 target_link_libraries(gemel_test PRIVATE gemel_static)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  add_subdirectory(bare)
+  target_link_libraries(gemel_test PRIVATE bare_runtime)
+endif()

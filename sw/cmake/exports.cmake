@@ -1,0 +1,15 @@
+# The DLL's exports: the calls that the public headers declare. Unlike __declspec(dllexport), a list
+# lets the same objects make a static library that adds no exports to its user's program.
+file(GLOB headers CONFIGURE_DEPENDS include/gemel/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(exports "EXPORTS\n")
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\nGEMEL_API[^(;]*" declarations "${text}")
+  foreach(declaration IN LISTS declarations)
+    string(REGEX MATCH "gemel_[a-z0-9_]+$" call "${declaration}")
+    string(APPEND exports "  ${call}\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT gemel.def CONTENT "${exports}")
+target_sources(gemel PRIVATE ${PROJECT_BINARY_DIR}/gemel.def)

@@ -1,0 +1,47 @@
+# How Gemel's own files are compiled. None of this reaches a parent project.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+if(gemel_is_top_level)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+endif()
+if(GEMEL_SMALL)
+  add_compile_definitions(GEMEL_SMALL)
+endif()
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
+  return()
+endif()
+
+function(gemel_add_c_options)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${ARGV}>")
+endfunction()
+
+# The kernels are tuned at -O2, where their own pragmas decide what is unrolled. Unoptimised they are
+# many times slower, so a parent project's having no build type does not mean -O0.
+set(level -O2)
+if(GEMEL_SMALL)
+  set(level -Os)
+endif()
+string(REGEX REPLACE "-O[23]" ${level} CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if(NOT "${CMAKE_C_FLAGS};${inherited_options}" MATCHES "(^|[ ;:])-O")
+  gemel_add_c_options($<$<CONFIG:>:${level}>)
+endif()
+
+gemel_add_c_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla)
+if(GEMEL_WERROR)
+  gemel_add_c_options(-Werror)
+endif()
+if(GEMEL_SMALL)
+  gemel_add_c_options(-ffunction-sections -fdata-sections)
+endif()
+if(CMAKE_SYSTEM_NAME MATCHES "^Generic")
+  gemel_add_c_options(-ffreestanding)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Lets one public call inline another.
+  gemel_add_c_options(-fno-semantic-interposition)
+endif()
