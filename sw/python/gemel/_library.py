@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from itertools import count, takewhile
@@ -9,6 +10,7 @@ from typing import Any
 
 from . import _abi as abi
 
+_LIBRARY_NAMES = {"darwin": ("libgemel.dylib",), "win32": ("gemel.dll", "libgemel.dll")}
 _GPU_STATUSES = (abi.ERROR_GPU_DRIVER, abi.ERROR_GPU_DEVICE, abi.ERROR_GPU_MEMORY, abi.ERROR_GPU)
 
 
@@ -16,15 +18,21 @@ class UnsupportedError(ValueError):
     """This back end or board lacks the algorithm, or cannot take this input. Another may."""
 
 
+def _bundled_library() -> str:
+    # os.path, because importing pathlib is a good part of the command's start-up time.
+    folder = os.path.dirname(__file__)  # noqa: PTH120
+    candidates = _LIBRARY_NAMES.get(sys.platform, ("libgemel.so",))
+    paths = [f"{folder}{os.sep}{name}" for name in candidates]
+    return next(filter(os.path.exists, paths), paths[0])
+
+
 class _Library:
     """`lib.NAME` is the C function `gemel_NAME`. Nothing is loaded until one is asked for."""
 
     @cached_property
     def _shared_object(self) -> ctypes.CDLL:
-        # os.path, because importing pathlib is a good part of the command's start-up time.
-        bundled = os.path.join(os.path.dirname(__file__), "libgemel.so")  # noqa: PTH118, PTH120
         try:
-            return ctypes.CDLL(os.environ.get("GEMEL_LIBRARY") or bundled)
+            return ctypes.CDLL(os.environ.get("GEMEL_LIBRARY") or _bundled_library())
         except OSError as error:
             advice = "in a checkout, `make library` builds it"
             raise OSError(f"cannot load the C library ({error}); {advice}") from None
