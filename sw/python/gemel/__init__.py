@@ -7,19 +7,22 @@
 """
 
 from . import golden, hight
-from ._batch import hash_many
+from ._batch import digest, hash_many
 from ._buffers import wipe
 from ._constructors import cshake, hmac, import_state, kmac, new, sponge, turboshake
 from ._hash import Hash
 from ._kernels import backends
+from ._names import algorithms_available
 from ._permutation import keccak_p
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Hash",
+    "algorithms_available",
     "backends",
     "cshake",
+    "digest",
     "golden",
     "hash_many",
     "hight",

@@ -28,6 +28,7 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "lsh_update": (STATUS, [PTR, PTR, SIZE]),
     "lsh_update_bits": (STATUS, [PTR, PTR, SIZE]),
     "lsh_final": (STATUS, [PTR, PTR, SIZE]),
+    "lsh": (STATUS, [UINT, UINT, PTR, SIZE, PTR, STR]),
     "lsh_many": (STATUS, [UINT, UINT, PTR, PTR, SIZE, PTR, STR]),
     "lsh_export": (STATUS, [PTR, PTR, SIZE, PTR]),
     "lsh_import": (STATUS, [PTR, PTR, SIZE, STR]),
@@ -50,6 +51,7 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "sponge_update_bits": (STATUS, [PTR, PTR, SIZE]),
     "sponge_squeeze": (STATUS, [PTR, PTR, SIZE]),
     "sponge_final": (STATUS, [PTR, PTR, SIZE]),
+    "sponge": (STATUS, [PTR, PTR, SIZE, PTR, SIZE, STR]),
     "sponge_many": (STATUS, [PTR, PTR, PTR, SIZE, PTR, SIZE, STR]),
     "sponge_export": (STATUS, [PTR, PTR, SIZE, PTR]),
     "sponge_import": (STATUS, [PTR, PTR, SIZE, STR]),
@@ -59,6 +61,10 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "hight_update": (STATUS, [PTR, PTR, PTR, SIZE]),
     "hight_update_bits": (STATUS, [PTR, PTR, PTR, SIZE]),
     "hight_cmac": (STATUS, [PTR, SIZE, PTR, SIZE, PTR, SIZE, STR]),
+    "hight_cmac_ctx_size": (SIZE, []),
+    "hight_cmac_init": (STATUS, [PTR, PTR, SIZE, STR]),
+    "hight_cmac_update": (STATUS, [PTR, PTR, SIZE]),
+    "hight_cmac_final": (STATUS, [PTR, PTR, SIZE]),
     "golden_lsh_iv": (STATUS, [UINT, UINT, PTR]),
     "golden_lsh_constants": (STATUS, [UINT, UINT, PTR]),
     "golden_lsh_expand": (STATUS, [UINT, PTR, PTR, PTR]),
@@ -83,6 +89,9 @@ KECCAK_MAX_ROUNDS = 255
 ENCRYPT, DECRYPT = 0, 1
 HIGHT_ECB, HIGHT_CBC, HIGHT_OFB, HIGHT_CTR = 0, 1, 6, 7
 HIGHT_CFB1, HIGHT_CFB8, HIGHT_CFB32, HIGHT_CFB64 = 2, 3, 4, 5
+
+# The one private member that the package reads, for `Cipher.IV`.
+OFFSETS = {("gemel_hight_ctx", "chain"): 136}
 
 
 class SpongeParams(ctypes.Structure):

@@ -1,13 +1,12 @@
-"""Many messages at once, side by side in the lanes of a SIMD kernel.
+"""Whole messages in one call: one alone, or many side by side in the lanes of a SIMD kernel.
 
 A kernel needs under a microsecond for 4 KiB, so what Python spends on each message counts.
 """
 
 import ctypes
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import islice
 from typing import Any
 
 from ._buffers import LENGTHS, Borrowed, Buffer, output_buffer
@@ -17,6 +16,7 @@ from ._names import HashName, parse_hash
 
 # Each batch is walked several times. This many messages' pages stay in the TLB in between.
 _BATCH_MESSAGES = 512
+_MAX_COPIED_BYTES = 1 << 16
 
 
 def _address(pointer: Any) -> int:
@@ -29,7 +29,7 @@ _PROBE = b"probe"
 _DATA_OFFSET = _address(_PROBE) - id(_PROBE)
 
 
-def _extents(batch: list[Any], borrowed: ExitStack) -> tuple[bytes, bytes]:
+def _extents(batch: Sequence[Any], borrowed: ExitStack) -> tuple[bytes, bytes]:
     """C's arrays of pointers and of lengths."""
     lengths: Iterable[int]
     if set(map(type, batch)) <= {bytes}:
@@ -41,7 +41,7 @@ def _extents(batch: list[Any], borrowed: ExitStack) -> tuple[bytes, bytes]:
 
 
 def _digests(
-    algorithm: HashName, batch: list[Buffer], size: int, backend: str | None
+    algorithm: HashName, batch: Sequence[Buffer], size: int, backend: str | None
 ) -> tuple[bytes, ...]:
     outputs, chosen = output_buffer(size * len(batch)), backend_argument(backend)
     with ExitStack() as borrowed:
@@ -55,23 +55,62 @@ def _digests(
     return struct.unpack(f"{size}s" * len(batch), outputs)
 
 
+def _batches(messages: Iterable[Buffer]) -> Iterator[Sequence[Buffer]]:
+    """At least one batch. Each must be hashed before the next is asked for."""
+    if type(messages) is list or type(messages) is tuple:
+        for start in range(0, len(messages) or 1, _BATCH_MESSAGES):
+            yield messages[start : start + _BATCH_MESSAGES]
+        return
+
+    # An iterator may refill one buffer, so a message is copied or hashed before it moves on.
+    batch: list[Buffer] = []
+    for message in messages:
+        if type(message) is not bytes:
+            with Borrowed("each message", message) as (pointer, length):
+                if length <= _MAX_COPIED_BYTES:
+                    message = ctypes.string_at(pointer, length)
+        batch.append(message)
+        if len(batch) == _BATCH_MESSAGES or type(message) is not bytes:
+            yield batch
+            batch = []
+    yield batch
+
+
+def _digest_size(algorithm: HashName, length: int | None) -> int:
+    size = (algorithm.digest_bits + 7) // 8
+    if length is not None:
+        return integer("length", length, (size,) if size else LENGTHS)
+    if not size:
+        raise TypeError(f"{algorithm.name} needs a length")
+    return size
+
+
 def hash_many(
     name: str, messages: Iterable[Buffer], *, length: int | None = None, backend: str | None = None
 ) -> list[bytes]:
     """The digest of each message, whatever their lengths. An XOF needs `length`."""
     algorithm = parse_hash(name)
-    size = (algorithm.digest_bits + 7) // 8
-    if length is not None:
-        size = integer("length", length, (size,) if size else LENGTHS)
-    elif not size:
-        raise TypeError(f"{algorithm.name} needs a length")
+    size = _digest_size(algorithm, length)
     if isinstance(messages, str | bytes | bytearray | memoryview):
         raise TypeError("messages must be an iterable of bytes-like objects, not a single one")
-
-    remaining = iter(messages)
     digests: list[bytes] = []
-    while True:
-        batch = list(islice(remaining, _BATCH_MESSAGES))
+    for batch in _batches(messages):
         digests += _digests(algorithm, batch, size, backend)
-        if len(batch) < _BATCH_MESSAGES:
-            return digests
+    return digests
+
+
+def digest(
+    name: str, data: Buffer, *, length: int | None = None, backend: str | None = None
+) -> bytes:
+    """The digest of one message, without the cost of a `Hash`. An XOF needs `length`."""
+    algorithm = parse_hash(name)
+    size = _digest_size(algorithm, length)
+    output, chosen = output_buffer(size), backend_argument(backend)
+    with Borrowed("data", data) as message:
+        if algorithm.family == "lsh":
+            status = lib.lsh(algorithm.size // 8, algorithm.digest_bits, *message, output, chosen)
+        else:
+            params = ctypes.byref(sponge_params(algorithm))
+            status = lib.sponge(params, *message, output, size, chosen)
+    check(status, backend)
+    return output.raw

@@ -96,6 +96,10 @@ def context_type(family: str, secret: bool) -> "type[Context]":
     return type("SecretContext", (storage,), {"__del__": lambda self: wipe_memory(self, size)})
 
 
+def copy_context(context: Context) -> Context:
+    return type(context).from_buffer_copy(context)
+
+
 def wipe(secret: Buffer) -> None:
     """Zeroes a writable buffer, such as a bytearray that held a key."""
     with Borrowed("secret", secret, writable=True) as (pointer, length):

@@ -7,14 +7,11 @@ from ._abi import KECCAK_MAX_ROUNDS, STATE_KMAC, STATE_LSH, SpongeParams
 from ._buffers import LENGTHS, Borrowed, Buffer, Context, context_type
 from ._hash import Hash, calls_of
 from ._library import backend_argument, check, integer, lib
-from ._names import HashName, parse_hash
+from ._names import HashName, algorithms_available, parse_hash
 from ._permutation import FULL_ROUNDS
 
 _STRENGTHS = (128, 256)
-_NAMED_SPONGES = (
-    *("sha3-224", "sha3-256", "sha3-384", "sha3-512", "keccak-256"),
-    *("shake128", "shake256", "turboshake128", "turboshake256"),
-)
+_NAMED_SPONGES = sorted(name for name in algorithms_available if not name.startswith("lsh"))
 _CSHAKE_SUFFIX = 0x04
 _TURBOSHAKE_DOMAIN = 0x1F
 _STATE_FAMILY_OFFSET = 5
@@ -60,8 +57,13 @@ def _new_sponge(name: str, params: SpongeParams, data: Buffer, backend: str | No
     return _fed(_sponge_object(context, name, params), data)
 
 
-def new(name: str, data: Buffer = b"", *, backend: str | None = None) -> Hash:
-    """A hash or XOF by name, such as "lsh-256-224", "sha3-256" or "shake128"."""
+def new(
+    name: str, data: Buffer = b"", *, usedforsecurity: bool = True, backend: str | None = None
+) -> Hash:
+    """A hash or XOF by name, such as "lsh-256-224", "sha3-256" or "shake128".
+
+    `usedforsecurity` is hashlib's. No algorithm here is restricted, so either value allows all.
+    """
     algorithm = parse_hash(name)
     if algorithm.family != "lsh":
         return _new_sponge(algorithm.name, sponge_params(algorithm), data, backend)

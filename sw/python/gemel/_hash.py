@@ -3,10 +3,10 @@
 import ctypes
 from _thread import allocate_lock
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from ._abi import STATE_MAX_BYTES
-from ._buffers import LENGTHS, Borrowed, Buffer, Context, output_buffer, wipe
+from ._buffers import LENGTHS, Borrowed, Buffer, Context, copy_context, output_buffer, wipe
 from ._library import check, integer, lib
 
 
@@ -72,7 +72,7 @@ class Hash:
             length = integer("length", length, LENGTHS)
         output = output_buffer(length)
         with self._lock:
-            finished = _copy(self._context)
+            finished = copy_context(self._context)
         check(self._calls.final(finished, output, length))
         return output.raw
 
@@ -85,21 +85,24 @@ class Hash:
             raise TypeError(f"{self.name} has a fixed digest; call digest()")
         output = output_buffer(integer("n", n, LENGTHS))
         with self._lock:
-            self._output = self._output or _copy(self._context)
+            self._output = self._output or copy_context(self._context)
             check(lib.sponge_squeeze(self._output, output, len(output)))
         return output.raw
 
     def copy(self) -> "Hash":
         with self._lock:
-            context = _copy(self._context)
+            context = copy_context(self._context)
             twin = Hash(self._calls, context, self.name, self.digest_size, self.block_size)
-            twin._output = self._output and _copy(self._output)
+            twin._output = self._output and copy_context(self._output)
         return twin
 
     __copy__ = copy
 
     def __deepcopy__(self, memo: object) -> "Hash":
         return self.copy()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("cannot pickle a gemel.Hash; save it with export_state() instead")
 
     def export_state(self) -> bytes:
         """The state at a block boundary, for `gemel.import_state` on any machine or release."""
@@ -119,7 +122,3 @@ class Hash:
             wipe(self._context)
             if self._output:
                 wipe(self._output)
-
-
-def _copy(context: Context) -> Context:
-    return type(context).from_buffer_copy(context)

@@ -10,6 +10,16 @@ HASH_NAMES = (
 )
 CIPHER_NAMES = "hight-ecb|cbc|cfb1|cfb8|cfb32|cfb64|ofb|ctr"
 
+# As in hashlib: names for `new`. Of LSH's lengths, only the standard's own are listed.
+algorithms_available = frozenset(
+    (
+        *("lsh-256", "lsh-256-224", "lsh-256-256"),
+        *("lsh-512", "lsh-512-224", "lsh-512-256", "lsh-512-384", "lsh-512-512"),
+        *("sha3-224", "sha3-256", "sha3-384", "sha3-512", "keccak-256"),
+        *("shake128", "shake256", "turboshake128", "turboshake256"),
+    )
+)
+
 
 class HashName(NamedTuple):
     name: str

@@ -4,11 +4,22 @@ The modes do not authenticate: a changed ciphertext decrypts to a changed plaint
 error. The block has 64 bits, so change the key long before 2^32 blocks. Never reuse an IV.
 """
 
+import ctypes
 from _thread import allocate_lock
-from typing import overload
+from collections.abc import Callable
+from typing import Any, NoReturn, overload
 
 from . import _abi
-from ._buffers import Borrowed, Buffer, context_type, output_buffer, require_length, sized, wipe
+from ._buffers import (
+    Borrowed,
+    Buffer,
+    context_type,
+    copy_context,
+    output_buffer,
+    require_length,
+    sized,
+    wipe,
+)
 from ._library import backend_argument, check, integer, lib
 
 __all__ = [
@@ -39,6 +50,7 @@ _C_MODES = {
     (MODE_OFB, 64): _abi.HIGHT_OFB,
     (MODE_CTR, 64): _abi.HIGHT_CTR,
 }
+_CHAIN_OFFSET = _abi.OFFSETS["gemel_hight_ctx", "chain"]
 
 
 class Cipher:
@@ -57,26 +69,47 @@ class Cipher:
         self.segment_size = integer("segment_size", segment_size, segments)
         if (iv is None) != (self.mode == MODE_ECB):
             raise ValueError("ECB takes no iv" if self.mode == MODE_ECB else "iv must be 8 bytes")
-        self.IV = None if iv is None else sized("iv", iv, block_size)
+        start = b"" if iv is None else sized("iv", iv, block_size)
 
         self._backend = backend
         self._direction: int | None = None
         self._lock = allocate_lock()
         self._contexts = [context_type("hight", True)() for _ in (_abi.ENCRYPT, _abi.DECRYPT)]
-        c_mode, start = _C_MODES[self.mode, self.segment_size], self.IV or b""
+        c_mode, chosen = _C_MODES[self.mode, self.segment_size], backend_argument(backend)
         with Borrowed("key", key) as secret:
             require_length("key", secret[1], key_size)
             for direction, context in enumerate(self._contexts):
                 status = lib.hight_init(
-                    context,
-                    c_mode,
-                    direction,
-                    *secret,
-                    start,
-                    len(start),
-                    backend_argument(backend),
+                    context, c_mode, direction, *secret, start, len(start), chosen
                 )
                 check(status, backend)
+
+    @property
+    def IV(self) -> bytes | None:
+        """The feedback so far: after whole blocks, the `iv` that would continue the message."""
+        if self.mode == MODE_ECB:
+            return None
+        with self._lock:
+            context = self._contexts[self._direction or _abi.ENCRYPT]
+            return ctypes.string_at(ctypes.byref(context, _CHAIN_OFFSET), block_size)
+
+    def copy(self) -> "Cipher":
+        """An independent cipher at the same place in the message."""
+        twin = object.__new__(type(self))
+        with self._lock:
+            vars(twin).update(vars(self))
+            twin._contexts = [copy_context(context) for context in self._contexts]
+        twin._lock = allocate_lock()
+        return twin
+
+    def __copy__(self) -> "Cipher":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Cipher":
+        return self.copy()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("cannot pickle a gemel.hight.Cipher, which holds a key")
 
     @overload
     def encrypt(self, data: Buffer) -> bytes: ...
@@ -113,30 +146,67 @@ class Cipher:
         with Borrowed("data", data) as (source, length), self._lock:
             if self._direction not in (None, direction) and self.mode != MODE_ECB:
                 raise TypeError("one cipher object cannot both encrypt and decrypt")
-            update, amount = lib.hight_update, length
-            if nbits is not None:
-                update, amount = (
-                    lib.hight_update_bits,
-                    integer("nbits", nbits, range(8 * length + 1)),
-                )
-                if amount % 8 and self.segment_size != 1:
-                    raise ValueError("nbits must be a multiple of 8, except in CFB1")
-                length = (amount + 7) // 8
+            bits = 8 * length if nbits is None else integer("nbits", nbits, range(8 * length + 1))
+            if bits % 8 and self.segment_size != 1:
+                raise ValueError("nbits must be a multiple of 8, except in CFB1")
+            length = (bits + 7) // 8
             if length % block_size and self.mode in (MODE_ECB, MODE_CBC):
                 raise ValueError(
                     f"data must be whole 8-byte blocks in this mode, not {length} bytes"
                 )
 
-            context = self._contexts[direction]
             if output is None:
                 result = output_buffer(length)
-                check(update(context, source, result, amount), self._backend)
+                self._update(direction, source, result, bits)
             else:
                 with Borrowed("output", output, writable=True) as (target, room):
                     require_length("output", room, length)
-                    check(update(context, source, target, amount), self._backend)
+                    self._update(direction, source, target, bits)
             self._direction = direction
         return result.raw if output is None else None
+
+    def _update(self, direction: int, source: Any, target: Any, bits: int) -> None:
+        context = self._contexts[direction]
+        if bits % 8:
+            status = lib.hight_update_bits(context, source, target, bits)
+        else:
+            status = lib.hight_update(context, source, target, bits // 8)
+        check(status, self._backend)
+
+
+class _CallbackCounter(Cipher):
+    """CTR as PEP 272 has it: the caller's function gives each counter block."""
+
+    def __init__(
+        self, key: Buffer, counter: Callable[[], Buffer], segment_size: int, backend: str | None
+    ) -> None:
+        super().__init__(key, MODE_ECB, None, segment_size, backend)
+        self.mode = MODE_CTR
+        self._counter = counter
+        self._keystream = b""  # what is left of the last block
+
+    @property
+    def IV(self) -> None:
+        return None
+
+    def copy(self) -> NoReturn:
+        raise TypeError("cannot copy a cipher that calls a counter; give it an iv instead")
+
+    def wipe(self) -> None:
+        self._keystream = b""
+        super().wipe()
+
+    def _update(self, direction: int, source: Any, target: Any, bits: int) -> None:
+        length = bits // 8
+        blocks = range(len(self._keystream), length, block_size)
+        counters = b"".join(sized("each counter", self._counter(), block_size) for _ in blocks)
+        fresh = output_buffer(len(counters))
+        super()._update(_abi.ENCRYPT, counters, fresh, 8 * len(counters))
+        keystream = self._keystream + fresh.raw
+        text = int.from_bytes(ctypes.string_at(source, length), "big")
+        text ^= int.from_bytes(keystream[:length], "big")
+        ctypes.memmove(target, text.to_bytes(length, "big"), length)
+        self._keystream = keystream[length:]
 
 
 def new(
@@ -144,14 +214,26 @@ def new(
     mode: int,
     iv: Buffer | None = None,
     *,
+    IV: Buffer | None = None,
+    counter: Callable[[], Buffer] | None = None,
     segment_size: int = 64,
     backend: str | None = None,
 ) -> Cipher:
     """A cipher with a 16-byte key. In CTR, `iv` is the first counter: big-endian, wrapping.
 
-    `segment_size` is CFB's, in bits: 1, 8, 32 or 64. ECB and CBC take whole blocks and do not pad.
+    `IV` is PEP 272's name for `iv`. In CTR, `counter` may replace it: a function that returns the
+    next 8-byte counter block. `segment_size` is CFB's, in bits: 1, 8, 32 or 64. ECB and CBC take
+    whole blocks and do not pad.
     """
-    return Cipher(key, mode, iv, segment_size, backend)
+    if sum(start is not None for start in (iv, IV, counter)) > 1:
+        raise TypeError("give only one of iv, IV and counter")
+    if counter is None:
+        return Cipher(key, mode, IV if iv is None else iv, segment_size, backend)
+    if not callable(counter):
+        raise TypeError(f"counter must be a function, not {type(counter).__name__}")
+    if mode != MODE_CTR:
+        raise ValueError("counter goes with MODE_CTR only")
+    return _CallbackCounter(key, counter, segment_size, backend)
 
 
 def cmac(key: Buffer, data: Buffer, *, length: int = 8, backend: str | None = None) -> bytes:

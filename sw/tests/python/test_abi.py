@@ -53,6 +53,8 @@ def test_constants_and_structures(tmp_path):
         for member, _ in structure._fields_:
             facts[f"offsetof({c_name}, {member})"] = getattr(structure, member).offset
             facts[f"sizeof((({c_name} *)0)->{member})"] = getattr(structure, member).size
+    for (c_name, member), offset in _abi.OFFSETS.items():
+        facts[f"offsetof({c_name}, {member})"] = offset
     assert "GEMEL_ERROR_GPU" in facts
     assert set(STRUCTURES.values()) == {
         each for each in vars(_abi).values() if hasattr(each, "_fields_")

@@ -6,6 +6,7 @@ import hashlib
 import hmac
 import io
 import mmap
+import pickle
 import sys
 import threading
 import tracemalloc
@@ -86,6 +87,26 @@ def test_a_sponge_is_its_definition_on_keccak_p(backend, width):
     first = gemel.keccak_p(block, 5, backend=backend)
     expected = first[:7] + gemel.golden.keccak_p(first, 5)[:7]
     assert gemel.sponge(7, b"abc", width_bits=width, rounds=5, backend=backend).read(14) == expected
+
+
+@pytest.mark.parametrize("name", sorted(gemel.algorithms_available))
+def test_every_listed_name_in_one_call(name):
+    hasher = gemel.new(name, MESSAGE, usedforsecurity=False)
+    length = None if hasher.digest_size else 200
+    assert gemel.digest(name, bytearray(MESSAGE), length=length) == hasher.digest(length)
+
+
+def test_a_generator_may_refill_its_buffer():
+    messages = [MESSAGE[: n % 90] for n in range(600)] + [b"x" * 70_000, b"y" * 70_000, b"z"]
+
+    def refilled():
+        buffer = bytearray()
+        for message in messages:
+            buffer[:] = message
+            yield buffer
+
+    expected = [hashlib.sha3_256(message).digest() for message in messages]
+    assert gemel.hash_many("sha3-256", refilled()) == expected
 
 
 def test_hashlib_protocol():
@@ -247,6 +268,9 @@ def test_wiping():
         (lambda: gemel.hash_many("lsh-256", [b"a", 7]), TypeError, "message"),
         (lambda: gemel.hash_many("lsh-256", b"abc"), TypeError, "messages"),
         (lambda: gemel.hash_many("shake128", [b"a"]), TypeError, "length"),
+        (lambda: gemel.digest("shake128", b"a"), TypeError, "length"),
+        (lambda: gemel.digest("lsh-256", "text"), TypeError, "data"),
+        (lambda: pickle.dumps(gemel.new("lsh-256")), TypeError, "export_state"),
         (lambda: gemel.wipe(b"immutable"), TypeError, "writable"),
     ],
 )

@@ -1,6 +1,8 @@
 """HIGHT's modes, against known answers and their definitions."""
 
+import copy
 import hashlib
+import pickle
 
 import pytest
 
@@ -92,6 +94,7 @@ def test_misuse_is_refused_and_changes_nothing():
     ("arguments", "options", "mentions"),
     [
         ((KEY[:15], hight.MODE_ECB), {}, "key must be 16"),
+        ((KEY, hight.MODE_CBC), {"counter": bytes}, "MODE_CTR"),
         ((KEY, 4, IV), {}, "mode"),
         ((KEY, hight.MODE_ECB, IV), {}, "iv"),
         ((KEY, hight.MODE_CTR), {}, "iv"),
@@ -103,3 +106,49 @@ def test_misuse_is_refused_and_changes_nothing():
 def test_a_bad_argument_is_named(arguments, options, mentions):
     with pytest.raises(ValueError, match=mentions):
         hight.new(*arguments, **options)
+
+
+@pytest.mark.parametrize("duplicate", (copy.copy, copy.deepcopy, hight.Cipher.copy))
+def test_a_copy_has_its_own_state(duplicate):
+    whole = hight.new(KEY, hight.MODE_CTR, IV).encrypt(TEXT)
+    cipher = hight.new(KEY, hight.MODE_CTR, IV)
+    cipher.encrypt(TEXT[:5])
+    twin = duplicate(cipher)
+    assert cipher.encrypt(TEXT[5:]) == whole[5:]
+    cipher.wipe()
+    assert twin.encrypt(TEXT[5:]) == whole[5:]
+
+
+@pytest.mark.parametrize("direction", ("encrypt", "decrypt"))
+@pytest.mark.parametrize(
+    ("mode", "segment"),
+    [
+        *((mode, 64) for mode in (hight.MODE_CBC, hight.MODE_OFB, hight.MODE_CTR)),
+        *((hight.MODE_CFB, segment) for segment in (1, 8, 32, 64)),
+    ],
+)
+def test_the_updated_iv_continues_the_message(mode, segment, direction):
+    first = hight.new(KEY, mode, IV=IV, segment_size=segment)
+    assert first.IV == IV
+    getattr(first, direction)(TEXT[:24])
+    second = hight.new(KEY, mode, IV=first.IV, segment_size=segment)
+    assert getattr(second, direction)(TEXT[24:48]) == getattr(first, direction)(TEXT[24:48])
+
+
+def test_a_counter_function_is_called_once_a_block():
+    blocks = (number.to_bytes(8, "little") for number in range(4))
+    stream = b"".join(golden.hight_block(KEY, n.to_bytes(8, "little")) for n in range(4))
+    cipher = hight.new(KEY, hight.MODE_CTR, counter=blocks.__next__)
+    pieces = [cipher.decrypt(piece) for piece in (TEXT[:3], b"", TEXT[3:8], TEXT[8:32])]
+    assert b"".join(pieces) == xor(TEXT, stream)
+    with pytest.raises(TypeError, match="counter"):
+        copy.copy(cipher)
+    with pytest.raises(ValueError, match="each counter must be 8"):
+        hight.new(KEY, hight.MODE_CTR, counter=lambda: bytes(16)).encrypt(TEXT)
+    with pytest.raises(TypeError, match="only one"):
+        hight.new(KEY, hight.MODE_CTR, IV, counter=blocks.__next__)
+
+
+def test_pickling_is_refused_in_plain_words():
+    with pytest.raises(TypeError, match="holds a key"):
+        pickle.dumps(hight.new(KEY, hight.MODE_ECB))
