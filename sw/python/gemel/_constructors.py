@@ -36,9 +36,9 @@ def _fed(hash_object: Hash, data: Buffer) -> Hash:
     return hash_object
 
 
-def _lsh_object(family: str, context: Context, name: str, algorithm: HashName) -> Hash:
+def _lsh_object(context: Context, algorithm: HashName) -> Hash:
     digest_size = (algorithm.digest_bits + 7) // 8
-    return Hash(calls_of(family), context, name, digest_size, algorithm.size // 2)
+    return Hash(calls_of("lsh"), context, algorithm.name, digest_size, algorithm.size // 2)
 
 
 def _sponge_object(context: Context, name: str, params: SpongeParams) -> Hash:
@@ -72,19 +72,32 @@ def new(
     check(
         lib.lsh_init(context, word_bits, algorithm.digest_bits, backend_argument(backend)), backend
     )
-    return _fed(_lsh_object("lsh", context, algorithm.name, algorithm), data)
+    return _fed(_lsh_object(context, algorithm), data)
 
 
 def hmac(name: str, key: Buffer, data: Buffer = b"", *, backend: str | None = None) -> Hash:
-    """HMAC over the LSH variant `name`, with the key kept where `wipe` can reach it."""
+    """HMAC over the LSH or SHA-3 variant `name`, with the key kept where `wipe` can reach it."""
     algorithm = parse_hash(name)
-    if algorithm.family != "lsh":
-        raise ValueError(f"name must be an LSH variant; for {name}, use the standard hmac module")
-    context = context_type("lsh_hmac", True)()
-    variant = (algorithm.size // 8, algorithm.digest_bits)
+    if algorithm.family == "lsh":
+        variant, block_size = [algorithm.size // 8, algorithm.digest_bits], algorithm.size // 2
+    elif algorithm.family == "sha3":
+        variant, block_size = [algorithm.digest_bits], sponge_params(algorithm).rate
+    else:
+        raise ValueError(f"name must be an LSH or SHA-3 variant, not {name!r}")
+    family = f"{algorithm.family}_hmac"
+    context, init = context_type(family, True)(), getattr(lib, f"{family}_init")
     with Borrowed("key", key) as secret:
-        check(lib.lsh_hmac_init(context, *variant, *secret, backend_argument(backend)), backend)
-    return _fed(_lsh_object("lsh_hmac", context, f"hmac-{algorithm.name}", algorithm), data)
+        check(init(context, *variant, *secret, backend_argument(backend)), backend)
+    digest_size = (algorithm.digest_bits + 7) // 8
+    mac = Hash(calls_of(family), context, f"hmac-{algorithm.name}", digest_size, block_size)
+    return _fed(mac, data)
+
+
+def hight_cmac(key: bytes, backend: str | None) -> Hash:
+    """CMAC in pieces, for the command. It takes whole bytes only."""
+    context = context_type("hight_cmac", True)()
+    check(lib.hight_cmac_init(context, key, len(key), backend_argument(backend)), backend)
+    return Hash(calls_of("hight_cmac"), context, "hight-cmac", 8, 8)
 
 
 def turboshake(
@@ -141,14 +154,28 @@ def kmac(
         bits = 8 * integer("digest_size", digest_size, LENGTHS)
     else:
         bits = 2 * strength if digest_bits is None else integer("digest_bits", digest_bits, LENGTHS)
+    return _fed(kmac_of_bits(strength, key, None, bits, customization, backend), data)
+
+
+def kmac_of_bits(
+    strength: int,
+    key: Buffer,
+    key_bits: int | None,
+    tag_bits: int,
+    customization: Buffer,
+    backend: str | None,
+) -> Hash:
+    """KMAC whose key, as in some vector files, may end inside a byte."""
     context = context_type("sponge", True)()
     with Borrowed("key", key) as (secret, length), Borrowed("customization", customization) as s:
+        used = 8 * length if key_bits is None else key_bits
+        used = integer("key_bits", used, range(8 * length + 1))
         status = lib.kmac_init_bits(
-            context, strength, secret, 8 * length, *s, bits, backend_argument(backend)
+            context, strength, secret, used, *s, tag_bits, backend_argument(backend)
         )
     check(status, backend)
-    name = f"kmac{strength}" if bits else f"kmacxof{strength}"
-    return _fed(_sponge_object(context, name, _params_of(context)), data)
+    name = f"kmac{strength}" if tag_bits else f"kmacxof{strength}"
+    return _sponge_object(context, name, _params_of(context))
 
 
 def sponge(
@@ -212,4 +239,4 @@ def import_state(blob: Buffer, *, backend: str | None = None) -> Hash:
     word_bits, digest_bits = ctypes.c_uint(), ctypes.c_uint()
     check(lib.lsh_get_params(context, ctypes.byref(word_bits), ctypes.byref(digest_bits)))
     algorithm = parse_hash(f"lsh-{8 * word_bits.value}-{digest_bits.value}")
-    return _lsh_object("lsh", context, algorithm.name, algorithm)
+    return _lsh_object(context, algorithm)

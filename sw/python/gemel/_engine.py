@@ -1,9 +1,7 @@
 """What the command computes with: the C library here, or a board behind a serial port."""
 
-import hmac as standard_hmac
 import re
-from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from . import _constructors as hashes
 from . import hight
@@ -68,9 +66,6 @@ class Library:
         size = (case.output_bits + 7) // 8
         if case.algorithm == "hight-cmac":
             return hight.cmac(case.key, case.message, backend=self._backend)[:size]
-        if case.algorithm.startswith("hmac-sha3"):
-            sha3: Any = partial(hashes.new, case.algorithm[len("hmac-") :], backend=self._backend)
-            return standard_hmac.new(case.key, case.message, sha3).digest()[:size]
 
         hasher = self._start(case)
         hasher.update_bits(case.message, case.message_bits)

@@ -121,7 +121,7 @@ def test_hashlib_protocol():
         assert ours.digest() == hashlib.sha3_256(MESSAGE).digest()
 
 
-@pytest.mark.parametrize("name", ("lsh-256-224", "lsh-512-512"))
+@pytest.mark.parametrize("name", ("lsh-256-224", "lsh-512-512", "sha3-224", "sha3-512"))
 def test_hmac_keys_around_the_block_size(backend, name):
     block = gemel.new(name).block_size
     for key in (MESSAGE[:size] for size in (0, 1, block - 1, block, block + 1)):
@@ -268,6 +268,7 @@ def test_wiping():
         (lambda: gemel.hash_many("lsh-256", [b"a", 7]), TypeError, "message"),
         (lambda: gemel.hash_many("lsh-256", b"abc"), TypeError, "messages"),
         (lambda: gemel.hash_many("shake128", [b"a"]), TypeError, "length"),
+        (lambda: gemel.hmac("shake128", b"key"), ValueError, "LSH or SHA-3"),
         (lambda: gemel.digest("shake128", b"a"), TypeError, "length"),
         (lambda: gemel.digest("lsh-256", "text"), TypeError, "data"),
         (lambda: pickle.dumps(gemel.new("lsh-256")), TypeError, "export_state"),
