@@ -34,7 +34,7 @@ class CipherName(NamedTuple):
     segment_bits: int
 
 
-def _spelling(name: str) -> str:
+def spelling_of(name: str) -> str:
     if not isinstance(name, str):
         raise TypeError(f"name must be a string, not {type(name).__name__}")
     return name.lower().replace("_", "-")
@@ -42,7 +42,7 @@ def _spelling(name: str) -> str:
 
 @lru_cache(maxsize=64)
 def parse_hash(name: str) -> HashName:
-    spelling = _spelling(name)
+    spelling = spelling_of(name)
     if lsh := re.fullmatch("lsh-(256|512)(?:-([1-9][0-9]{0,2}))?", spelling):
         size, bits = int(lsh[1]), int(lsh[2] or lsh[1])
         if bits <= size:
@@ -56,7 +56,7 @@ def parse_hash(name: str) -> HashName:
 
 
 def parse_cipher(name: str) -> CipherName:
-    found = re.fullmatch("hight-(?:(ecb|cbc|ofb|ctr)|cfb(1|8|32|64)?)", _spelling(name))
+    found = re.fullmatch("hight-(?:(ecb|cbc|ofb|ctr)|cfb(1|8|32|64)?)", spelling_of(name))
     if not found:
         raise ValueError(f"unknown cipher {name!r}; choose from {CIPHER_NAMES}")
     if found[1]:

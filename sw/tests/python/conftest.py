@@ -1,3 +1,4 @@
+import errno
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import gemel
+from gemel import _cli
 
 settings.register_profile(
     "seeded",
@@ -47,8 +49,18 @@ class Command:
         self.folder = folder
 
     def __call__(self, *arguments, stdin=b"", status=0):
-        command = [sys.executable, "-m", "gemel", *map(str, arguments)]
+        return self._run([sys.executable, "-m", "gemel", *map(str, arguments)], stdin, status)
+
+    def shell(self, script, status=0):
+        """For what takes a redirection, a umask or a limit."""
+        function = f'gemel() {{ "{sys.executable}" -m gemel "$@"; }}'
+        return self._run(["bash", "-c", f"{function}\n{script}"], b"", status)
+
+    def _run(self, command, stdin, status):
         done = subprocess.run(command, input=stdin, cwd=self.folder, capture_output=True)
+        return self._checked(done, status)
+
+    def _checked(self, done, status):
         done.out, done.err = os.fsdecode(done.stdout), done.stderr.decode()
         assert done.returncode == status and "Traceback" not in done.err, done.out + done.err
         return done
@@ -63,3 +75,42 @@ class Command:
 @pytest.fixture
 def command(tmp_path):
     return Command(tmp_path)
+
+
+class InlineCommand(Command):
+    """The same in this process, which is far quicker. It has no standard input."""
+
+    def __init__(self, folder, capture):
+        super().__init__(folder)
+        self.capture = capture
+
+    def __call__(self, *arguments, stdin=b"", status=0):
+        assert not stdin
+        try:
+            code = _cli.main([*map(str, arguments)])
+        except SystemExit as stop:
+            code = stop.code
+        done = subprocess.CompletedProcess(arguments, code, *self.capture.readouterr())
+        return self._checked(done, status)
+
+
+@pytest.fixture
+def inline(tmp_path, capfdbinary, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(_cli, "_handle_signals", lambda: None)
+    return InlineCommand(tmp_path, capfdbinary)
+
+
+@pytest.fixture
+def locked_folder(tmp_path, monkeypatch):
+    """A folder that cannot be listed. Permissions alone would not stop root."""
+    scandir = os.scandir
+
+    def guarded(path):
+        if str(path).endswith("locked"):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES), path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    (tmp_path / "locked").mkdir()
+    return tmp_path / "locked"

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import gemel
+from gemel import _library
 
 ROOT = Path(__file__).resolve().parents[3]
 
@@ -55,3 +56,20 @@ def test_the_package_needs_no_test_or_eda_library():
     )
     loaded = set(run(sys.executable, "-c", everything).split())
     assert "gemel._cli.kat" in loaded and not loaded & {"cocotb", "pytest", "bitwuzla", "tools"}
+
+
+@pytest.mark.parametrize(
+    ("platform", "name"),
+    [
+        ("linux", "libgemel.so"),
+        ("darwin", "libgemel.dylib"),
+        ("win32", "gemel.dll"),
+        ("win32", "libgemel.dll"),
+    ],
+)
+def test_the_bundled_library_is_found_by_its_platforms_name(tmp_path, monkeypatch, platform, name):
+    (tmp_path / name).symlink_to(_library.lib._shared_object._name)
+    monkeypatch.delenv("GEMEL_LIBRARY", raising=False)
+    monkeypatch.setattr(_library, "__file__", str(tmp_path / "_library.py"))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert _library._Library().kernel_count() == _library.lib.kernel_count()

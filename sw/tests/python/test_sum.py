@@ -91,6 +91,42 @@ def test_tagged_lines_choose_the_algorithm_unless_a_flag_does(command, files):
     assert "no properly formatted" in command.refuses("sum", "-c", "-a", "sha3-256", stdin=listing)
 
 
+@pytest.mark.parametrize(
+    ("listed", "flags", "warns"),
+    [
+        (("-a", "shake128", "-l", 8), ("-a", "shake128"), True),
+        (("-a", "shake128", "-l", 8), ("-a", "shake128", "-l", 8), False),
+        (("-a", "shake128", "-l", 128, "--tag"), (), False),
+        (("-a", "lsh-256-8", "--tag"), (), True),
+        (("-a", "lsh-256-8", "--tag"), ("-a", "lsh-256-8"), False),
+    ],
+)
+def test_a_short_digest_that_nobody_asked_for(inline, files, tmp_path, listed, flags, warns):
+    (tmp_path / "list").write_text(inline("sum", *listed, "plain").out)
+    assert ("fewer than 128 bits" in inline("sum", "-c", *flags, "list").err) == warns
+
+
+def test_a_tree_is_listed_whole_and_in_order(command, tmp_path):
+    names = ["tree/.hidden", "tree/a/deep/x", "tree/b", "tree/link/y"]
+    for folder in ("tree/a/deep", "tree/empty", "outside"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "tree/link").symlink_to("../outside")
+    (tmp_path / "tree/a/loop").symlink_to("..")
+    os.mkfifo(tmp_path / "tree/pipe")
+    for name in names:
+        (tmp_path / name).write_text(name)
+    assert "tree/pipe: not a regular" in command.shell("gemel sum -r tree > tree/SUMS").err
+    expected = [f"{gemel.digest('lsh-256', name.encode()).hex()}  {name}" for name in names]
+    assert (tmp_path / "tree/SUMS").read_text().splitlines() == expected
+
+
+def test_what_cannot_be_read_in_a_tree_fails_the_run(inline, tmp_path, locked_folder):
+    assert "locked: Permission denied" in inline("sum", "-r", status=1).err
+    locked_folder.rmdir()
+    (tmp_path / "broken").symlink_to("absent")
+    assert "broken: No such file" in inline("sum", "-r", status=1).err
+
+
 def test_large_files_come_out_right_and_in_order(command, tmp_path):
     sizes = (3_500_001, 0, 65_536, 65_537, 65_536 + 2**20, 5) * 3
     contents = {f"f{index}": Random(index).randbytes(size) for index, size in enumerate(sizes)}

@@ -65,7 +65,7 @@ def test_info_walks_the_kernel_table(command):
 def test_help_and_a_missing_library(command, monkeypatch):
     monkeypatch.setenv("GEMEL_LIBRARY", "absent.so")
     assert "encrypt" in command("--help").out
-    for name in ("sum", "encrypt", "kat", "vectors", "info"):
+    for name in ("sum", "mac", "encrypt", "kat", "vectors", "info"):
         assert command(name, "--help").out.startswith(f"usage: gemel {name}")
     assert "make library" in command.refuses("info")
     assert "COMMAND" in command.refuses()

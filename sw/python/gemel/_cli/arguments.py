@@ -8,6 +8,7 @@ from .. import __version__
 from .._names import CIPHER_NAMES, HASH_NAMES
 
 DEFAULT_HASH = "lsh-256-256"
+MAC_NAMES = "hmac-lsh-256|512[-N], hmac-sha3-224|256|384|512, kmac128|256, hight-cmac"
 VECTOR_TARGETS = (
     "lsh-256|512-compress, lsh-256|512-step, hight-block, hight-round, "
     "keccak-p200|400|800|1600, keccak-pWIDTH-round, or any hash or cipher"
@@ -28,7 +29,7 @@ def _number(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
-def _flag(parser: argparse.ArgumentParser, names: str, text: str) -> None:
+def _flag(parser: "argparse._ActionsContainer", names: str, text: str) -> None:
     parser.add_argument(*names.split(), action="store_true", help=text)
 
 
@@ -41,6 +42,19 @@ def _backend(parser: "argparse._ActionsContainer") -> None:
 def _output_length(parser: argparse.ArgumentParser) -> None:
     text = "output length of a SHAKE or TurboSHAKE (default: twice its strength)"
     parser.add_argument("-l", "--length", metavar="BITS", type=_number(8, 1 << 23), help=text)
+
+
+def _jobs(parser: argparse.ArgumentParser) -> None:
+    text = "files at once (default: one a CPU)"
+    parser.add_argument("-j", "--jobs", metavar="N", type=_number(1, 64), help=text)
+
+
+def _key(parser: argparse.ArgumentParser, forms: str) -> None:
+    key = parser.add_mutually_exclusive_group(required=True)
+    key.add_argument("--key-file", metavar="PATH", help=f"holds {forms}")
+    key.add_argument("--key", metavar="HEX", help="other users of the machine can see this in ps")
+    text = "of the key file (default: as its contents show)"
+    parser.add_argument("--key-format", choices=("raw", "hex"), help=text)
 
 
 def _baud(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +82,7 @@ def _sum(parser: argparse.ArgumentParser) -> None:
     )
     _output_length(parser)
     _flag(parser, "-c --check", "read checksum lists from the FILEs and check them")
+    _flag(parser, "-r --recursive", "hash every file below each folder (default: this one)")
     _flag(parser, "--tag", "write BSD-style lines, which name the algorithm")
     _flag(parser, "-b --binary", "mark each name with *")
     parser.add_argument(
@@ -79,10 +94,23 @@ def _sum(parser: argparse.ArgumentParser) -> None:
     _flag(parser, "--status", "with -c: print nothing; the exit status tells")
     _flag(parser, "--strict", "with -c: fail on an improperly formatted line")
     _flag(parser, "-w --warn", "with -c: report each improperly formatted line")
-    parser.add_argument(
-        "-j", "--jobs", metavar="N", type=_number(1, 64), help="files at once (default: one a CPU)"
-    )
+    _jobs(parser)
     _engine(parser)
+
+
+def _mac(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, is standard input")
+    parser.add_argument("-a", "--algorithm", metavar="ALG", required=True, help=MAC_NAMES)
+    _key(parser, "the key's bytes, or hex digits")
+    text = "of a tag (default: all of it; in KMAC, twice the strength)"
+    parser.add_argument("-l", "--length", metavar="BITS", type=_number(32, 1 << 16), help=text)
+    parser.add_argument("--customization", metavar="TEXT", help="KMAC's string S (default: empty)")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--verify", metavar="HEX", help="check one FILE against this tag")
+    _flag(either, "-c --check", "read lists of tags from the FILEs and check them")
+    _flag(parser, "--quiet", "when checking: do not print OK")
+    _jobs(parser)
+    _backend(parser)
 
 
 def _crypt(parser: argparse.ArgumentParser) -> None:
@@ -94,9 +122,7 @@ def _crypt(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", default="-", metavar="FILE", help="default: standard input"
     )
     parser.add_argument("-a", "--algorithm", metavar="ALG", required=True, help=CIPHER_NAMES)
-    key = parser.add_mutually_exclusive_group(required=True)
-    key.add_argument("--key-file", metavar="PATH", help="holds 16 bytes, or 32 hex digits")
-    key.add_argument("--key", metavar="HEX", help="32 hex digits, which other users can see in ps")
+    _key(parser, "16 bytes, or 32 hex digits")
     parser.add_argument("--iv", metavar="HEX", help="16 hex digits; in CTR, the first counter")
     parser.add_argument(
         "--padding", choices=("pkcs7", "none"), help="default: pkcs7 in ECB and CBC"
@@ -148,6 +174,7 @@ def _vectors(parser: argparse.ArgumentParser) -> None:
 # Name: module, flags, summary.
 _COMMANDS = {
     "sum": ("sum", _sum, "print or check checksums, as sha256sum does"),
+    "mac": ("mac", _mac, "make or verify HMAC, KMAC and CMAC tags"),
     "encrypt": ("crypt", _crypt, "encrypt a file with HIGHT"),
     "decrypt": ("crypt", _crypt, "decrypt a file with HIGHT"),
     "kat": ("kat", _kat, "run known-answer files, or answer a .req file"),
@@ -165,7 +192,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _Parser(prog=f"gemel {command}", description=f"{summary[0].upper()}{summary[1:]}.")
     parser.set_defaults(command=command, module=module)
     add_flags(parser)
-    if command not in ("sum", "kat"):
+    if command not in ("sum", "mac", "kat"):
         return parser.parse_args(arguments)
 
     # Flags may stand between files, and argparse mishandles `--` when they do.

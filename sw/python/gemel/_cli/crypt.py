@@ -1,40 +1,18 @@
 """`gemel encrypt` and `gemel decrypt`. The output is the bare ciphertext: no header, IV or tag."""
 
 import hmac
-import sys
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from .._engine import Crypter
 from .._names import parse_cipher
 from ..hight import block_size, key_size
 from .common import open_engine
-from .output import Progress, open_input, open_output, size_of
-
-_MAX_KEY_FILE_BYTES = 1 << 10
-
-
-def _from_hex(text: str, size: int, complaint: str) -> bytes:
-    """The complaint never quotes the text, which may be a key."""
-    try:
-        value = bytes.fromhex(text.strip().lower().removeprefix("0x"))
-    except ValueError:
-        value = b""
-    if len(value) != size:
-        raise ValueError(complaint)
-    return value
-
-
-def _key(options: Namespace) -> bytes:
-    if options.key is not None:
-        return _from_hex(options.key, key_size, "--key must be 32 hex digits (16 bytes)")
-    with Path(options.key_file).open("rb") as stream:
-        content = stream.read(_MAX_KEY_FILE_BYTES)
-    if len(content) == key_size:
-        return content
-    complaint = f"{options.key_file}: a key file holds exactly 16 bytes, or 32 hex digits"
-    return _from_hex(content.decode("utf-8-sig", "replace"), key_size, complaint)
+from .keys import from_hex, read_key
+from .outfile import open_output, refuse_to_overwrite
+from .output import Progress
+from .streams import open_input, size_of
 
 
 def _iv(options: Namespace, mode: str) -> bytes | None:
@@ -42,8 +20,12 @@ def _iv(options: Namespace, mode: str) -> bytes | None:
         if options.iv is not None:
             raise ValueError("hight-ecb takes no --iv")
         return None
-    complaint = f"hight-{mode} needs --iv with 16 hex digits (8 bytes), new for each message"
-    return _from_hex(options.iv or "", block_size, complaint)
+    iv = from_hex(options.iv or "")
+    if iv is None or len(iv) != block_size:
+        raise ValueError(
+            f"hight-{mode} needs --iv with 16 hex digits (8 bytes), new for each message"
+        )
+    return iv
 
 
 def _whole_blocks(chunks: Iterable[bytes], advice: str) -> Iterator[bytes]:
@@ -91,17 +73,24 @@ def _transform(
 
 def run(options: Namespace) -> int:
     algorithm, mode, _ = parse_cipher(options.algorithm)
-    key, iv = _key(options), _iv(options, mode)
+    key, iv = read_key(options, [options.file], key_size), _iv(options, mode)
     if options.padding == "pkcs7" and mode not in ("ecb", "cbc"):
         raise ValueError(f"{algorithm} takes any length, and has no padding")
-    if options.command == "encrypt" and options.output == "-" and sys.stdout.isatty():
+    if options.command == "encrypt" and options.output == "-" and os.isatty(1):
         raise ValueError("not writing ciphertext to a terminal; give -o PATH, or redirect it")
+    if options.key_file is not None:
+        refuse_to_overwrite(options.output, options.key_file, "the key")
 
-    with open_input(options.file) as source, open_engine(options) as engine:
+    # The input is closed before the output replaces it, as Windows requires.
+    with (
+        open_engine(options) as engine,
+        open_output(options.output, source=options.file) as write,
+        open_input(options.file) as source,
+        Progress(size_of(options.file)) as progress,
+    ):
         crypter = engine.crypter(algorithm, key, iv, options.command == "decrypt")
         chunks = iter(lambda: source.read(engine.read_bytes), b"")
-        with open_output(options.output) as target, Progress(size_of(options.file)) as progress:
-            for chunk in _transform(chunks, crypter, mode, options):
-                target.write(chunk)
-                progress.advance(len(chunk))
+        for chunk in _transform(chunks, crypter, mode, options):
+            write(chunk)
+            progress.advance(len(chunk))
     return 0

@@ -4,12 +4,14 @@ import io
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import NamedTuple
 
-from .._engine import Engine
-from .output import Progress, open_input, size_of
+from .._engine import Engine, Hasher
+from .output import Progress
+from .streams import open_input, size_of
 
 _MAX_DEFAULT_JOBS = 12  # each holds two chunks
 _SMALL_FILE_BYTES = 1 << 16  # below this, handing a file to a thread costs more than it saves
@@ -17,8 +19,7 @@ _SMALL_FILE_BYTES = 1 << 16  # below this, handing a file to a thread costs more
 
 class Job(NamedTuple):
     name: str
-    algorithm: str
-    digest_size: int
+    start: Callable[[], Hasher]
 
 
 def _chunks(stream: io.BufferedReader, size: int) -> Iterator[bytes | memoryview]:
@@ -38,7 +39,7 @@ def _chunks(stream: io.BufferedReader, size: int) -> Iterator[bytes | memoryview
             spare, filling = filling, spare
 
 
-class FileHasher:
+class _FileHasher:
     def __init__(self, engine: Engine, jobs: int | None, progress: Progress) -> None:
         self._engine = engine
         self._progress = progress
@@ -47,7 +48,6 @@ class FileHasher:
         self._threads = (jobs or default) if engine.is_local else 1
 
     def digests(self, jobs: Iterable[Job]) -> Generator[bytes | OSError, None, None]:
-        """For each job in turn, its digest or why its file could not be read."""
         pending: deque[Job | Future[bytes | OSError]] = deque()
         with ThreadPoolExecutor(self._threads) as pool:
             try:
@@ -71,7 +71,7 @@ class FileHasher:
     def _digest(self, job: Job) -> bytes | OSError:
         try:
             with open_input(job.name) as stream:
-                hasher = self._engine.hasher(job.algorithm, job.digest_size)
+                hasher = job.start()
                 for chunk in _chunks(stream, self._engine.read_bytes):
                     if self._stopping.is_set():
                         raise InterruptedError
@@ -81,3 +81,15 @@ class FileHasher:
             error.filename = job.name
             return error
         return hasher.digest()
+
+
+def hash_files(jobs: list[Job], engine: Engine, threads: int | None) -> Iterator[bytes | OSError]:
+    """For each job in turn, its digest or why its file could not be read.
+
+    The caller may print between results: the progress bar is out of the way.
+    """
+    progress = Progress(sum(size_of(job.name) or 0 for job in jobs) or None)
+    with progress, closing(_FileHasher(engine, threads, progress).digests(jobs)) as digests:
+        for digest in digests:
+            with progress.hidden():
+                yield digest

@@ -1,13 +1,12 @@
-"""Messages, progress, and files that appear whole or not at all."""
+"""Messages, results and progress."""
 
-import io
 import os
-import stat
-import sys
 from _thread import allocate_lock
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from .streams import write_all
 
 
 def printable(text: str) -> str:
@@ -24,32 +23,16 @@ def describe(error: Exception) -> str:
 
 
 def warn(message: str) -> None:
-    print(f"gemel: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # with nowhere to complain, the exit status still tells
+        write_all(2, os.fsencode(f"gemel: {printable(message)}\n"))
 
 
-def write(data: bytes | str) -> None:
-    """To standard output, unbuffered, so that an error surfaces here and not at exit."""
-    remaining = memoryview(os.fsencode(data))
-    while remaining:
-        remaining = remaining[os.write(1, remaining) :]
+def write(text: str) -> None:
+    write_all(1, os.fsencode(text))
 
 
 def say(line: str) -> None:
     write(f"{printable(line)}\n")
-
-
-def open_input(name: str) -> io.BufferedReader:
-    """`-` is standard input."""
-    return open(0 if name == "-" else name, "rb", closefd=name != "-")
-
-
-def size_of(name: str) -> int | None:
-    """The size of a regular file, or None for anything else."""
-    try:
-        status = os.stat(0 if name == "-" else name)  # noqa: PTH116
-    except (OSError, ValueError):
-        return None
-    return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 class Progress:
@@ -58,7 +41,7 @@ class Progress:
     def __init__(self, total: int | None, unit: str = "B") -> None:
         self._bar: Any = None
         self._lock = allocate_lock()
-        if sys.stderr.isatty():
+        if os.isatty(2):
             from tqdm import tqdm
 
             self._bar = tqdm(total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False)
@@ -82,29 +65,3 @@ class Progress:
     def __exit__(self, *exception: object) -> None:
         if self._bar is not None:
             self._bar.close()
-
-
-@contextmanager
-def open_output(name: str) -> Iterator[BinaryIO]:
-    """A regular file is replaced only when the block ends well. `-` is standard output."""
-    from pathlib import Path
-
-    if name == "-" or (Path(name).exists() and not Path(name).is_file()):
-        with open(1 if name == "-" else name, "wb", closefd=name != "-") as stream:
-            yield stream
-        return
-
-    target = Path(name).resolve()
-    partial = target.with_name(f".gemel-{os.urandom(8).hex()}")
-    try:
-        stream = partial.open("xb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
-    try:
-        with stream:
-            if target.exists():
-                partial.chmod(stat.S_IMODE(target.stat().st_mode))
-            yield stream
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -20,7 +20,8 @@ from ..vectorfile import (
 )
 from ..vectorfile._infer import digest_bits
 from ..vectorfile._order import reverse_blocks
-from .output import open_output, say
+from .outfile import open_output
+from .output import say
 
 # A name and its value; None stands for the blank line between records.
 _Line = tuple[str, bytes | str] | None
@@ -111,8 +112,8 @@ def answer_request(path: Path, engine: Engine, options: Namespace) -> None:
             response.append(line)
         response += answers.get(number, [])
 
-    with open_output(target) as stream:
+    with open_output(target) as write:
         text = "\n".join(response).rstrip("\n") + "\n"
-        stream.write(text.encode(errors="surrogateescape"))
+        write(text.encode(errors="surrogateescape"))
     if target != "-":
         say(f"{path}: {len(cases)} answered in {target}")

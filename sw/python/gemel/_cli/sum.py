@@ -3,20 +3,25 @@
 import os
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing
+from functools import partial
 
 from .._engine import Engine
 from .._names import HashName, parse_hash
 from .arguments import DEFAULT_HASH
-from .checklist import Entry, cleaned, escaped, format_line, parse_line
+from .checklist import Entry, format_line, list_lines, parse_line, verdict_line
 from .common import digest_size, open_engine
-from .filehash import FileHasher, Job
-from .output import Progress, describe, open_input, size_of, warn, write
+from .filehash import Job, hash_files
+from .folders import files_below, is_special
+from .output import describe, warn, write
+from .streams import same_file
 
-_MAX_LINE_BYTES = 4 << 20
+_SHORTEST_SAFE_BITS = 128
 _WARNINGS = {
     "malformed": ("line is improperly formatted", "lines are improperly formatted"),
+    "short": (
+        f"checksum has fewer than {_SHORTEST_SAFE_BITS} bits, and proves little",
+        f"checksums have fewer than {_SHORTEST_SAFE_BITS} bits, and prove little",
+    ),
     "unreadable": ("listed file could not be read", "listed files could not be read"),
     "wrong": ("computed checksum did NOT match", "computed checksums did NOT match"),
 }
@@ -25,7 +30,8 @@ _WARNINGS = {
 def run(options: Namespace) -> int:
     misplaced: tuple[str, ...]
     if options.check:
-        misplaced, problem = ("tag", "binary", "zero"), "is meaningless when verifying checksums"
+        misplaced = ("tag", "binary", "zero", "recursive")
+        problem = "is meaningless when verifying checksums"
     else:
         misplaced = ("ignore_missing", "quiet", "status", "strict", "warn")
         problem = "is meaningful only when verifying checksums"
@@ -34,74 +40,96 @@ def run(options: Namespace) -> int:
             raise ValueError(f"the --{flag.replace('_', '-')} option {problem}")
 
     algorithm = parse_hash(DEFAULT_HASH if options.algorithm is None else options.algorithm)
-    names = options.files or ["-"]
+    names = options.files or [os.curdir if options.recursive else "-"]
     with open_engine(options) as engine:
         if options.check:
             results = [_check_list(name, algorithm, engine, options) for name in names]
             return 0 if all(results) else 1
-        size = digest_size(algorithm, options.length)
-        status = 0
-        for job, digest in _hash([Job(n, algorithm.name, size) for n in names], engine, options):
-            if isinstance(digest, OSError):
-                warn(describe(digest))
-                status = 1
-            else:
-                entry = Entry(job.name, algorithm, digest)
-                write(format_line(entry, tag=options.tag, binary=options.binary, zero=options.zero))
-        return status
+        return 0 if _print_list(names, algorithm, engine, options) else 1
 
 
-def _hash(
-    jobs: list[Job], engine: Engine, options: Namespace
-) -> Iterator[tuple[Job, bytes | OSError]]:
-    """The caller may print between results: the progress bar is out of the way."""
-    progress = Progress(sum(size_of(job.name) or 0 for job in jobs) or None)
-    with progress, closing(FileHasher(engine, options.jobs, progress).digests(jobs)) as digests:
-        for result in zip(jobs, digests):
-            with progress.hidden():
-                yield result
+def _with_folders_opened(names: list[str]) -> tuple[list[str], bool]:
+    """The files, and whether every folder could be listed."""
+    files, complete = [], True
+    for name in names:
+        if name == "-" or not os.path.isdir(name):  # noqa: PTH112
+            files.append(name)
+            continue
+        for found in files_below(name):
+            if isinstance(found, OSError):
+                warn(describe(found))
+                complete = False
+            elif is_special(found):
+                warn(f"{found}: not a regular file, so it is left out")
+            elif not same_file(found, 1):  # a list cannot hold its own checksum
+                files.append(found)
+    return files, complete
 
 
-def _is_wanted(entry: Entry, algorithm: HashName, options: Namespace) -> bool:
-    """A list cannot choose a weaker algorithm or a shorter output than the flags ask for."""
-    if options.algorithm and entry.algorithm != algorithm:
-        return False
-    return not options.length or len(entry.digest) == (options.length + 7) // 8
+def _print_list(names: list[str], algorithm: HashName, engine: Engine, options: Namespace) -> bool:
+    start = partial(engine.hasher, algorithm.name, digest_size(algorithm, options.length))
+    files, complete = _with_folders_opened(names) if options.recursive else (names, True)
+    label = algorithm.name.upper() if options.tag else ""
+    jobs = [Job(name, start) for name in files]
+    for digest, name in zip(hash_files(jobs, engine, options.jobs), files):
+        if isinstance(digest, OSError):
+            warn(describe(digest))
+            complete = False
+        else:
+            write(format_line(Entry(name, digest, label), binary=options.binary, zero=options.zero))
+    return complete
 
 
-def _read_list(name: str, algorithm: HashName, options: Namespace) -> tuple[list[Entry], int]:
+def _algorithm_of(entry: Entry, default: HashName, options: Namespace) -> HashName | None:
+    """None if the line does not fit. It cannot choose another algorithm or length than a flag's."""
+    try:
+        algorithm = parse_hash(entry.label) if entry.label else default
+    except ValueError:
+        return None
+    for bits in (algorithm.digest_bits, options.length):
+        if bits and len(entry.digest) != (bits + 7) // 8:
+            return None
+    return None if options.algorithm and algorithm != default else algorithm
+
+
+def _read_list(
+    name: str, default: HashName, options: Namespace
+) -> tuple[list[tuple[Entry, HashName]], int]:
     """The entries, and the number of improperly formatted lines."""
     entries, malformed = [], 0
-    with open_input(name) as stream:
-        for number, raw in enumerate(iter(lambda: stream.readline(_MAX_LINE_BYTES), b""), start=1):
-            if number == 1 and raw.startswith((b"\xff\xfe", b"\xfe\xff")):
-                raise ValueError(f"{name}: the list is UTF-16; save it as UTF-8")
-            if len(raw) == _MAX_LINE_BYTES:
-                raise ValueError(f"{name}: {number}: the line is too long for a checksum list")
-            if not (line := cleaned(os.fsdecode(raw))):
-                continue
-            entry = parse_line(line, algorithm)
-            if entry and _is_wanted(entry, algorithm, options) and not name == entry.name == "-":
-                entries.append(entry)
-            else:
-                malformed += 1
-                if options.warn:
-                    warn(f"{name}: {number}: improperly formatted checksum line")
+    for number, line in list_lines(name):
+        entry = parse_line(line)
+        algorithm = _algorithm_of(entry, default, options) if entry else None
+        if entry and algorithm and not name == entry.name == "-":
+            entries.append((entry, algorithm))
+        else:
+            malformed += 1
+            if options.warn:
+                warn(f"{name}: {number}: improperly formatted checksum line")
     if not entries:
-        raise ValueError(f"{name}: no properly formatted {algorithm.name} checksum lines found")
+        raise ValueError(f"{name}: no properly formatted {default.name} checksum lines found")
     return entries, malformed
 
 
-def _check_list(name: str, algorithm: HashName, engine: Engine, options: Namespace) -> bool:
+def _is_too_short(entry: Entry, algorithm: HashName, options: Namespace) -> bool:
+    """Whether the list, and not the user, chose a length that a wrong file could match."""
+    asked_for = options.length or (options.algorithm and algorithm.digest_bits)
+    return 8 * len(entry.digest) < _SHORTEST_SAFE_BITS and not asked_for
+
+
+def _check_list(name: str, default: HashName, engine: Engine, options: Namespace) -> bool:
     try:
-        entries, malformed = _read_list(name, algorithm, options)
+        entries, malformed = _read_list(name, default, options)
     except (OSError, ValueError) as error:
         warn(describe(error))
         return False
 
-    counts = Counter(malformed=malformed)
-    jobs = [Job(entry.name, entry.algorithm.name, len(entry.digest)) for entry in entries]
-    for (_, digest), entry in zip(_hash(jobs, engine, options), entries):
+    counts = Counter(malformed=malformed, short=sum(_is_too_short(*e, options) for e in entries))
+    jobs = [
+        Job(entry.name, partial(engine.hasher, algorithm.name, len(entry.digest)))
+        for entry, algorithm in entries
+    ]
+    for digest, (entry, _) in zip(hash_files(jobs, engine, options.jobs), entries):
         if isinstance(digest, FileNotFoundError) and options.ignore_missing:
             continue
         if isinstance(digest, OSError):
@@ -111,8 +139,7 @@ def _check_list(name: str, algorithm: HashName, engine: Engine, options: Namespa
             outcome, verdict = ("right", "OK") if digest == entry.digest else ("wrong", "FAILED")
         counts[outcome] += 1
         if not options.status and not (options.quiet and outcome == "right"):
-            shown = "".join(escaped(entry.name)) if "\n" in entry.name else entry.name
-            write(f"{shown}: {verdict}\n")
+            write(verdict_line(entry.name, verdict))
 
     if not options.status:
         for outcome, (one, several) in _WARNINGS.items():

@@ -13,7 +13,8 @@ from .._names import parse_cipher, parse_hash
 from .._permutation import FULL_ROUNDS
 from .arguments import VECTOR_TARGETS
 from .common import digest_size
-from .output import open_output, say
+from .outfile import open_output
+from .output import say
 
 _Fields = dict[str, bytes]
 
@@ -120,14 +121,12 @@ def run(options: Namespace) -> int:
     source = _Source(options.seed)
     with ExitStack() as stack:
         files = {f: stack.enter_context(open_output(str(folder / f"{f}.hex"))) for f in widths}
-        for field, stream in files.items():
-            stream.write(f"// {name}, seed {options.seed}; byte 0 is in bits 7:0\n".encode())
-            stream.write(
-                f"// reg [{widths[field] - 1}:0] {field} [0:{options.count - 1}];\n".encode()
-            )
+        for field, write in files.items():
+            write(f"// {name}, seed {options.seed}; byte 0 is in bits 7:0\n".encode())
+            write(f"// reg [{widths[field] - 1}:0] {field} [0:{options.count - 1}];\n".encode())
         for index in range(options.count):
             for field, value in generate(source, index).items():
-                files[field].write(f"{value[::-1].hex()}\n".encode())
+                files[field](f"{value[::-1].hex()}\n".encode())
     for field, bits in widths.items():
         say(f"{folder / field}.hex: {options.count} values of {bits} bits")
     return 0
