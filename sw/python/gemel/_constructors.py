@@ -154,28 +154,14 @@ def kmac(
         bits = 8 * integer("digest_size", digest_size, LENGTHS)
     else:
         bits = 2 * strength if digest_bits is None else integer("digest_bits", digest_bits, LENGTHS)
-    return _fed(kmac_of_bits(strength, key, None, bits, customization, backend), data)
-
-
-def kmac_of_bits(
-    strength: int,
-    key: Buffer,
-    key_bits: int | None,
-    tag_bits: int,
-    customization: Buffer,
-    backend: str | None,
-) -> Hash:
-    """KMAC whose key, as in some vector files, may end inside a byte."""
     context = context_type("sponge", True)()
     with Borrowed("key", key) as (secret, length), Borrowed("customization", customization) as s:
-        used = 8 * length if key_bits is None else key_bits
-        used = integer("key_bits", used, range(8 * length + 1))
         status = lib.kmac_init_bits(
-            context, strength, secret, used, *s, tag_bits, backend_argument(backend)
+            context, strength, secret, 8 * length, *s, bits, backend_argument(backend)
         )
     check(status, backend)
-    name = f"kmac{strength}" if tag_bits else f"kmacxof{strength}"
-    return _sponge_object(context, name, _params_of(context))
+    name = f"kmac{strength}" if bits else f"kmacxof{strength}"
+    return _fed(_sponge_object(context, name, _params_of(context)), data)
 
 
 def sponge(

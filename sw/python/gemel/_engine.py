@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from . import _constructors as hashes
 from . import hight
+from ._batch import digest
 from ._buffers import Buffer
 from ._hash import Hash
 from ._names import parse_cipher
@@ -44,6 +45,11 @@ class _XofHasher:
         return self._xof.digest(self._digest_size)
 
 
+def _left_encode(number: int) -> bytes:
+    size = max(1, (number.bit_length() + 7) // 8)
+    return bytes([size]) + number.to_bytes(size, "big")
+
+
 class Library:
     is_local = True
     read_bytes = 1 << 20
@@ -62,19 +68,48 @@ class Library:
         run = cipher.decrypt_bits if decrypt else cipher.encrypt_bits
         return lambda data, nbits=None: run(data, 8 * len(data) if nbits is None else nbits)
 
-    def answer(self, case: "HashCase") -> bytes:
+    def digest(self, algorithm: str, data: bytes, size: int) -> bytes:
+        return digest(algorithm, data, length=size, backend=self._backend)
+
+    def answer(self, case: "HashCase", repeat: int = 1) -> bytes:
         size = (case.output_bits + 7) // 8
-        if case.algorithm == "hight-cmac":
-            return hight.cmac(case.key, case.message, backend=self._backend)[:size]
+        if case.key_bits is not None:
+            return self._kmac_by_definition(case, case.key_bits).digest(case.offset + size)[
+                case.offset :
+            ]
 
         hasher = self._start(case)
-        hasher.update_bits(case.message, case.message_bits)
+        if case.message_bits % 8:
+            hasher.update_bits(case.message, case.message_bits)
+        elif case.message:
+            copies = max(1, min(repeat, self.read_bytes // len(case.message)))
+            chunk = case.message * copies
+            for _ in range(repeat // copies):
+                hasher.update(chunk)
+            hasher.update(case.message * (repeat % copies))
         if hasher.digest_size:
             return hasher.digest()[:size]
         return hasher.digest(case.offset + size)[case.offset :]
 
+    def _kmac_by_definition(self, case: "HashCase", key_bits: int) -> Hash:
+        """The library would clear the high bits of the key's last byte, where ACVP keeps them."""
+        strength, s = int(case.algorithm[-3:]), case.customization
+        xof = hashes.cshake(strength, function_name=b"KMAC", customization=s, backend=self._backend)
+        block = _left_encode(xof.block_size) + _left_encode(key_bits) + case.key
+        xof.update(block + bytes(-len(block) % xof.block_size))
+
+        left = _left_encode(0 if "xof" in case.algorithm else case.output_bits)
+        right = left[1:] + left[:1]
+        tail = int.from_bytes(right, "little") << case.message_bits
+        joined = int.from_bytes(case.message, "little") | tail
+        data = joined.to_bytes(len(case.message) + len(right), "little")
+        xof.update_bits(data, case.message_bits + 8 * len(right))
+        return xof
+
     def _start(self, case: "HashCase") -> Hash:
         name, backend = case.algorithm, self._backend
+        if name == "hight-cmac":
+            return hashes.hight_cmac(case.key, backend)
         if name.startswith("hmac-"):
             return hashes.hmac(name.removeprefix("hmac-"), case.key, backend=backend)
         if name.startswith("turboshake"):

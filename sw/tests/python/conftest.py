@@ -114,3 +114,9 @@ def locked_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "scandir", guarded)
     (tmp_path / "locked").mkdir()
     return tmp_path / "locked"
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """One small file of each format, by name. Every case in them passes."""
+    return {path.name: path.read_text() for path in (Path(__file__).parent / "samples").iterdir()}

@@ -144,12 +144,15 @@ def _kat(parser: argparse.ArgumentParser) -> None:
         default="kisa",
         help="of HIGHT values; the standard prints the highest index first (default: kisa)",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="PATH",
-        help="for a .req's answers (default: a new .rsp beside it)",
-    )
+    text = "where a partial byte of the Keccak family has its bits (default: as the file shows)"
+    parser.add_argument("--bit-order", choices=("low", "high"), help=text)
+    text = "SHA-3's Monte Carlo procedure (default: as the file shows)"
+    parser.add_argument("--monte", choices=("nist", "kcmvp"), help=text)
+    either = parser.add_mutually_exclusive_group()
+    text = "check these answers to an ACVP prompt (default: the expectedResults beside it)"
+    either.add_argument("--answers", metavar="PATH", help=text)
+    text = "answer a request or an ACVP prompt here (default: a new .rsp beside a .req)"
+    either.add_argument("-o", "--output", metavar="PATH", help=text)
     _flag(parser, "-q --quiet", "print only failures and the total")
     _engine(parser)
 
@@ -177,7 +180,7 @@ _COMMANDS = {
     "mac": ("mac", _mac, "make or verify HMAC, KMAC and CMAC tags"),
     "encrypt": ("crypt", _crypt, "encrypt a file with HIGHT"),
     "decrypt": ("crypt", _crypt, "decrypt a file with HIGHT"),
-    "kat": ("kat", _kat, "run known-answer files, or answer a .req file"),
+    "kat": ("kat", _kat, "run known-answer files, or answer a request"),
     "vectors": ("vectors", _vectors, "write seeded inputs and answers for $readmemh"),
     "selftest": ("selftest", _selftest, "check an FPGA board against the library"),
     "info": ("info", _backend, "show the CPU's features and the kernels in use"),

@@ -4,18 +4,16 @@ import random
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 
 from .. import new
 from .._device import Device
 from .._device.link import Link
 from .._engine import Library
 from .._kat import cipher_output, failure, hash_output
-from ..vectorfile import Case, CipherCase, HashCase, Location
-from ..vectorfile._build import leading_bits
+from ..vectorfile import Case, CipherCase, HashCase
+from ..vectorfile._cases import NOWHERE
+from ..vectorfile._order import leading_bits
 from .output import say
-
-_NOWHERE = Location(Path())
 
 
 def _hash_cases(name: str, rng: random.Random, longest: int) -> Iterator[HashCase]:
@@ -23,14 +21,14 @@ def _hash_cases(name: str, rng: random.Random, longest: int) -> Iterator[HashCas
     block_bits, output_bits = 8 * hasher.block_size, 8 * (hasher.digest_size or 200)
     for bits in (0, rng.randrange(1, block_bits), block_bits - 8, block_bits, 8 * longest):
         message = leading_bits(rng.randbytes(bits // 8 + 1), bits, top_first="lsh" in name)
-        inputs = (_NOWHERE, name, message, bits, output_bits)
+        inputs = (NOWHERE, name, message, bits, output_bits)
         yield HashCase(*inputs, hash_output(Library(), HashCase(*inputs, None)))
 
 
 def _cipher_cases(name: str, rng: random.Random, longest: int) -> Iterator[CipherCase]:
     for length in (8, 21 if name == "hight-ctr" else 24, longest):
         iv = None if name == "hight-ecb" else rng.randbytes(8)
-        inputs = (_NOWHERE, name, rng.randbytes(16), iv, rng.randbytes(length))
+        inputs = (NOWHERE, name, rng.randbytes(16), iv, rng.randbytes(length))
         ciphertext = cipher_output(Library(), CipherCase(*inputs, None, 8 * length), decrypt=False)
         yield CipherCase(*inputs, ciphertext, 8 * length)
 

@@ -3,37 +3,35 @@
 from typing import Any
 
 from .._names import parse_cipher
-from ._cases import (
-    MAX_VALUE_BYTES,
-    CipherCase,
-    HashCase,
-    Location,
-    Skipped,
-    VectorFileError,
-)
-from ._infer import digest_bits, is_mac
+from ._algorithms import digest_bits, is_keccak, is_mac
+from ._cases import CipherCase, HashCase, Location, LongHashCase, Skipped, VectorFileError
+from ._order import leading_bits
+from ._reading import MAX_VALUE_BYTES
+
+# Of the outputs in a Monte Carlo chain: each must hold the 16 bits that choose the next length.
+_CHAIN_OUTPUT_BITS = range(16, (8 << 16) + 1)
 
 
-def from_hex(where: Location, name: str, text: str) -> bytes:
-    digits = "".join(text.split()).lower().removeprefix("0x")
-    try:
-        return bytes.fromhex(digits)
-    except ValueError:
-        raise VectorFileError(where, f"{name} is not hex, two digits a byte") from None
-
-
-def leading_bits(data: bytes, bits: int, *, top_first: bool) -> bytes:
-    """The first `bits` bits of `data`, with the rest of the last byte cleared."""
-    whole, extra = divmod(bits, 8)
-    if not extra:
-        return data[:whole]
-    mask = 0xFF00 >> extra if top_first else (1 << extra) - 1
-    return data[:whole] + bytes([data[whole] & mask])
-
-
-def _require_size(where: Location, name: str, value: bytes, size: int) -> None:
+def require_size(where: Location, name: str, value: bytes, size: int) -> None:
     if len(value) != size:
         raise VectorFileError(where, f"{name} has {len(value)} bytes where {size} are needed")
+
+
+def of_length(where: Location, name: str, value: bytes, bits: int | None) -> bytes:
+    """A value whose length is stated beside it. Many files write the empty one as 00."""
+    if bits == 0 and value == b"\0":
+        return b""
+    if bits is not None:
+        require_size(where, f"{name} of {bits} bits", value, (bits + 7) // 8)
+    return value
+
+
+def chain_limits(where: Location, low: int | None, high: int | None) -> tuple[int, int]:
+    if low is None or high is None:
+        raise VectorFileError(where, "the limits of the output's length are missing")
+    if low not in _CHAIN_OUTPUT_BITS or high not in _CHAIN_OUTPUT_BITS or low > high:
+        raise VectorFileError(where, "the limits of the output's length are out of range")
+    return low, high
 
 
 def hash_case(
@@ -46,12 +44,10 @@ def hash_case(
     output_bits: int | None = None,
     **parameters: Any,
 ) -> HashCase | Skipped:
-    """A length left out is that of the value itself."""
+    """Values are in the library's bit order. A length left out is that of the value itself."""
+    message = of_length(where, "a message", message, message_bits)
     if message_bits is None:
         message_bits = 8 * len(message)
-    elif message_bits == 0 and message == b"\0":
-        message = b""
-    _require_size(where, f"a message of {message_bits} bits", message, (message_bits + 7) // 8)
 
     full = digest_bits(algorithm)
     if output_bits is None:
@@ -61,19 +57,30 @@ def hash_case(
         raise VectorFileError(where, "nothing gives the length of the output")
     if output_bits < 1 or (full and output_bits > full):
         raise VectorFileError(where, f"{algorithm} has no output of {output_bits} bits")
+    if expected is not None:
+        require_size(where, f"the {algorithm} answer", expected, (output_bits + 7) // 8)
     if output_bits // 8 + parameters.get("offset", 0) > MAX_VALUE_BYTES:
         return Skipped(where, f"output longer than {MAX_VALUE_BYTES >> 20} MiB")
-    if expected is not None:
-        _require_size(where, f"the {algorithm} answer", expected, (output_bits + 7) // 8)
 
     if algorithm == "hight-cmac":
-        _require_size(where, "the key", parameters["key"], 16)
-    if algorithm.startswith(("hmac", "hight")) and message_bits % 8:
+        require_size(where, "the key", parameters["key"], 16)
+    key_bits = parameters.pop("key_bits", None) or 0
+    if algorithm.startswith(("hmac", "hight")) and (message_bits % 8 or key_bits % 8):
         return Skipped(where, "HMAC and CMAC take whole bytes")
+    if key_bits % 8:
+        parameters["key_bits"] = key_bits
     if not 1 <= parameters.get("domain", 1) <= 0x7F:
         raise VectorFileError(where, "D must be one byte from 01 to 7F")
-    message = leading_bits(message, message_bits, top_first=algorithm.startswith("lsh"))
+    message = leading_bits(message, message_bits, top_first=not is_keccak(algorithm))
     return HashCase(where, algorithm, message, message_bits, output_bits, expected, **parameters)
+
+
+def repeated(case: HashCase | Skipped, count: int) -> LongHashCase | Skipped:
+    if isinstance(case, Skipped):
+        return case
+    if case.key_bits:
+        return Skipped(case.where, "Gemel takes a repeated message with a key of whole bytes only")
+    return LongHashCase(case.where, case, count)
 
 
 def cipher_case(
@@ -86,19 +93,19 @@ def cipher_case(
     bits: int | None = None,
 ) -> CipherCase:
     mode = parse_cipher(algorithm).mode
-    _require_size(where, "the key", key, 16)
+    require_size(where, "the key", key, 16)
     if mode == "ecb":
         iv = None
     elif iv is None:
         raise VectorFileError(where, f"{algorithm} needs an IV")
     else:
-        _require_size(where, "the IV", iv, 8)
+        require_size(where, "the IV", iv, 8)
 
     text = ciphertext if plaintext is None else plaintext
     if text is None:
         raise VectorFileError(where, "the case has neither plaintext nor ciphertext")
     if ciphertext is not None:
-        _require_size(where, "the ciphertext", ciphertext, len(text))
+        require_size(where, "the ciphertext", ciphertext, len(text))
     if not text or (mode in ("ecb", "cbc") and len(text) % 8):
         raise VectorFileError(where, f"{algorithm} cannot take a text of {len(text)} bytes")
     return CipherCase(where, algorithm, key, iv, plaintext, ciphertext, bits or 8 * len(text))

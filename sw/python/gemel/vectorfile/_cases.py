@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
-# The longest message or output that a file may ask for. Repeat counts make it cheap to ask.
-MAX_VALUE_BYTES = 64 << 20
+# A Monte Carlo chain has this many checkpoints, with this many computations before each.
+CHECKPOINTS, ITERATIONS = 100, 1000
 
 
 @dataclass(frozen=True)
 class Location:
-    """Where a case stands: a range of lines or, in JSON, a test's label."""
+    """Where a case stands: a range of lines or, in JSON, a line and the test's label."""
 
     path: Path
     line: int = 0
@@ -20,12 +21,24 @@ class Location:
         return ":".join(str(part) for part in (self.path, self.line, self.label) if part)
 
 
+NOWHERE = Location(Path())
+
+
+def shortened(text: str) -> str:
+    """A file's own words, fit for a message."""
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
 class VectorFileError(ValueError):
     """A malformed file."""
 
     def __init__(self, where: Location, problem: str) -> None:
         super().__init__(f"{where}: {problem}")
         self.where = where
+        self._problem = problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.where, self._problem)
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,21 @@ class HashCase:
     domain: int = 0x1F  # TurboSHAKE's D
     offset: int = 0  # bytes of output that come before `expected`
     valid: bool | None = True  # False: `expected` is a forgery. None: the request asks which.
+    # Set only if a KMAC key ends inside a byte. KMAC encodes this length, and absorbs all of `key`.
+    key_bits: int | None = None
+
+
+@dataclass(frozen=True)
+class LongHashCase:
+    """A message too long to hold: `piece`'s message, `repeat` times over, gives its answer."""
+
+    where: Location
+    piece: HashCase
+    repeat: int
+
+    @property
+    def algorithm(self) -> str:
+        return self.piece.algorithm
 
 
 @dataclass(frozen=True)
@@ -68,6 +96,28 @@ class HashMonteCase:
     expected: bytes | None
     output_range: tuple[int, int] = (0, 0)  # SHAKE's shortest and longest output, in bytes
     first_length: int = 0  # and the length of this checkpoint's first output
+    procedure: str = "nist"  # "kcmvp" hashes a window of digests; see also `HashChainCase`
+
+
+class Checkpoint(NamedTuple):
+    where: Location
+    expected: bytes | None
+    bits: int
+
+
+@dataclass(frozen=True)
+class HashChainCase:
+    """A whole Monte Carlo chain, for where a checkpoint alone does not determine the next.
+
+    `procedure` is "nist", "kcmvp", ACVP's "alternate", or the SHA-3 "competition"'s.
+    """
+
+    where: Location
+    algorithm: str
+    procedure: str
+    seed: bytes
+    checkpoints: tuple[Checkpoint, ...]
+    output_bits: range = range(0)  # the lengths that an XOF's outputs can have
 
 
 @dataclass(frozen=True)
@@ -100,4 +150,6 @@ class CipherMonteCase:
         return self.start.algorithm
 
 
-Case = HashCase | HashMonteCase | CipherCase | CipherMonteCase | Skipped
+Case = (
+    HashCase | LongHashCase | HashMonteCase | HashChainCase | CipherCase | CipherMonteCase | Skipped
+)

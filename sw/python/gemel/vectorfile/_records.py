@@ -1,122 +1,159 @@
-"""Splits a `Name = value` file into its header and records."""
+"""Splits a `Name = value` file into records. Every line is accounted for, or is an error."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import NamedTuple
 
-from ._build import from_hex
-from ._cases import MAX_VALUE_BYTES, Location, VectorFileError
+from ._cases import Location, VectorFileError
+from ._dialects import EVERY_NAME, Dialect
+from ._fields import Field
+from ._reading import Reading
 
-ANSWER_FIELDS = ("MD", "Output", "Out", "Squeezed", "Mac", "T")
+_NAME = re.compile(r"[A-Za-z][\w ()-]{0,59}")
+_VERDICT = re.compile(r"(in)?valid\s*(\(\s*\d+\s*\))?", re.IGNORECASE)
+_MAX_SECTION_CHARACTERS = 1000
+_SETTINGS = {"algorithm", "digest length"}
+_INPUTS = {"message", "text", "plaintext", "ciphertext"}
+_ANSWERS = {"answer", "verdict", "plaintext", "ciphertext"}
 
-_FIELD = re.compile(r"([A-Za-z][\w ()]*?)\s*=\s*(.*)")
-_VERDICTS = {"valid": "P", "invalid": "F"}
+
+def is_placeholder(value: str) -> bool:
+    """What a request may have in place of its answer."""
+    return bool(value) and not value.strip("?")
+
+
+def assignment(line: str) -> tuple[str, str] | None:
+    name, equals, value = line.partition("=")
+    return (name.strip(), value.strip()) if equals and _NAME.fullmatch(name.strip()) else None
+
+
+def looks_like_data(line: str) -> bool:
+    """Tells a damaged field from a title."""
+    words = line.replace(":", " ").split(maxsplit=2)
+    has_a_name = len(words) in (1, 2) and words[0].lower() in EVERY_NAME
+    return has_a_name or re.search(r"[0-9a-fA-F]{16}", line) is not None
+
+
+class _Line(NamedTuple):
+    """A field, with what stands between it and the field before."""
+
+    role: str
+    field: Field
+    comments: tuple[tuple[int, str], ...]
+    sections: tuple[Field, ...]
+    gap: int  # the longest run of blank lines
 
 
 @dataclass
 class Record:
-    """One case's fields, under lower-case names, with the `[sections]` in force above it."""
-
-    path: Path
-    sections: dict[str, tuple[int, str]]
-    fields: dict[str, tuple[int, str]] = field(default_factory=dict)
+    lines: dict[str, _Line] = field(default_factory=dict)  # by role
 
     @property
     def where(self) -> Location:
-        lines = [line for line, _ in self.fields.values()]
-        return Location(self.path, min(lines), max(lines))
+        fields = [line.field for line in self.lines.values()]
+        return Location(fields[0].path, fields[0].line, fields[-1].line)
 
-    def _find(self, names: tuple[str, ...]) -> tuple[Location, str, str] | None:
-        for scope in (self.fields, self.sections):
-            for name in names:
-                line, value = scope.get(name.lower(), (0, "?"))
-                if value != "?":  # what a request has in place of its answer
-                    return Location(self.path, line), name, value
-        return None
+    @property
+    def fields(self) -> dict[str, Field]:
+        return {role: line.field for role, line in self.lines.items()}
 
-    def has(self, *names: str) -> bool:
-        return self._find(names) is not None
+    @property
+    def sections(self) -> list[Field]:
+        """Those that begin here."""
+        return [section for line in self.lines.values() for section in line.sections]
 
-    def text(self, *names: str) -> str | None:
-        found = self._find(names)
-        return found[2] if found else None
+    def comments(self) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+        """Those above the record, and those inside it."""
+        first, *rest = self.lines.values()
+        return list(first.comments), [comment for line in rest for comment in line.comments]
 
-    def number(self, *names: str) -> int | None:
-        if not (found := self._find(names)):
-            return None
-        where, name, value = found
-        if not re.fullmatch("[0-9]{1,18}", value):
-            raise VectorFileError(where, f"{name} is not a whole number")
-        return int(value)
-
-    def data(self, *names: str) -> bytes | None:
-        """Hex, "quoted text", or RFC 9861's `ptn:LENGTH`."""
-        if not (found := self._find(names)):
-            return None
-        where, name, value = found
-        if quoted := re.fullmatch('"(.*)"', value):
-            return quoted[1].encode()
-        if pattern := re.fullmatch("ptn:([0-9]{1,18})", value, re.IGNORECASE):
-            length = int(pattern[1])
-            if length > MAX_VALUE_BYTES:
-                raise VectorFileError(where, f"{name} is over {MAX_VALUE_BYTES >> 20} MiB")
-            return (bytes(range(251)) * (length // 251 + 1))[:length]
-        return from_hex(where, name, value)
-
-    def required(self, *names: str) -> bytes:
-        value = self.data(*names)
-        if value is None:
-            raise VectorFileError(self.where, f"the case has no {names[0]}")
-        return value
+    def has(self, role: str) -> bool:
+        return role in self.lines and not is_placeholder(self.lines[role].field.value)
 
     def is_answered(self) -> bool:
-        return self.has(*ANSWER_FIELDS) or (
-            self.has("PT", "Plaintext") and self.has("CT", "Ciphertext")
-        )
+        return self.has("answer") or (self.has("plaintext") and self.has("ciphertext"))
+
+    def is_only_settings(self) -> bool:
+        return self.lines.keys() <= _SETTINGS
 
 
-def header(text: str) -> list[str]:
-    """The comments and titles above the first field."""
-    lines = []
-    for line in map(str.strip, text.split("\n")):
-        if _FIELD.fullmatch(line):
-            break
-        lines.append(line)
-    return lines
-
-
-def records(path: Path, text: str) -> Iterator[Record]:
-    """A record ends where one of its names repeats, or at a gap after its answer.
-
-    Blank lines alone do not end one, so that a file reads the same with any spacing.
-    """
-    sections: dict[str, tuple[int, str]] = {}
-    record = Record(path, {})
-    in_header, after_gap, after_section = True, False, False
-
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
-        if line.lower() in _VERDICTS:
-            line = f"Result = {_VERDICTS[line.lower()]}"
-        if not line or line.startswith(("#", "//")):
-            after_gap = True
-        elif section := re.fullmatch(r"\[(.*)\]", line):
-            name, _, value = (part.strip() for part in section[1].lower().partition("="))
-            if name in ("encrypt", "decrypt"):
-                name, value = "direction", name
-            sections[name] = (number, value)
-            after_section = True
-        elif assignment := _FIELD.fullmatch(line):
-            name = assignment[1].lower()
-            finished = after_gap and record.is_answered() and name != "result"
-            if not record.fields or name in record.fields or after_section or finished:
-                if record.fields:
-                    yield record
-                record = Record(path, dict(sections))
-            record.fields[name] = (number, assignment[2])
-            in_header = after_gap = after_section = False
-        elif not in_header:
+def _lines(reading: Reading, dialect: Dialect) -> Iterator[_Line]:
+    path = reading.source.path
+    comments: list[tuple[int, str]] = []
+    sections: list[Field] = []
+    in_header, blanks, gap = True, 0, 0
+    for number, text in enumerate(reading.source.lines, start=1):
+        blanks = 0 if text else blanks + 1
+        gap = max(gap, blanks)
+        if not text:
+            continue
+        if text.startswith(("#", "//")):
+            comments.append((number, text))
+        elif text[0] == "[" and text[-1] == "]" and len(text) <= _MAX_SECTION_CHARACTERS:
+            name, _, value = text[1:-1].partition("=")
+            sections.append(Field(name.strip(), value.strip(), path, number))
+        elif found := ("Result", text) if _VERDICT.fullmatch(text) else assignment(text):
+            role = dialect.roles.get(found[0].lower(), f"unknown {found[0].lower()}")
+            yield _Line(role, Field(*found, path, number), tuple(comments), tuple(sections), gap)
+            comments, sections, in_header, gap = [], [], False, 0
+        elif in_header and not looks_like_data(text):
+            comments.append((number, text))
+        else:
             raise VectorFileError(Location(path, number), "expected 'Name = value'")
 
-    if record.fields:
-        yield record
+
+def _paragraphs(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """Only a gap wider than the narrowest counts, so a double-spaced file reads the same."""
+    spacing = min((line.gap for line in lines[1:]), default=0)
+    paragraph: list[_Line] = []
+    for line in lines:
+        if paragraph and (line.gap > spacing or line.sections):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    if paragraph:
+        yield paragraph
+
+
+def _split_at_repeats(paragraph: list[_Line], is_request: bool) -> list[Record]:
+    found = [Record()]
+    for line in paragraph:
+        if line.role in (last := found[-1]).lines:
+            found.append(Record())
+            # A setting at the end was for what follows it.
+            while not last.is_only_settings() and (role := next(reversed(last.lines))) in _SETTINGS:
+                if role == line.role:
+                    break
+                found[-1].lines = {role: last.lines.pop(role), **found[-1].lines}
+        found[-1].lines[line.role] = line
+
+    shapes = {frozenset(record.lines.keys() - _SETTINGS - {"seed"}) for record in found}
+    if is_request and len(shapes) > 1:
+        problem = "it is not clear where this case begins; put blank lines between cases"
+        raise VectorFileError(found[1].where, problem)
+    return found
+
+
+def _continues(record: Record, part: Record, is_request: bool) -> bool:
+    """Whether the gap between them is a stray one, inside a case."""
+    roles = part.lines.keys()
+    if roles & record.lines.keys() or (part.sections and not record.is_only_settings()):
+        return False
+    if record.is_answered():
+        return roles == {"verdict"}
+    if not record.lines.keys() & _INPUTS:
+        return True
+    return roles <= _ANSWERS if is_request else not part.is_only_settings()
+
+
+def records(reading: Reading, dialect: Dialect) -> list[Record]:
+    found: list[Record] = []
+    for paragraph in _paragraphs(list(_lines(reading, dialect))):
+        first, *rest = _split_at_repeats(paragraph, reading.is_request)
+        if found and _continues(found[-1], first, reading.is_request):
+            found[-1].lines.update(first.lines)
+        else:
+            found.append(first)
+        found += rest
+    return found

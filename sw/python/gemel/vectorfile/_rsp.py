@@ -1,200 +1,238 @@
-"""NIST CAVP and KCMVP response and request files, and those modelled on them."""
+"""Reads `Name = value` files: NIST's, KCMVP's, the SHA-3 competition's, and their likes."""
 
-import re
-from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any
 
-from .._names import parse_cipher
-from ._build import cipher_case, hash_case
-from ._cases import (
-    MAX_VALUE_BYTES,
-    Case,
-    CipherCase,
-    CipherMonteCase,
-    HashMonteCase,
-    Location,
-    Skipped,
-    VectorFileError,
-)
-from ._infer import algorithm_in, digest_bits, is_cipher, is_mac
-from ._records import ANSWER_FIELDS, Record, header, records
-
-_ALGORITHM_FIELDS = ("Alg", "Algo_ID", "Algorithm")
-_NAMES_ITS_ALGORITHM = re.compile(
-    r"^[ \t]*(alg|algo_id|algorithm)\s*=", re.IGNORECASE | re.MULTILINE
-)
-# The Keccak team's intermediate values, and records that list the state after each round.
-_TRACE = re.compile(r"^[ \t]*(after theta:|[xt]25\s*=)", re.IGNORECASE | re.MULTILINE)
-_SETTINGS = {"alg", "algo_id", "algorithm", "l"}
+from ._algorithms import digest_bits, is_cipher, is_keccak, is_mac
+from ._build import hash_case, of_length, repeated
+from ._cases import Case, Location, Skipped, VectorFileError
+from ._context import Context, comment_claims
+from ._dialects import Dialect, recognise
+from ._naming import Algorithm, Claims, is_known
+from ._order import leading_bits, rotated_to_low
+from ._reading import BitOrder, Reading
+from ._records import Record, assignment, records
+from ._rsp_cipher import cipher_cases
+from ._rsp_monte import chain_cases, starts_a_chain
+from ._rsp_response import response
+from ._values import Values
 
 
-def read(
-    path: Path, text: str, forced: str | None, from_name: str | None, byte_order: str
-) -> Iterator[Case]:
-    titles = header(text)
-    description = " ".join([path.name, *titles]).lower()
-    algorithm = forced or next(filter(None, map(algorithm_in, titles)), from_name)
-
-    if _TRACE.search(text):
-        yield Skipped(Location(path), "a step-by-step trace")
-    elif not re.search(r"^[ \t]*\w+\s*=", text, re.MULTILINE):
+def read(reading: Reading) -> None:
+    dialect = recognise(reading.source.lines)
+    if reason := _reason_to_skip_it_all(reading):
+        places = []
+        with suppress(VectorFileError):
+            places = [record.where for record in records(reading, dialect)]
+        for where in places or [Location(reading.source.path)]:
+            reading.add(Skipped(where, reason))
         return
-    elif not algorithm and not _NAMES_ITS_ALGORITHM.search(text):
-        reason = "neither its header nor its name gives an algorithm that Gemel has (-a names one)"
-        yield Skipped(Location(path), reason)
-    elif byte_order == "kisa" and re.search("printed[-_ ]order", description):
-        yield Skipped(Location(path), "in printed byte order (--byte-order printed reads it)")
-    else:
-        found = list(records(path, text))
-        monte = re.search("monte|mct(?![a-z])", description) is not None
-        if algorithm and is_cipher(algorithm):
-            yield from _cipher_cases(_without_settings(found), algorithm, monte)
-        else:
-            yield from _hash_cases(found, algorithm, forced)
 
-
-def _without_settings(found: list[Record]) -> list[Record]:
-    return [record for record in found if not _SETTINGS.issuperset(record.fields)]
-
-
-def _require_answer(record: Record) -> None:
-    if not record.is_answered() and record.path.suffix.lower() != ".req":
-        raise VectorFileError(record.where, "the case has no answer (a request's name ends .req)")
-
-
-def _hash_cases(found: list[Record], algorithm: str | None, forced: str | None) -> Iterator[Case]:
-    named = ""
-    checkpoint: HashMonteCase | None = None
+    found = records(reading, dialect)
+    context, hashes = Context(reading, dialect), _HashReader(reading, dialect, found)
+    entries = []
     for record in found:
-        if not forced and record.has(*_ALGORITHM_FIELDS):
-            named = record.text(*_ALGORITHM_FIELDS) or ""
-            algorithm = algorithm_in(named)
-        if _SETTINGS.issuperset(record.fields):
-            continue
-        if not algorithm:
-            yield Skipped(record.where, f"Gemel does not have {named.upper() or 'its algorithm'}")
-        elif is_cipher(algorithm):
-            yield _cipher_case(record, algorithm)
-        elif _starts_a_chain(record) or (checkpoint and not record.has("Msg")):
-            checkpoint = _checkpoint(record, algorithm, checkpoint)
-            yield checkpoint
+        algorithm = context.enter(record)
+        is_monte = is_cipher(algorithm.name) and context.claims.value("test") == "Monte Carlo"
+        values = context.values(record) if algorithm.is_known else Values(record.where, {})
+        entries.append((algorithm, is_monte, values))
+    context.finish()
+
+    for (algorithm, is_monte), part in groupby(entries, key=lambda entry: entry[:2]):
+        run = [values for _, _, values in part]
+        if not algorithm.is_known:
+            for values in run:
+                reading.add(Skipped(values.where, algorithm.skip_reason))
+        elif is_cipher(algorithm.name):
+            cipher_cases(reading, run, algorithm.name, is_monte)
         else:
-            yield _hash_case(record, algorithm)
+            hashes.read(run, algorithm.name)
+    reading.respond = partial(response, reading, dialect)
 
 
-def _hash_case(record: Record, algorithm: str) -> Case:
-    _require_answer(record)
-    expected = record.data(*ANSWER_FIELDS)
-    output_bits = record.number("Outputlen", "OutLen") if not digest_bits(algorithm) else None
-    parameters: dict[str, object] = {}
+def _reason_to_skip_it_all(reading: Reading) -> str | None:
+    """Decided before the strict reading, since another algorithm's file has rules of its own."""
+    source = reading.source
+    sources = [source.name_claims]
+    declares = False
+    for number, line in enumerate(source.lines, start=1):
+        if found := assignment(line):
+            declares |= found[0].lower() in ("alg", "algo_id", "algorithm")
+        elif line:
+            claims = comment_claims(line, Location(source.path, number))
+            if claims.topics or claims.other:
+                sources.append(claims)
 
-    if algorithm.startswith("lsh") and (length := record.number("N")) is not None:
-        family = algorithm.rpartition("-")[0]
-        algorithm = f"{family}-{length}"
-        if algorithm_in(algorithm) != algorithm:
-            raise VectorFileError(record.where, f"{family} has no digest of {length} bits")
-    if is_mac(algorithm):
-        parameters["key"] = record.required("Key", "K")
-        if (tag := record.number("Tlen")) is not None:
-            output_bits = tag if algorithm == "hight-cmac" else 8 * tag
-        if verdict := record.text("Result"):
-            parameters["valid"] = verdict[0] in "Pp"
-        elif expected is not None and record.path.suffix.lower() == ".req":
-            parameters["valid"] = None
-    if algorithm.startswith(("cshake", "kmac")):
-        parameters["function_name"] = record.data("N") or b""
-        parameters["customization"] = record.data("S") or b""
-    if algorithm.startswith("turboshake"):
-        parameters["domain"] = int.from_bytes(record.data("D") or b"\x1f", "big")
-    if (total := record.number("OutBytes")) is not None:
-        parameters["offset"] = offset = record.number("Skip") or 0
-        output_bits = 8 * (total - offset)
-
-    return hash_case(
-        record.where,
-        algorithm,
-        record.required("Msg", "In", "M"),
-        expected,
-        message_bits=record.number("Len", "InLen"),
-        output_bits=output_bits,
-        **parameters,
-    )
+    everything = Claims.joined(sources)
+    if "byte order" in everything.topics and reading.choices.byte_order == "kisa":
+        return "in printed byte order (--byte-order printed reads it)"
+    if reading.choices.algorithm:
+        return None
+    if construction := next(iter(source.name_claims.topics.get("construction", ())), None):
+        return Algorithm(construction).skip_reason
+    others = [claims.other for claims in sources if claims.other]
+    named = {*everything.topics.get("primitive", ()), *everything.topics.get("competition", ())}
+    if others and not declares and named <= set(others):
+        return Algorithm(others[0]).skip_reason
+    return None
 
 
-def _starts_a_chain(record: Record) -> bool:
-    # SHAKE's VariableOut files have the same limits, but also give the input's length.
-    is_shake_chain = record.has("Minimum Output Length (bits)") and not record.has("Input Length")
-    return record.has("Seed") or (is_shake_chain and record.has("Msg"))
+class _HashReader:
+    def __init__(self, reading: Reading, dialect: Dialect, found: list[Record]) -> None:
+        self._reading, self._dialect, self._records = reading, dialect, found
 
+    def read(self, run: list[Values], algorithm: str) -> None:
+        """Consecutive records of one algorithm."""
+        chains: list[list[Values]] = []
+        for values in run:
+            _check_digest_length(values, algorithm)
+            is_checkpoint = not any(role in values for role in ("seed", "message", "text"))
+            if is_checkpoint and chains and starts_a_chain(chains[-1][0]):
+                chains[-1].append(values)
+            else:
+                chains.append([values])
 
-def _checkpoint(record: Record, algorithm: str, previous: HashMonteCase | None) -> HashMonteCase:
-    _require_answer(record)
-    if _starts_a_chain(record) or not previous or previous.expected is None:
-        previous, seed = None, record.required("Seed", "Msg")
-    else:
-        seed = previous.expected
-    expected = record.data(*ANSWER_FIELDS)
+        for chain in chains:
+            if starts_a_chain(chain[0]):
+                chain_cases(self._reading, self._dialect, chain, algorithm)
+            else:
+                case = self._case(chain[0], algorithm)
+                chain[0].require_all_read(algorithm)
+                self._reading.add(case)
 
-    if algorithm.startswith(("lsh", "sha3")):
-        size = ((digest_bits(algorithm) or 0) + 7) // 8
-        if len(seed) != size or (expected is not None and len(expected) != size):
-            raise VectorFileError(
-                record.where, f"{algorithm} has seeds and digests of {size} bytes"
-            )
-        return HashMonteCase(record.where, algorithm, seed, expected)
-    if not algorithm.startswith("shake"):
-        raise VectorFileError(record.where, f"{algorithm} has no Monte Carlo procedure")
-
-    low = ((record.number("Minimum Output Length (bits)") or 0) + 7) // 8
-    high = (record.number("Maximum Output Length (bits)") or 0) // 8
-    if not 2 <= low <= high <= MAX_VALUE_BYTES >> 10:
-        raise VectorFileError(record.where, "the output limits are missing or out of range")
-    first = low + int.from_bytes(seed[-2:], "big") % (high - low + 1) if previous else high
-    return HashMonteCase(record.where, algorithm, seed, expected, (low, high), first)
-
-
-def _bit_string(record: Record, *names: str) -> tuple[bytes | None, int | None]:
-    if (digits := record.text(*names)) is None:
-        return None, None
-    if not re.fullmatch("[01]+", digits):
-        raise VectorFileError(record.where, f"{names[0]} in CFB1 must be a string of bits")
-    size = (len(digits) + 7) // 8
-    return int(digits.ljust(8 * size, "0"), 2).to_bytes(size, "big"), len(digits)
-
-
-def _cipher_case(record: Record, algorithm: str) -> CipherCase:
-    _require_answer(record)
-    bits = None
-    if algorithm == "hight-cfb1":
-        plaintext, bits = _bit_string(record, "PT", "Plaintext")
-        ciphertext, ciphertext_bits = _bit_string(record, "CT", "Ciphertext")
-        if bits and ciphertext_bits and bits != ciphertext_bits:
-            raise VectorFileError(record.where, "PT and CT differ in length")
-        bits = bits or ciphertext_bits
-    else:
-        plaintext, ciphertext = record.data("PT", "Plaintext"), record.data("CT", "Ciphertext")
-    key, iv = record.required("KEY"), record.data("IV", "CTR")
-    return cipher_case(record.where, algorithm, key, iv, plaintext, ciphertext, bits)
-
-
-def _cipher_cases(found: list[Record], algorithm: str, monte: bool) -> Iterator[Case]:
-    cases = [_cipher_case(record, algorithm) for record in found]
-    if not monte:
-        yield from cases
-        return
-    segment = parse_cipher(algorithm).segment_bits
-    for index, (record, case) in enumerate(zip(found, cases)):
-        if case.bits != segment:
-            raise VectorFileError(
-                case.where, f"a Monte Carlo text is one segment of {segment} bits"
-            )
-        if case.plaintext is None or record.text("direction") == "decrypt":
-            yield Skipped(case.where, "Gemel runs Monte Carlo tests of encryption only")
+    def _case(self, values: Values, algorithm: str) -> Case:
+        where = values.where
+        if algorithm.startswith("lsh"):
+            algorithm = _lsh_variant(values, algorithm)
+        message_bits = None
+        if text := values.take("text"):
+            message = text.from_text(text.value)
         else:
-            chained = index + 1 < len(found) and _is_next_checkpoint(record, found[index + 1])
-            yield CipherMonteCase(case.where, case, cases[index + 1] if chained else None)
+            message_bits = values.bits(message_length=1, input_length=1, message_bytes=8)
+            message = self._input(values, algorithm, "message", message_bits)
+        expected = values.data("answer")
+        if expected is None and not self._reading.is_request:
+            raise values.missing("answer (a request's name ends .req)")
+
+        parameters = self._parameters(values, algorithm)
+        output_bits = self._output_bits(values, algorithm, parameters.get("offset", 0))
+        if output_bits and output_bits % 8 and self._is_high(where, algorithm):
+            expected = expected and rotated_to_low(expected, output_bits)
+            self._reading.high_outputs.add(where)
+        case = hash_case(
+            where,
+            algorithm,
+            message,
+            expected,
+            message_bits=message_bits,
+            output_bits=output_bits,
+            **parameters,
+        )
+        if not text:
+            return case
+        if (count := values.number("repeat")) is None:
+            raise values.missing("Repeat")
+        return repeated(case, count)
+
+    def _input(self, values: Values, algorithm: str, role: str, bits: int | None) -> bytes:
+        value = of_length(values.where, f"a {role}", values.required(role), bits)
+        if bits and bits % 8 and value[-1] and self._is_high(values.where, algorithm):
+            return rotated_to_low(value, bits)
+        return value
+
+    def _parameters(self, values: Values, algorithm: str) -> dict[str, Any]:
+        parameters: dict[str, Any] = {}
+        if is_mac(algorithm):
+            parameters["key_bits"] = bits = values.bits(key_length=1, key_bytes=8)
+            key = self._input(values, algorithm, "key", bits)
+            parameters["key"] = leading_bits(key, bits, top_first=False) if bits else key
+            if "answer" in values:
+                asks = self._reading.is_request and "verdict" not in values
+                parameters["valid"] = None if asks else values.verdict() is not False
+        if algorithm.startswith("cshake"):
+            parameters["function_name"] = _string(values, "n")
+        if algorithm.startswith(("cshake", "kmac")):
+            parameters["customization"] = _string(values, "customization")
+        if algorithm.startswith("turboshake") and (domain := values.data("domain")) is not None:
+            parameters["domain"] = domain[0] if len(domain) == 1 else 0
+        if "output bytes" in values and not digest_bits(algorithm):
+            parameters["offset"] = values.number("skipped bytes") or 0
+        if parameters.get("offset") and algorithm in ("kmac128", "kmac256"):
+            raise values.fields["skipped bytes"].error(f"does not apply to {algorithm}")
+        return parameters
+
+    def _output_bits(self, values: Values, algorithm: str, offset: int) -> int | None:
+        units = {"output_length": 1, "output_bytes": 8}
+        if is_mac(algorithm):
+            units["tag_length"] = self._dialect.cmac_tag_unit if algorithm == "hight-cmac" else 8
+        bits = values.bits(**units)
+        if bits is None:
+            return None
+        if units.get("tag_length") == 1 and bits <= 8 and "answer" not in values:
+            raise VectorFileError(values.where, "Tlen counts bits here, but looks like bytes")
+        if not is_mac(algorithm) and digest_bits(algorithm) not in (None, bits):
+            raise VectorFileError(values.where, f"{algorithm} has no output of {bits} bits")
+        shortest, longest = values.number("shortest output"), values.number("longest output")
+        if not (shortest or 0) <= bits <= (longest or bits):
+            raise VectorFileError(values.where, "the output's length is outside the stated limits")
+        return bits - 8 * offset
+
+    def _is_high(self, where: Location, algorithm: str) -> bool:
+        """Whether a partial byte must move from its high bits to the library's low ones."""
+        reading, dialect = self._reading, self._dialect
+        if not is_keccak(algorithm):
+            return False
+        reading.open_choices.add("bit_order")
+        if reading.choices.bit_order:
+            return reading.choices.bit_order == "high"
+        if order := dialect.bit_order:
+            reading.note(f"partial bytes use their {order} bits, as in {dialect.name}")
+        elif self._orders_that_fit == {"low"}:
+            reading.note("partial bytes use their low bits, as the unused bits show")
+        elif self._orders_that_fit == {"high"} and algorithm.startswith("keccak"):
+            reading.note("partial bytes use their high bits, as the unused bits show")
+            order = "high"
+        else:
+            reading.assume(where, "the bit order", "low bits used", "--bit-order low|high")
+        return order == "high"
+
+    @cached_property
+    def _orders_that_fit(self) -> set[BitOrder]:
+        """Those under which every message's unused bits are clear."""
+        orders: set[BitOrder] = {"low", "high"}
+        for record in self._records:
+            fields = record.fields
+            with suppress(KeyError, ValueError):  # reported when the record is read
+                used = int(fields["message length"].value[-3:]) % 8
+                last = int(fields["message"].value[-2:], 16)
+                if used and last >> used:
+                    orders.discard("low")
+                if used and last & 0xFF >> used:
+                    orders.discard("high")
+        return orders
 
 
-def _is_next_checkpoint(record: Record, following: Record) -> bool:
-    count = record.number("COUNT")
-    return count is not None and following.number("COUNT") == count + 1
+def _check_digest_length(values: Values, algorithm: str) -> None:
+    if (bits := digest_bits(algorithm)) and values.number("digest length") not in (
+        *(None, bits, (bits + 7) // 8),
+    ):
+        raise values.fields["digest length"].error(f"is not the length of a {algorithm} digest")
+
+
+def _lsh_variant(values: Values, algorithm: str) -> str:
+    if (length := values.number("n")) is None:
+        return algorithm
+    family = algorithm.rpartition("-")[0]
+    variant = f"{family}-{length}"
+    if not is_known(variant) or algorithm not in (variant, f"{family}-{family[-3:]}"):
+        raise values.fields["n"].error(f"is not a length that {algorithm} can have")
+    return variant
+
+
+def _string(values: Values, role: str) -> bytes:
+    bits = values.number(f"{role} length")
+    if bits and bits % 8:
+        raise values.fields[f"{role} length"].error("must be whole bytes")
+    return of_length(values.where, "a string", values.data(role) or b"", bits)

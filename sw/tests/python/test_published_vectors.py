@@ -9,10 +9,10 @@ import gemel
 from gemel import vectorfile
 from gemel._engine import Library
 from gemel._kat import failure
-from gemel.vectorfile import CipherMonteCase, HashCase, HashMonteCase, Skipped
+from gemel.vectorfile import CipherMonteCase, HashCase, HashChainCase, HashMonteCase, Skipped
 
 # The step-by-step traces are checked in test_golden.py.
-ALLOWED_SKIPS = ("KT128", "KT256", "ACVP Monte Carlo", "printed", "trace", "no test case")
+ALLOWED_SKIPS = ("KT128", "KT256", "printed", "trace", "no test case")
 
 
 @cache
@@ -28,7 +28,7 @@ def runnable(vectors, backend):
 
 
 def is_checkpoint(case):
-    return isinstance(case, HashMonteCase | CipherMonteCase)
+    return isinstance(case, HashMonteCase | HashChainCase | CipherMonteCase)
 
 
 def assert_all_pass(cases, backend):
