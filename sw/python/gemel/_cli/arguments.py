@@ -29,6 +29,11 @@ def _number(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
+def _file_name(name: str) -> str:
+    """For a flag where `-` is a name like any other."""
+    return "./-" if name == "-" else name
+
+
 def _flag(parser: "argparse._ActionsContainer", names: str, text: str) -> None:
     parser.add_argument(*names.split(), action="store_true", help=text)
 
@@ -51,7 +56,7 @@ def _jobs(parser: argparse.ArgumentParser) -> None:
 
 def _key(parser: argparse.ArgumentParser, forms: str) -> None:
     key = parser.add_mutually_exclusive_group(required=True)
-    key.add_argument("--key-file", metavar="PATH", help=f"holds {forms}")
+    key.add_argument("--key-file", metavar="PATH", type=_file_name, help=f"holds {forms}")
     key.add_argument("--key", metavar="HEX", help="other users of the machine can see this in ps")
     text = "of the key file (default: as its contents show)"
     parser.add_argument("--key-format", choices=("raw", "hex"), help=text)

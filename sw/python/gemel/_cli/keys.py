@@ -35,10 +35,9 @@ def read_key(options: Namespace, inputs: list[str], size: int | None) -> bytes:
 
 def _from_file(options: Namespace, inputs: list[str], size: int | None) -> bytes | None:
     name = options.key_file
-    path = "./-" if name == "-" else name
-    if "-" in inputs and same_file(path, "-"):
+    if "-" in inputs and same_file(name, "-"):
         raise ValueError(f"{name}: the key and the data cannot both come from standard input")
-    with open_input(path) as stream:
+    with open_input(name) as stream:
         content = stream.read(_MAX_KEY_FILE_BYTES + 1)
     if len(content) > _MAX_KEY_FILE_BYTES:
         raise ValueError(f"{name}: a key file holds at most {_MAX_KEY_FILE_BYTES} bytes")

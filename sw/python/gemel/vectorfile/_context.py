@@ -59,7 +59,10 @@ class Context:
             algorithm = Algorithm(forced)
         elif declarations:
             algorithm = self._declared = self._one_of(declarations)
-            self._to_confirm += [each for each in above + inside if "primitive" in each.topics]
+            if algorithm.is_known:
+                self._to_confirm += [
+                    each for each in above + inside if not each.allow(algorithm.name)
+                ]
         else:
             algorithm = self._declared or self._from_prose(record.where)
             self._require_no_doubt(remarks, algorithm)
@@ -69,7 +72,8 @@ class Context:
         self._algorithm = algorithm
         if algorithm.is_known:
             self._seen.setdefault(algorithm.name, record.where)
-            self._open_sections([each for each in record.sections if each not in declarations])
+            naming = set(declarations)
+            self._open_sections([each for each in record.sections if each not in naming])
         return algorithm
 
     def finish(self) -> None:
@@ -91,6 +95,7 @@ class Context:
         values.require_known(set(self._dialect.roles.values()), self._dialect.name)
         values.pass_over("algorithm", "remark")
         values.number("count")
+        self._reading.reserve(record.where, values.generated_bytes())
         return values
 
     def _declarations(self, record: Record) -> list[Field]:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from .._names import HASH_NAMES, spelling_of
@@ -23,7 +25,8 @@ _LSH = _pattern(rf"lsh (256|512)(?:-([1-9]\d?\d?)| ({_LENGTHS}))?|lsh (224|384)"
 _PLAIN_SPONGE = _pattern(r"(?:keccakr|(?:keccak|msg-kat|monte-carlo) r) (\d{1,4}),? c (\d{1,4})")
 _OTHER_PRIMITIVE = _pattern(
     rf"sha (?:1|2|{_LENGTHS})|md 5|t?des|aes|aria|lea|seed (?:ecb|cbc|cfb|ofb|ctr|128)"
-    r"|blake|kt (?:128|256)"
+    r"|blake|kt (?:128|256)|sm [34]|has 160|ripemd|whirlpool|skein|ascon|camellia"
+    r"|(?:sha 3|lsh|c?shake|turboshake|kmac|keccak)-\d+"  # in a size that does not exist
 )
 # The topic, its words, and the value that they claim.
 _CLAIMS = [
@@ -47,6 +50,7 @@ _CLAIMS = [
         ("competition", "(?:msg-kat|monte-carlo) 0", "keccak-r1024-c576"),
     )
 ]
+_MAX_VALUES = 32  # of one topic; two already make a conflict
 _PART_OF_THE_NAME = ("primitive", "digest", "mode", "segment", "hmac", "xof", "construction")
 
 
@@ -110,8 +114,9 @@ class Claims:
         claims = cls()
         for source in sources:
             for topic, values in source.topics.items():
-                for value, where in values.items():
-                    claims.topics.setdefault(topic, {}).setdefault(value, where)
+                known = claims.topics.setdefault(topic, {})
+                for value, where in islice(values.items(), max(0, _MAX_VALUES - len(known))):
+                    known.setdefault(value, where)
         return claims
 
     def replacing(self, earlier: "Claims") -> "Claims":
@@ -133,7 +138,7 @@ class Claims:
 
     def allow(self, algorithm: str) -> bool:
         """Whether nothing here speaks against it."""
-        actual = Claims.of(algorithm, NOWHERE).topics
+        actual = _topics_of(algorithm)
         for topic in (
             {"primitive", "digest", "mode", "segment"} & self.topics.keys() & actual.keys()
         ):
@@ -173,6 +178,11 @@ class Claims:
         if mode == "cfb":
             mode += self.value("segment") or "64"
         return mode and f"hight-{mode}"
+
+
+@cache
+def _topics_of(algorithm: str) -> dict[str, dict[str, Location]]:
+    return Claims.of(algorithm, NOWHERE).topics
 
 
 def _source(where: Location) -> str:

@@ -108,6 +108,7 @@ class Reading:
     open_choices: set[str] = field(default_factory=set)  # those that made a difference
     high_outputs: set[Location] = field(default_factory=set)  # to go back to the high bits
     _value_bytes: int = 0
+    _generated_bytes: int = 0
     _work_bytes: int = 0
 
     def add(self, case: Case) -> None:
@@ -124,9 +125,12 @@ class Reading:
 
     def spend(self, where: Location, size: int) -> None:
         self._value_bytes += size
-        if self._value_bytes > MAX_GROWTH_BYTES + 2 * len(self.source.text):
-            problem = f"repeated and generated values come to over {MAX_GROWTH_BYTES >> 20} MiB"
-            raise VectorFileError(where, problem)
+        _require_little_growth(where, self._value_bytes - 2 * len(self.source.text))
+
+    def reserve(self, where: Location, size: int) -> None:
+        """For a value that is yet to be generated."""
+        self._generated_bytes += size
+        _require_little_growth(where, self._generated_bytes)
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -137,6 +141,12 @@ class Reading:
         if self.is_request:
             raise VectorFileError(where, f"the file does not settle {question}; give {flag}")
         self.note(f"the file does not settle {question}: {answer} ({flag} chooses)")
+
+
+def _require_little_growth(where: Location, size: int) -> None:
+    if size > MAX_GROWTH_BYTES:
+        problem = f"repeated and generated values come to over {MAX_GROWTH_BYTES >> 20} MiB"
+        raise VectorFileError(where, problem)
 
 
 def _value_bytes(case: Case) -> int:

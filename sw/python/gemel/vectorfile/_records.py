@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from ._cases import Location, VectorFileError
@@ -103,11 +104,11 @@ def _lines(reading: Reading, dialect: Dialect) -> Iterator[_Line]:
             raise VectorFileError(Location(path, number), "expected 'Name = value'")
 
 
-def _paragraphs(lines: list[_Line]) -> Iterator[list[_Line]]:
+def _paragraphs(reading: Reading, dialect: Dialect) -> Iterator[list[_Line]]:
     """Only a gap wider than the narrowest counts, so a double-spaced file reads the same."""
-    spacing = min((line.gap for line in lines[1:]), default=0)
+    spacing = min((line.gap for line in islice(_lines(reading, dialect), 1, None)), default=0)
     paragraph: list[_Line] = []
-    for line in lines:
+    for line in _lines(reading, dialect):
         if paragraph and (line.gap > spacing or line.sections):
             yield paragraph
             paragraph = []
@@ -119,13 +120,13 @@ def _paragraphs(lines: list[_Line]) -> Iterator[list[_Line]]:
 def _split_at_repeats(paragraph: list[_Line], is_request: bool) -> list[Record]:
     found = [Record()]
     for line in paragraph:
-        if line.role in (last := found[-1]).lines:
+        last = found[-1]
+        if line.role in last.lines:
             found.append(Record())
-            # A setting at the end was for what follows it.
-            while not last.is_only_settings() and (role := next(reversed(last.lines))) in _SETTINGS:
-                if role == line.role:
-                    break
-                found[-1].lines = {role: last.lines.pop(role), **found[-1].lines}
+            # A setting at the end of one record was meant for the next.
+            role = next(reversed(last.lines))
+            if role in _SETTINGS and role != line.role and not last.is_only_settings():
+                found[-1].lines[role] = last.lines.pop(role)
         found[-1].lines[line.role] = line
 
     shapes = {frozenset(record.lines.keys() - _SETTINGS - {"seed"}) for record in found}
@@ -147,13 +148,12 @@ def _continues(record: Record, part: Record, is_request: bool) -> bool:
     return roles <= _ANSWERS if is_request else not part.is_only_settings()
 
 
-def records(reading: Reading, dialect: Dialect) -> list[Record]:
-    found: list[Record] = []
-    for paragraph in _paragraphs(list(_lines(reading, dialect))):
-        first, *rest = _split_at_repeats(paragraph, reading.is_request)
-        if found and _continues(found[-1], first, reading.is_request):
-            found[-1].lines.update(first.lines)
-        else:
-            found.append(first)
-        found += rest
-    return found
+def records(reading: Reading, dialect: Dialect) -> Iterator[Record]:
+    held: list[Record] = []  # the next paragraph may yet add to the last of these
+    for paragraph in _paragraphs(reading, dialect):
+        found = _split_at_repeats(paragraph, reading.is_request)
+        if held and _continues(held[-1], found[0], reading.is_request):
+            found[0].lines = held.pop().lines | found[0].lines
+        yield from held
+        held = found
+    yield from held

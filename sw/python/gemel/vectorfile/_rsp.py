@@ -1,8 +1,10 @@
 """Reads `Name = value` files: NIST's, KCMVP's, the SHA-3 competition's, and their likes."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ._algorithms import digest_bits, is_cipher, is_keccak, is_mac
@@ -13,7 +15,7 @@ from ._dialects import Dialect, recognise
 from ._naming import Algorithm, Claims, is_known
 from ._order import leading_bits, rotated_to_low
 from ._reading import BitOrder, Reading
-from ._records import Record, assignment, records
+from ._records import assignment, records
 from ._rsp_cipher import cipher_cases
 from ._rsp_monte import chain_cases, starts_a_chain
 from ._rsp_response import response
@@ -30,18 +32,9 @@ def read(reading: Reading) -> None:
             reading.add(Skipped(where, reason))
         return
 
-    found = records(reading, dialect)
-    context, hashes = Context(reading, dialect), _HashReader(reading, dialect, found)
-    entries = []
-    for record in found:
-        algorithm = context.enter(record)
-        is_monte = is_cipher(algorithm.name) and context.claims.value("test") == "Monte Carlo"
-        values = context.values(record) if algorithm.is_known else Values(record.where, {})
-        entries.append((algorithm, is_monte, values))
-    context.finish()
-
-    for (algorithm, is_monte), part in groupby(entries, key=lambda entry: entry[:2]):
-        run = [values for _, _, values in part]
+    hashes = _HashReader(reading, dialect)
+    for (algorithm, is_monte), part in groupby(_entries(reading, dialect), key=itemgetter(0, 1)):
+        run = (values for _, _, values in part)
         if not algorithm.is_known:
             for values in run:
                 reading.add(Skipped(values.where, algorithm.skip_reason))
@@ -50,6 +43,29 @@ def read(reading: Reading) -> None:
         else:
             hashes.read(run, algorithm.name)
     reading.respond = partial(response, reading, dialect)
+
+
+def _entries(reading: Reading, dialect: Dialect) -> Iterator[tuple[Algorithm, bool, Values]]:
+    """Each record's algorithm, whether it is of HIGHT's Monte Carlo test, and its values."""
+    context = Context(reading, dialect)
+    for record in records(reading, dialect):
+        algorithm = context.enter(record)
+        is_monte = is_cipher(algorithm.name) and context.claims.value("test") == "Monte Carlo"
+        values = context.values(record) if algorithm.is_known else Values(record.where, {})
+        yield algorithm, is_monte, values
+    context.finish()
+
+
+def _chains(run: Iterable[Values]) -> Iterator[list[Values]]:
+    """A Monte Carlo chain's records together, and every other record alone."""
+    chain: list[Values] = []
+    for values in run:
+        is_checkpoint = not any(role in values for role in ("seed", "message", "text"))
+        if chain and not (is_checkpoint and starts_a_chain(chain[0])):
+            yield chain
+            chain = []
+        chain.append(values)
+    yield chain
 
 
 def _reason_to_skip_it_all(reading: Reading) -> str | None:
@@ -80,21 +96,14 @@ def _reason_to_skip_it_all(reading: Reading) -> str | None:
 
 
 class _HashReader:
-    def __init__(self, reading: Reading, dialect: Dialect, found: list[Record]) -> None:
-        self._reading, self._dialect, self._records = reading, dialect, found
+    def __init__(self, reading: Reading, dialect: Dialect) -> None:
+        self._reading, self._dialect = reading, dialect
 
-    def read(self, run: list[Values], algorithm: str) -> None:
+    def read(self, run: Iterable[Values], algorithm: str) -> None:
         """Consecutive records of one algorithm."""
-        chains: list[list[Values]] = []
-        for values in run:
-            _check_digest_length(values, algorithm)
-            is_checkpoint = not any(role in values for role in ("seed", "message", "text"))
-            if is_checkpoint and chains and starts_a_chain(chains[-1][0]):
-                chains[-1].append(values)
-            else:
-                chains.append([values])
-
-        for chain in chains:
+        for chain in _chains(run):
+            for values in chain:
+                _check_digest_length(values, algorithm)
             if starts_a_chain(chain[0]):
                 chain_cases(self._reading, self._dialect, chain, algorithm)
             else:
@@ -187,14 +196,16 @@ class _HashReader:
         reading.open_choices.add("bit_order")
         if reading.choices.bit_order:
             return reading.choices.bit_order == "high"
-        if order := dialect.bit_order:
+        # The standard functions use the low bits. Only the older ones often use the high bits.
+        usual = {"low", "high"} if algorithm.startswith("keccak") else {"low"}
+        order, fits = dialect.bit_order, self._orders_that_fit
+        if order in usual and (order in fits or not fits):
             reading.note(f"partial bytes use their {order} bits, as in {dialect.name}")
-        elif self._orders_that_fit == {"low"}:
-            reading.note("partial bytes use their low bits, as the unused bits show")
-        elif self._orders_that_fit == {"high"} and algorithm.startswith("keccak"):
-            reading.note("partial bytes use their high bits, as the unused bits show")
-            order = "high"
+        elif len(fits) == 1 and fits <= usual and not order:
+            (order,) = fits
+            reading.note(f"partial bytes use their {order} bits, as the unused bits show")
         else:
+            order = "low"
             reading.assume(where, "the bit order", "low bits used", "--bit-order low|high")
         return order == "high"
 
@@ -202,7 +213,7 @@ class _HashReader:
     def _orders_that_fit(self) -> set[BitOrder]:
         """Those under which every message's unused bits are clear."""
         orders: set[BitOrder] = {"low", "high"}
-        for record in self._records:
+        for record in records(self._reading, self._dialect):
             fields = record.fields
             with suppress(KeyError, ValueError):  # reported when the record is read
                 used = int(fields["message length"].value[-3:]) % 8
@@ -215,9 +226,8 @@ class _HashReader:
 
 
 def _check_digest_length(values: Values, algorithm: str) -> None:
-    if (bits := digest_bits(algorithm)) and values.number("digest length") not in (
-        *(None, bits, (bits + 7) // 8),
-    ):
+    bits = digest_bits(algorithm)
+    if bits and values.number("digest length") not in (None, bits, (bits + 7) // 8):
         raise values.fields["digest length"].error(f"is not the length of a {algorithm} digest")
 
 

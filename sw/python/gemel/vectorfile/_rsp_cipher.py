@@ -1,5 +1,7 @@
 """HIGHT's records in a `Name = value` file."""
 
+from collections.abc import Iterable
+
 from .._names import parse_cipher
 from ._build import cipher_case, of_length
 from ._cases import CipherCase, CipherMonteCase, Skipped, VectorFileError
@@ -41,12 +43,15 @@ def _is_next_checkpoint(values: Values, following: Values) -> bool:
     return count is not None and following.number("count") == count + 1
 
 
-def cipher_cases(reading: Reading, run: list[Values], algorithm: str, is_monte: bool) -> None:
-    if not is_monte:
+def cipher_cases(reading: Reading, run: Iterable[Values], algorithm: str, is_monte: bool) -> None:
+    if is_monte:
+        _chain(reading, list(run), algorithm)
+    else:
         for values in run:
             reading.add(_case(reading, values, algorithm))
-        return
 
+
+def _chain(reading: Reading, run: list[Values], algorithm: str) -> None:
     segment = parse_cipher(algorithm).segment_bits
     cases = []
     for values in run:

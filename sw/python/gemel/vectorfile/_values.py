@@ -3,16 +3,15 @@
 import re
 
 from ._dialects import usual_name
-from ._fields import Field, Fields
+from ._fields import Fields
 from ._reading import MAX_VALUE_BYTES
 
 _PATTERN = bytes(range(251))
+_GENERATED = re.compile("ptn:([0-9]{1,18})", re.IGNORECASE)
 _VERDICT = re.compile(r"(p|pass|passed|valid)\b|(f|fail|failed|invalid)\b", re.IGNORECASE)
 
 
-def _pattern(field: Field, length: int) -> bytes:
-    if length > MAX_VALUE_BYTES:
-        raise field.error(f"is over {MAX_VALUE_BYTES >> 20} MiB")
+def _pattern(length: int) -> bytes:
     block = _PATTERN * 256
     whole, rest = divmod(length, len(block))
     return b"".join([*[block] * whole, block[:rest]])
@@ -20,6 +19,16 @@ def _pattern(field: Field, length: int) -> bytes:
 
 class Values(Fields):
     """Fields by their roles, which _dialects.py lists."""
+
+    def generated_bytes(self) -> int:
+        """What `data` would make of `ptn:` values, so that too much is refused beforehand."""
+        total = 0
+        for field in self.fields.values():
+            if pattern := _GENERATED.fullmatch(field.value):
+                if int(pattern[1]) > MAX_VALUE_BYTES:
+                    raise field.error(f"is over {MAX_VALUE_BYTES >> 20} MiB")
+                total += int(pattern[1])
+        return total
 
     def number(self, role: str) -> int | None:
         if not (field := self.take(role)):
@@ -45,8 +54,8 @@ class Values(Fields):
             return None
         if quoted := re.fullmatch('"(.*)"', field.value):
             return field.from_text(quoted[1])
-        if pattern := re.fullmatch("ptn:([0-9]{1,18})", field.value, re.IGNORECASE):
-            return _pattern(field, int(pattern[1]))
+        if pattern := _GENERATED.fullmatch(field.value):
+            return _pattern(int(pattern[1]))
         return field.from_hex(field.value)
 
     def required(self, role: str) -> bytes:
