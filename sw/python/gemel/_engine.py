@@ -74,9 +74,8 @@ class Library:
     def answer(self, case: "HashCase", repeat: int = 1) -> bytes:
         size = (case.output_bits + 7) // 8
         if case.key_bits is not None:
-            return self._kmac_by_definition(case, case.key_bits).digest(case.offset + size)[
-                case.offset :
-            ]
+            xof = self._kmac_by_definition(case, case.key_bits)
+            return xof.digest(case.offset + size)[case.offset :]
 
         hasher = self._start(case)
         if case.message_bits % 8:

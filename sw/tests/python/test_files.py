@@ -12,6 +12,7 @@ import gemel
 from gemel import hight
 
 KEY, IV, TEXT = bytes(range(16)), bytes(8), b"twin" * 10
+LONG_TEXT = bytes(1 << 18)  # more than a pipe holds
 FLAGS = ("-a", "hight-ctr", "--key-file", "key", "--iv", IV.hex())
 ENCRYPT = f"gemel encrypt {' '.join(FLAGS)}"
 CIPHERTEXT = hight.new(KEY, hight.MODE_CTR, IV).encrypt(TEXT)
@@ -114,23 +115,30 @@ def test_a_signal_leaves_no_plaintext(tmp_path, files, stop, setup):
     assert contents(tmp_path) == files
 
 
-def test_descriptors_that_do_not_block(tmp_path):
-    data = bytes(1 << 17)
-    (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
-    for theirs in (their_input, their_output):
-        os.set_blocking(theirs, False)
-    process = subprocess.Popen(
-        [*GEMEL, "encrypt", *FLAGS], stdin=their_input, stdout=their_output, cwd=tmp_path
-    )
-    os.close(their_input)
-    os.close(their_output)
-    with os.fdopen(our_output, "wb") as sink:
-        sink.write(data)
+def test_an_input_that_does_not_block():
+    theirs, ours = os.pipe()
+    os.set_blocking(theirs, False)
+    process = subprocess.Popen([*GEMEL, "sum"], stdin=theirs, stdout=subprocess.PIPE)
+    os.close(theirs)
+    with os.fdopen(ours, "wb") as sink:
+        sink.write(LONG_TEXT)
         sink.flush()
-        time.sleep(0.2)  # for the command to find the pipe empty
+        time.sleep(0.3)  # for the command to find the pipe empty
         sink.write(TEXT)
-    with os.fdopen(our_input, "rb") as source:
-        assert source.read() == hight.new(KEY, hight.MODE_CTR, IV).encrypt(data + TEXT)
+    digest = gemel.digest("lsh-256", LONG_TEXT + TEXT)
+    assert process.communicate()[0].decode() == f"{digest.hex()}  -\n"
+
+
+def test_an_output_that_does_not_block(tmp_path):
+    (tmp_path / "text").write_bytes(LONG_TEXT)
+    ours, theirs = os.pipe()
+    os.set_blocking(theirs, False)
+    process = subprocess.Popen([*GEMEL, "encrypt", *FLAGS, "text"], stdout=theirs, cwd=tmp_path)
+    os.close(theirs)
+    with os.fdopen(ours, "rb") as source:
+        first = source.read(1)
+        time.sleep(0.1)  # for the command to find the pipe full
+        assert first + source.read() == hight.new(KEY, hight.MODE_CTR, IV).encrypt(LONG_TEXT)
     assert process.wait() == 0
 
 

@@ -127,6 +127,11 @@ def test_sha3_monte_carlo_follows_the_dialect(inline, write, short_chains, heade
     assert f"with --monte {own}" in inline("kat", "SHA3-256.rsp", "--monte", other, status=1).out
 
 
+def test_a_procedure_that_lsh_lacks_is_not_ignored(inline, write):
+    write("LSH-256.req", f"Seed = {SEED.hex()}")
+    assert "does not apply" in inline.refuses("kat", "LSH-256.req", "--monte", "nist")
+
+
 def test_the_competitions_monte_carlo_file(inline, write):
     message = SEED * 4
     text = f"# Algorithm Name: Keccak\n\nSeed = {message.hex()}\n"

@@ -81,11 +81,10 @@ def run(options: Namespace) -> int:
     if options.key_file is not None:
         refuse_to_overwrite(options.output, options.key_file, "the key")
 
-    # The input is closed before the output replaces it, as Windows requires.
     with (
+        open_input(options.file) as source,
         open_engine(options) as engine,
         open_output(options.output, source=options.file) as write,
-        open_input(options.file) as source,
         Progress(size_of(options.file)) as progress,
     ):
         crypter = engine.crypter(algorithm, key, iv, options.command == "decrypt")
@@ -93,4 +92,5 @@ def run(options: Namespace) -> int:
         for chunk in _transform(chunks, crypter, mode, options):
             write(chunk)
             progress.advance(len(chunk))
+        source.close()  # Windows cannot replace a file that is open
     return 0

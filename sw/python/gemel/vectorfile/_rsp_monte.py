@@ -64,6 +64,12 @@ def chain_cases(reading: Reading, dialect: Dialect, chain: list[Values], algorit
             reading.add(Skipped(values.where, f"Gemel has no Monte Carlo test of {algorithm}"))
         return
 
+    if reading.choices.monte not in (None, procedure):
+        problem = f"--monte does not apply to {algorithm}, which has only one procedure"
+        if reading.is_request:
+            raise VectorFileError(start.where, problem)
+        reading.note(problem)
+
     seed = start.required("seed" if "seed" in start else "message")
     low = high = 0
     if bits := digest_bits(algorithm):
