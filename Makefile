@@ -8,11 +8,7 @@ ifneq ($(words $(CURDIR)),1)
 $(error Verilator cannot build under a path with spaces; move the checkout out of '$(CURDIR)')
 endif
 
-# Command-line variables reach recipes through the environment, unexpanded. A recipe reads them
-# as "$$FILE", never as $(FILE), so that a user's text stays text.
-USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(origin $(v))),$(v)))
-$(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
-MAKEOVERRIDES :=
+include dv/variables.mk
 
 # The user's compiler, found before the fetched tools put theirs on PATH.
 HOST_CC := $(shell command -v $(CC))
@@ -26,10 +22,12 @@ all: ## set up, build the library, and cosimulate the three cores against its SI
 
 test: lint ## every quick check: lint, library tests, regressions, proofs
 
-lint: ## ruff, mypy, clang-format, Verilator's lint and actionlint
+lint: ## ruff, mypy, import-linter, clang-format, Verilator's lint and actionlint
 
 include tools/toolsets.mk
-include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda examples tools)
+include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda bench examples dv)
+takes.test += $(takes.lint)
+$(check_variables)
 
 clean: ## remove everything generated, except the fetched tools
 	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +

@@ -2,16 +2,21 @@
 
 .PHONY: formal prove-perm prove-step test-formal
 
+takes.formal := ALL FILTER FRESH CLUSTER
 formal: library $(call toolsets,hdl formal clang) ## the proofs (ALL=1 FILTER=words FRESH=1)
-	@$(RUN) python3 -m gemel_formal
+	@$(call command,formal:formal)
 
+takes.prove-perm := W P SIGMA TAU GAMMA
 prove-perm: $(call toolsets,hdl formal) ## prove LSH under your permutation (W=32|64 P="..."; SIGMA= TAU= GAMMA=)
-	@$(RUN) python3 -m gemel_formal.algebra.command
+	@$(call command,prove_perm:prove_perm)
 
+takes.prove-step := RTL TOP MAP ALG PARAMS
 prove-step: $(call toolsets,hdl) ## prove your own step or round (RTL= TOP=; MAP= ALG= PARAMS=)
-	@$(RUN) python3 -m gemel_formal.rtl.command
+	@$(call command,prove_step:prove_step)
 
 test: test-formal
+takes.test += FRESH
+takes.test-formal := FRESH CLUSTER
 test-formal: library $(call toolsets,hdl formal clang test) ## test the prover, and run some proofs of every family
-	@$(RUN) pytest -q -n auto --dist loadgroup formal/tests
-	@$(RUN) python3 -m gemel_formal --quick
+	@$(RUN) pytest -q -n auto formal/tests
+	@$(call command,formal:quick)

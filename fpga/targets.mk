@@ -1,6 +1,11 @@
 ## Synthesis (docs/synthesis.md)
 
-.PHONY: synth
+.PHONY: synth export
 
+takes.synth := CONFIG FAMILY RTL TOP PARAMS CLUSTER
 synth: library $(call toolsets,hdl pnr) ## area and clock rate on ECP5, iCE40 and 7-series (CONFIG= FAMILY=), or of your module (RTL= TOP=)
-	@$(RUN) python -m fpga.synth
+	@$(call command,synth:synth)
+
+takes.export := CONFIG TOP PARAMS
+export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file (CONFIG= TOP= PARAMS=)
+	@$(call command,export:export)

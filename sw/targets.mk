@@ -2,10 +2,11 @@
 # Ninja decides what is out of date, so these targets are all phony.
 
 CMAKE_BUILD = $(RUN) sw/cmake/build.sh
-HOST_OPTIONS = -DCMAKE_C_COMPILER=$(HOST_CC) -DGEMEL_DEVELOPER=ON -DGEMEL_WERROR=$(if $(CI),ON,OFF)
+HOST_OPTIONS = -DCMAKE_C_COMPILER=$(HOST_CC) -DGEMEL_DEVELOPER=ON -DGEMEL_BENCH=$(CURDIR)/bench \
+  -DGEMEL_WERROR=$(if $(CI),ON,OFF)
 C_TESTS = CC=$(HOST_CC) $(RUN) pytest -q
 
-.PHONY: library lint-c test-c test-c-long test-compilers test-arm test-old-x86 bench bench-arm search-p
+.PHONY: library lint-c test-c test-c-long test-compilers test-arm test-old-x86
 
 library: $(call toolsets) ## build the C library, build/sw/libgemel.so
 	@$(CMAKE_BUILD) build/sw gemel $(HOST_OPTIONS)
@@ -29,13 +30,3 @@ test-arm: $(call toolsets) ## the C tests, cross-built, under qemu as cortex-a72
 
 test-old-x86: library ## the C tests under qemu, as x86-64 CPUs that lack what this one has
 	@$(C_TESTS) sw/tests/c/test_emulated.py -k test_x86
-
-bench: library ## speed beside peers (ONLY=regex ROUNDS= PEERS=a.so:b.so)
-	@$(CMAKE_BUILD) build/sw gemel_time $(HOST_OPTIONS)
-	@CC=$(HOST_CC) CXX=$(shell command -v $(CXX)) $(RUN) python -m sw.bench.times
-
-bench-arm: $(call toolsets) ## instructions a byte on AArch64 and ARM11, counted under qemu
-	@$(RUN) python -m sw.bench.counts
-
-search-p: $(call toolsets) ## rank LSH's word permutations (W=32|64 ISA=ssse3|avx2|neon)
-	@$(RUN) python -m tools.search_p --word-bits="$${W:-32}" --isa="$${ISA:-avx2}"

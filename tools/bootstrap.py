@@ -7,6 +7,7 @@ from a small venv that holds uv and py-rattler, so it keeps to what old system P
 from __future__ import annotations
 
 import asyncio
+import fcntl
 import os
 import shutil
 import subprocess
@@ -46,15 +47,25 @@ def install_python_packages(python: Path, packages: list[str]) -> None:
     print(f"  installing {' '.join(packages)}", flush=True)
     quiet = [] if sys.stderr.isatty() else ["--quiet"]
     uv = [sys.executable, "-m", "uv", "pip", "install", "--link-mode=copy", *quiet]
+    # Every job starts a Python of its own, which may not be allowed to keep what it compiles.
+    uv.append("--compile-bytecode")
     subprocess.run([*uv, "--python", str(python), *packages], check=True)
 
 
 def main(tools: Path, name: str) -> None:
-    print(f"Fetching the '{name}' tools into {tools}", flush=True)
-    if conda := specs(name, "conda"):
-        asyncio.run(create_conda_prefix(tools / name, conda))
-    if pip := specs(name, "pip"):
-        install_python_packages(tools / "base/bin/python", pip)
+    pins, stamp = (TOOLSETS / f"{name}.txt").read_bytes(), tools / f"{name}.ready"
+    # Checkouts that share the folder take turns, and the second finds the work done.
+    with (tools / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if stamp.exists() and stamp.read_bytes() == pins:
+            return
+        stamp.unlink(missing_ok=True)
+        print(f"Fetching the '{name}' tools into {tools}", flush=True)
+        if conda := specs(name, "conda"):
+            asyncio.run(create_conda_prefix(tools / name, conda))
+        if pip := specs(name, "pip"):
+            install_python_packages(tools / "base/bin/python", pip)
+        stamp.write_bytes(pins)
 
 
 def leave(problem: str = "") -> NoReturn:

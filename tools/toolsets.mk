@@ -7,7 +7,7 @@ BOOTSTRAP := $(GEMEL_TOOLS)/.bootstrap
 ifeq ($(TOOLS),system)
 toolsets =
 else ifeq ($(TOOLS),)
-toolsets = $(patsubst %,$(GEMEL_TOOLS)/%.ready,base $(1))
+toolsets = $(addprefix fetch-,base $(1))
 else
 $(error TOOLS must be 'system' or unset)
 endif
@@ -20,9 +20,12 @@ $(BOOTSTRAP)/ready:
 	@$(BOOTSTRAP)/bin/pip install --quiet --disable-pip-version-check uv==0.13.15 py-rattler==0.30.0
 	@touch $@
 
-$(GEMEL_TOOLS)/%.ready: tools/toolsets/%.txt | $(BOOTSTRAP)/ready
-	@$(BOOTSTRAP)/bin/python tools/bootstrap.py $(GEMEL_TOOLS) $*
-	@touch $@
+# A set's stamp is a copy of its pins, so that it means the same to every checkout, however new.
+TOOLSETS := $(basename $(notdir $(wildcard tools/toolsets/*.txt)))
+.PHONY: $(addprefix fetch-,$(TOOLSETS))
+$(addprefix fetch-,$(TOOLSETS)): fetch-%: | $(BOOTSTRAP)/ready
+	@cmp -s tools/toolsets/$*.txt $(GEMEL_TOOLS)/$*.ready || \
+	  $(BOOTSTRAP)/bin/python tools/bootstrap.py $(GEMEL_TOOLS) $*
 
 .PHONY: tools
-tools: $(call toolsets,$(basename $(notdir $(wildcard tools/toolsets/*.txt)))) ## fetch every tool now, to work offline later
+tools: $(call toolsets,$(TOOLSETS)) ## fetch every tool now, to work offline later

@@ -1,30 +1,37 @@
 ## Simulation (docs/regression.md)
 
-.PHONY: cosim-cores cosim regress mutate export test-rtl lint-rtl
+.PHONY: cosim regress mutate test-rtl lint-rtl
 
 # Icarus is fetched only when it is asked for.
 SIMULATOR_TOOLS = $(call toolsets,$(if $(filter-out verilator,$(SIM)),hdl))
+BENCH_VARIABLES := CONFIG FILTER SEED SEEDS QUICK SIM WAVES CLUSTER
 
-all: cosim-cores
-cosim-cores: library $(SIMULATOR_TOOLS)
-	@$(RUN) python -m verif.regress cosim
+takes.all := $(BENCH_VARIABLES)
+all: library $(SIMULATOR_TOOLS)
+	@$(call command,regress:cosim_cores)
 
+takes.cosim := ALG FILE KEY IV DECRYPT LENGTH CONFIG RTL TOP PARAMS FILTER SEED QUICK SIM WAVES
 cosim: library $(SIMULATOR_TOOLS) ## a file through RTL and model (ALG= FILE=), or your core through the bench (RTL= TOP=)
-	@$(RUN) python -m verif.cosim
+	@$(call command,cosim:cosim)
 
-regress: library $(call toolsets,hdl) ## the long regression, with coverage (CONFIG= FILTER= SEED= SIM= WAVES=1)
-	@$(RUN) python -m verif.regress regress
+takes.regress := $(BENCH_VARIABLES)
+regress: library $(call toolsets,hdl) ## the long regression, with coverage (CONFIG= FILTER= SEED= SEEDS= SIM= WAVES=1)
+	@$(call command,regress:regress)
+	@$(if $(CONFIG)$(FILTER)$(SIM)$(QUICK),true,$(MAKE) test-python-long)
 
+takes.mutate := CONFIG SEED FAULTS CLUSTER
 mutate: library $(call toolsets,hdl) ## plant faults in the cores, and check that the regression catches them (CONFIG= SEED= FAULTS=)
-	@$(RUN) python -m verif.mutate
-
-export: $(call toolsets,hdl) ## one configuration as a single Verilog-2005 file (CONFIG= TOP=)
-	@$(RUN) python -m verif.export
+	@$(call command,mutate:mutate)
 
 test: test-rtl
+takes.test += $(BENCH_VARIABLES)
+takes.test-rtl := $(BENCH_VARIABLES)
 test-rtl: library $(call toolsets,hdl fusesoc) ## quick benches at every layer, and their planted bugs
-	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 verif/tests
+	@$(call command,regress:quick)
+	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 verif/tests fpga/tests/test_delivery.py
 
 lint: lint-rtl
+takes.lint += CONFIG CLUSTER
+takes.lint-rtl := CONFIG CLUSTER
 lint-rtl: $(call toolsets,hdl) ## Verilator -Wall, Icarus and Yosys on every configuration
-	@$(RUN) python -m verif.lint
+	@$(call command,lint:lint_rtl)

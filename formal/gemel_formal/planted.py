@@ -1,10 +1,11 @@
 """Planted bugs: an edit to a copy of a real source file, which a proof must then reject."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gemel_formal.proof import NotProved
+from gemel_dv.designs.design import Design
+from gemel_formal.engine.verdicts import NotProved
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,24 @@ class Bug:
     right: str
     wrong: str
 
+    def applied_to(self, text: str) -> str:
+        if self.right not in text:
+            raise NotProved(f"cannot plant the bug: {self.file} no longer holds `{self.right}`")
+        return text.replace(self.right, self.wrong, 1)
+
 
 def plant(bug: Bug | None, sources: Sequence[Path], folder: Path) -> list[Path]:
     """The sources, with the bug's file replaced by an edited copy in `folder`."""
     if bug is None:
         return list(sources)
     original = next((path for path in sources if path.name == bug.file), None)
-    if original is None or bug.right not in original.read_text():
-        raise NotProved(f"cannot plant the bug: {bug.file} no longer holds `{bug.right}`")
     edited = folder / bug.file
-    edited.write_text(original.read_text().replace(bug.right, bug.wrong, 1))
+    edited.write_text(bug.applied_to(original.read_text() if original else ""))
     return [edited if path == original else path for path in sources]
+
+
+def with_bug(design: Design, bug: Bug) -> Design:
+    sources = design.module.sources
+    name = next((name for name in sources.files if Path(name).name == bug.file), "")
+    edited = sources.edited(name, bug.applied_to(sources.files.get(name, b"").decode()).encode())
+    return replace(design, module=replace(design.module, sources=edited))

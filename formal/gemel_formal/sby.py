@@ -4,8 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from gemel_formal.proof import NotProved, Refuted
-from tools.command import require_tool
+from gemel_dv.base.tools import require_tool
+from gemel_formal.engine.verdicts import NotProved, Refuted
 
 TIMEOUT_SECONDS = 900
 

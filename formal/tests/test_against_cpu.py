@@ -9,14 +9,16 @@ from pathlib import Path
 import pytest
 
 from gemel import golden
+from gemel_dv.designs.module import Module
+from gemel_dv.designs.sources import gather
 from gemel_formal.engine.bits import Logic, to_int
 from gemel_formal.engine.circuit import node_of
 from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.engine.x86.interpreter import Interpreter
 from gemel_formal.engine.x86.program import Program
 from gemel_formal.kernels import run
 from gemel_formal.kernels.table import kernels, llvm_ir
-from gemel_formal.proof import NotProved
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 CPU")
 
@@ -179,7 +181,7 @@ def test_netlist_cells_against_icarus(tmp_path):
     subprocess.run(["iverilog", "-g2012", "ops.sv", "bench.sv"], cwd=tmp_path, check=True)
     lines = subprocess.check_output(["vvp", "a.out"], cwd=tmp_path, text=True).split()
 
-    netlist, logic = Netlist([tmp_path / "ops.sv"], "ops", {}, tmp_path), Logic()
+    netlist, logic = Netlist(Module("ops", gather("ops", [tmp_path / "ops.sv"])), tmp_path), Logic()
     inputs = netlist.free_inputs(logic)
     outputs, _ = netlist.cycle(logic, inputs)
     got = [

@@ -1,10 +1,8 @@
 """`make prove-perm` and `make prove-step`, as a user types them."""
 
-import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
-from tools import ROOT
 
 NEON = "3 0 2 1 7 4 5 6"
 
@@ -21,26 +19,16 @@ endmodule
 """
 MAP = "MAP=state=x subkeys=sk, result=y"
 
-# Each command empties its working folder first.
-pytestmark = pytest.mark.xdist_group("formal commands")
 
-
-def make(*arguments, passes):
-    done = subprocess.run(["make", *arguments], cwd=ROOT, capture_output=True, text=True)
-    output = done.stdout + done.stderr
-    assert (done.returncode == 0) == passes and "Traceback" not in output, output
-    return output
-
-
-def test_a_permutation_is_derived_and_proved():
-    output = make("prove-perm", "W=32", "P=3,0, 2,1,7,4,5,6", passes=True)
+def test_a_permutation_is_derived_and_proved(make):
+    output = make("prove-perm", "W=32", "P=3,0, 2,1,7,4,5,6")
     assert "sigma' = 4 7 6 5 14 13 12 15 0 2 3 1 11 9 8 10\n" in output
     assert "tau'   = 3 0 1 2 7 4 5 6 11 8 9 10 15 12 13 14\n" in output
     assert "gamma' = 24 0 16 8 0 24 16 8\n" in output
     assert output.count("proved") == 3
 
 
-def test_a_wrong_table_gets_a_counterexample():
+def test_a_wrong_table_gets_a_counterexample(make):
     output = make("prove-perm", "W=32", f"P={NEON}", "GAMMA=24 0 16 8 0 24 8 16", passes=False)
     assert "REFUTED" in output and "expected" in output and "counterexample.txt" in output
 
@@ -49,6 +37,7 @@ def test_a_wrong_table_gets_a_counterexample():
     ("arguments", "message"),
     [
         (["W=16", f"P={NEON}"], "W must be 32"),
+        (["W=32", f"P={NEON}", "SIGAM=0"], "unknown variable 'SIGAM'; did you mean SIGMA?"),
         (["W=32", "P=0 1 2"], "needs 8 or 16 numbers, not 3"),
         (["W=32", "P=0 1 2 3 4 5 6 6"], "it lacks 7"),
         (["W=32", f"P={NEON} 8 9 10 11 12 13 14 15"], "splits a Mix pair: P[0] = 3 and P[8] = 8"),
@@ -56,21 +45,33 @@ def test_a_wrong_table_gets_a_counterexample():
         (["W=32", f"P={NEON}", "GAMMA=0 0 0 0 0 0 0 32"], "below 32"),
     ],
 )
-def test_a_bad_permutation_is_refused(arguments, message):
+def test_a_bad_permutation_is_refused(make, arguments, message):
     assert message in make("prove-perm", *arguments, passes=False)
 
 
-def test_a_users_round(tmp_path):
+def test_a_users_round(make, tmp_path):
     source = tmp_path / "it's my round.v"
     command = ("prove-step", f"RTL={source}", "TOP=my_round")
     assert "No such file" in make(*command[::2], f"RTL={tmp_path}/absent.v", passes=False)
 
     source.write_text(HIGHT_ROUND, encoding="utf-8-sig", newline="\r\n")
-    assert "proved" in make(*command, MAP, passes=True)
+    assert "proved" in make(*command, MAP)
     assert "no port 'state_i' for state" in make(*command, passes=False)
-    assert "sk has 32 bits, but state needs 64" in make(*command, "MAP=state=sk", passes=False)
+    swapped = "MAP=state=sk subkeys=x result=y"
+    assert "sk has 32 bits, but state needs 64" in make(*command, swapped, passes=False)
 
     source.write_text(HIGHT_ROUND.replace("+ sk[31:24]", "^ sk[31:24]"))
     assert "result word 0 is" in make(*command, MAP, passes=False)
     source.write_text(HIGHT_ROUND.replace("endmodule", "oops endmodule"))
     assert "Yosys cannot read my_round" in make(*command, MAP, passes=False)
+
+
+def test_two_runs_at_once_each_judge_their_own_module(make, tmp_path):
+    def prove(name, text, passes):
+        (tmp_path / name).write_text(text)
+        return make("prove-step", MAP, RTL=tmp_path / name, TOP="my_round", passes=passes)
+
+    with ThreadPoolExecutor() as pool:
+        right = pool.submit(prove, "right.v", HIGHT_ROUND, True)
+        wrong = pool.submit(prove, "wrong.v", HIGHT_ROUND.replace("+ sk[31", "^ sk[31"), False)
+    assert "proved" in right.result() and "REFUTED" in wrong.result()

@@ -11,7 +11,8 @@ from gemel_formal.engine.equivalence import Claim, prove
 from gemel_formal.engine.llvm.interpreter import Interpreter
 from gemel_formal.engine.llvm.syntax import Module
 from gemel_formal.engine.machine import Leak
-from gemel_formal.proof import NotProved, Proof, Refuted
+from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.proof import Proof
 from gemel_formal.runner import attempt
 
 
@@ -43,23 +44,23 @@ def test_a_cut_point_cannot_hide_a_rare_difference(tmp_path):
         prove(claim, tmp_path)
 
 
-def test_a_time_out_or_a_missing_solver_is_not_a_proof(monkeypatch):
+def test_a_time_out_or_a_missing_solver_is_not_a_proof(monkeypatch, tmp_path):
     def run(folder):
         return prove(sum_claim(Logic()), folder)
 
     with monkeypatch.context() as patch:
         patch.setattr(equivalence, "ABC_SECONDS", 0)
-        result = attempt(Proof("test", "times out", "sum", run))
+        result = attempt(Proof("test", "times out", "sum", run), tmp_path)
     assert (result.result, result.passed) == ("NOT PROVED", False) and "timed out" in result.detail
 
     monkeypatch.setenv("PATH", "")
     for planted in (False, True):
-        result = attempt(Proof("test", "has no solver", "sum", run, planted=planted))
+        result = attempt(Proof("test", "has no solver", "sum", run, planted=planted), tmp_path)
         assert not result.passed and "yosys-abc is not on PATH" in result.detail
 
 
-def test_a_planted_bug_that_is_proved_fails():
-    result = attempt(Proof("test", "is missed", "sum", lambda _: "method", planted=True))
+def test_a_planted_bug_that_is_proved_fails(tmp_path):
+    result = attempt(Proof("test", "is missed", "sum", lambda _: "method", planted=True), tmp_path)
     assert (result.result, result.passed) == ("BUG MISSED", False)
 
 

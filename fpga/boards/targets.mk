@@ -2,28 +2,31 @@
 
 .PHONY: bitstream program sim-board registers firmware test-boards test-netlists lint-registers
 
+takes.bitstream := BOARD
 bitstream: $(call toolsets,hdl pnr) ## synthesize, route and pack a board's bitstream (BOARD=)
-	@$(RUN) python -m fpga.boards bitstream
+	@$(call command,boards:bitstream)
 
+takes.program := BOARD FLASH
 program: $(call toolsets,hdl pnr) ## load it with openFPGALoader (BOARD=; FLASH=1 to keep it)
-	@$(RUN) python -m fpga.boards program
+	@$(call command,boards:program)
 
+takes.sim-board := BOARD PORT
 sim-board: library ## simulate a board behind a pseudo-terminal (BOARD=; PORT= for a link to it)
-	@exec $(RUN) python -m fpga.boards simulate
+	@exec $(call command,boards:simulate)
 
 test-netlists: library $(call toolsets,hdl pnr) ## simulate gate-level netlists and the iCEBreaker's bitstream
-	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 fpga/boards/tests/test_netlists.py
+	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 fpga/tests/test_netlists.py
 
 test: test-boards firmware
 test-boards: library ## the host client against the simulated boards, with faults on the link
-	@$(RUN) python -m pytest -q -n auto --dist loadfile fpga/boards/tests --ignore-glob '*netlists.py'
+	@$(RUN) python -m pytest -q -n auto --dist loadfile $(addprefix fpga/tests/test_,client.py flow.py link.py)
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32
-	@$(RUN) python -m verif.firmware
+	@$(call command,firmware:firmware)
 
 registers: $(call toolsets) ## regenerate what follows from rtl/bus/registers.toml
-	@$(RUN) python -m tools.registers
+	@$(call command,registers:write)
 
 lint: lint-registers
 lint-registers: $(call toolsets)
-	@$(RUN) python -m tools.registers --check
+	@$(call command,registers:check)

@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tools import ROOT
+ROOT = Path(__file__).parents[2]
 
 # The real one crashes in a few of Python's shutdowns; this one does in all.
 RATTLER = """
@@ -37,3 +38,20 @@ def test_the_exit_status_is_the_installs(tmp_path, install, status, message):
     )
     assert (done.returncode, done.stderr) == (status, message)
     assert (tmp_path / "actionlint/gemel-specs.txt").exists() == (status == 0)
+    assert (tmp_path / "actionlint.ready").exists() == (status == 0)
+
+
+def test_only_other_pins_run_the_installer_again(make, tmp_path):
+    installer = tmp_path / ".bootstrap/bin/python"
+    installer.parent.mkdir(parents=True)
+    installer.write_text("#!/bin/sh\necho installing\n")
+    installer.chmod(0o755)
+    (tmp_path / ".bootstrap/ready").touch()
+
+    def installs(pins):
+        (tmp_path / "base.ready").write_text(pins)
+        os.utime(tmp_path / "base.ready", (0, 0))  # older than any clone
+        return "installing" in make("fetch-base", GEMEL_TOOLS=tmp_path)
+
+    pins = (ROOT / "tools/toolsets/base.txt").read_text()
+    assert not installs(pins) and installs(pins.replace("3.13", "3.12"))

@@ -1,8 +1,8 @@
 """The accelerator's bus bench, on Icarus so that an unknown value on the bus fails it too."""
 
-from tools.configs import config
-from verif.plan import Plan
-from verif.simulator import Design, Simulator, simulate
+from gemel_dv.designs.configs import config
+from gemel_verif.plan import Plan
+from gemel_verif.simulator import Simulator, simulate
 
 TESTS = [
     "the_map",
@@ -14,8 +14,7 @@ TESTS = [
 ]
 
 
-def test_accel():
-    outcome = simulate(
-        Design.of(config("accel-small")), "accel", Plan(), Simulator("icarus"), TESTS
-    )
+def test_accel(workspace):
+    design, bench = config("accel-small").design(), "gemel_verif.benches.accel"
+    outcome = simulate(workspace, design, bench, TESTS, Plan(), Simulator("icarus"))
     assert not outcome.failures, f"see {outcome.folder / 'sim.log'}"

@@ -1,14 +1,19 @@
 """Each kind of check fails on a bug of its kind, and says where the bug is."""
 
 import json
+import re
+from dataclasses import replace
 
 import pytest
 
-from tools import ROOT
-from tools.configs import config
-from verif import coverage, equivalence, mutants, mutate
-from verif.plan import Findings, Plan
-from verif.simulator import Design, Outcome, Simulator, simulate
+from gemel_dv.command import mutate
+from gemel_dv.designs import mutants
+from gemel_dv.designs.configs import config
+from gemel_formal.planted import Bug, with_bug
+from gemel_formal.rtl import harmless
+from gemel_verif.plan import Plan
+from gemel_verif.simulator import Outcome, Simulator
+from gemel_verif.suite import Job
 
 # The configuration, the test, the line and what replaces it, and what the failure must say.
 BUGS = {
@@ -72,19 +77,39 @@ BUGS = {
 }
 
 
-@pytest.mark.parametrize("bug", BUGS)
-def test_bug_is_caught_and_explained(tmp_path, bug):
-    where, (right, wrong), explanation = BUGS[bug]
+def failure_of(workspace, bug):
+    where, (right, wrong), _ = BUGS[bug]
     name, test = where.split()
-    row = config(name)
-    texts = {path.name: path.read_text() for path in row.sources}
-    assert sum(text.count(right) for text in texts.values()) == 1
-    for file, text in texts.items():
-        (tmp_path / file).write_text(text.replace(right, wrong))
-    design = Design(f"bug-{bug}", row.module, [tmp_path / file for file in texts], row.parameters)
-    bench = {"requests": "primitive", "steps": "step"}.get(test, "stream")
-    outcome = simulate(design, bench, Plan(thorough=test == "errors"), Simulator("icarus"), [test])
-    assert explanation in outcome.failures[test]
+    design = config(name).design()
+    counts = {
+        file: text.count(right.encode()) for file, text in design.module.sources.files.items()
+    }
+    assert sum(counts.values()) == 1
+    file = max(counts, key=counts.get).rpartition("/")[2]
+    design = replace(with_bug(design, Bug(bug, file, right, wrong)), name=f"bug-{bug}")
+    plan = Plan(thorough=test == "errors")
+    return Job(workspace, design, [test], plan, Simulator("icarus"), "run").run().failures[test]
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_bug_is_caught_and_explained(workspace, bug):
+    failure = failure_of(workspace, bug)
+    assert BUGS[bug][2] in failure
+    # Each also says when, and what was sent.
+    assert re.search(r"\n  time: +[1-9]\d* ns\n", failure)
+    assert re.search(r"\n  (input|state|block): +([0-9a-f]{2}|\(empty\))", failure)
+
+
+def test_a_failure_gives_the_whole_stimulus(workspace):
+    # The first known answer is the standard's. The core's first output beat is taken in cycle 39.
+    failure = failure_of(workspace, "hight-delta")
+    assert failure.endswith(
+        "  time:      405 ns\n"
+        "  settings:  mode=0 decrypt=0\n"
+        "  key:       00112233445566778899aabbccddeeff\n"
+        "  iv:        0000000000000000\n"
+        "  input:     7766554433221100"
+    )
 
 
 def test_a_test_that_never_ran_is_a_failure(tmp_path):
@@ -92,39 +117,33 @@ def test_a_test_that_never_ran_is_a_failure(tmp_path):
     assert list(Outcome.read(tmp_path, ["one", "two"]).failures) == ["two"]
 
 
-def test_coverage_names_what_was_missed(tmp_path):
-    point = (
-        "C '\x01f\x02rtl/keccak/gemel_sha3.sv\x01l\x02{}\x01n\x021\x01t\x02line\x01o\x02if' {}\n"
-    )
-    (tmp_path / "coverage.dat").write_text(
-        point.format(1, 0) + point.format(1, 5) + point.format(2, 0)
-    )
-    merged = coverage.merge({"core": Outcome(tmp_path, {}, Findings(bins={"hit": 1, "not": 0}))})
-    assert merged["line"]["missed"] == ["rtl/keccak/gemel_sha3.sv:2:1 if"]
-    assert merged["bins"]["missed"] == ["core: not"]
-
-
-def test_mutation_catches_faults_and_calls_no_real_one_equivalent(tmp_path):
-    row = config("hight-iterative-ecb")
-    statuses = [record["status"] for record in mutate.campaign(row, 5)]
+def test_mutation_catches_faults_and_calls_no_real_one_equivalent(workspace, tmp_path):
+    design = config("hight-iterative-ecb").design()
+    statuses = [record["status"] for record in mutate.campaign(workspace, 5, 1, design)]
     assert "survived" not in statuses
     assert statuses.count("caught") >= 3
 
-    mutants.choose(row, 1, 1, tmp_path)
-    module = json.loads((tmp_path / "original.json").read_text())["modules"][row.module]
+    mutants.choose(design, 1, 1, tmp_path)
+    module = json.loads((tmp_path / "original.json").read_text())["modules"][design.top]
     flag = module["ports"]["m_axis_tuser"]["bits"]
     cell = next(name for name, c in module["cells"].items() if c["connections"].get("Q") == flag)
-    stuck = f"mutate -mode const0 -module {row.module} -cell {cell} -port Q -portbit 0"
-    assert not equivalence.is_equivalent(row, mutants.Fault(1, stuck), tmp_path)
-    assert equivalence.is_equivalent(row, mutants.Fault(2, "mutate -mode none"), tmp_path)
+    stuck = f"mutate -mode const0 -module {design.top} -cell {cell} -port Q -portbit 0"
+    assert not harmless.is_equivalent(design, mutants.Fault(1, stuck), tmp_path)
+    assert harmless.is_equivalent(design, mutants.Fault(2, "mutate -mode none"), tmp_path)
 
 
 def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
-    row = config("lsh-256")
-    mutants.choose(row, 1, 1, tmp_path)
-    cells = json.loads((tmp_path / "original.json").read_text())["modules"][row.module]["cells"]
+    design = config("lsh-256").design()
+    mutants.choose(design, 1, 1, tmp_path)
+    cells = json.loads((tmp_path / "original.json").read_text())["modules"][design.top]["cells"]
     source = "rtl/lsh/gemel_lsh_compress.sv"
-    line = (ROOT / source).read_text().partition("!ready_q || block_strb_i")[0].count("\n") + 1
+    line = (
+        design.module.sources.files[source]
+        .decode()
+        .partition("!ready_q || block_strb_i")[0]
+        .count("\n")
+        + 1
+    )
     enable = next(
         name
         for name, cell in cells.items()
@@ -132,10 +151,10 @@ def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch
     )
 
     def is_proved(mode):
-        command = f"mutate -mode {mode} -module {row.module} -cell {enable} -port Y -portbit 0"
-        return equivalence._by_induction(row, mutants.Fault(1, command), tmp_path)
+        command = f"mutate -mode {mode} -module {design.top} -cell {enable} -port Y -portbit 0"
+        return harmless._by_induction(design, mutants.Fault(1, command), tmp_path)
 
     assert is_proved("const1") and not is_proved("const0")
     wrong_flag = ("u_compress.message_q", "u_compress.ready_q")
-    monkeypatch.setitem(equivalence.DEAD_WITHOUT, row.module, wrong_flag)
+    monkeypatch.setitem(harmless.DEAD_WITHOUT, design.top, wrong_flag)
     assert not is_proved("const1")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from gemel_dv.base.workspace import ROOT
 from gemel_formal import sby
 from gemel_formal.planted import Bug, plant
 from gemel_formal.proof import Proof, Tier
-from tools import ROOT
 
 HERE = Path(__file__).parent
 FILES = (
@@ -42,7 +42,7 @@ def _run(task: str, bug: Bug | None, folder: Path) -> str:
 def proofs() -> Iterator[Proof]:
     def proof(name: str, task: str, bug: Bug | None = None) -> Proof:
         run = partial(_run, task, bug)
-        return Proof("accel", name, "gemel_accel", run, [HERE, *FILES], Tier.QUICK, bool(bug))
+        return Proof("accel", name, "gemel_accel", run, FILES, Tier.QUICK, bool(bug))
 
     yield proof("AXI4-Lite rules, and bounded response", "prove")
     yield proof("real traffic flows under those assumptions", "cover")

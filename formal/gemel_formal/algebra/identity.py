@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gemel_formal import sby
-from gemel_formal.proof import NotProved, Refuted
+from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.spec.word import Integer
 
 # Takes each input as a list of words, of any kind, and returns the two sides.

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from gemel_dv.base.errors import UsageError
 from gemel_formal.algebra import identity
 from gemel_formal.spec.lsh import Lsh
 from gemel_formal.spec.word import W, pick
-from tools.command import UsageError
 
 Table = tuple[int, ...]
 Sides = tuple[list[W], list[W]]

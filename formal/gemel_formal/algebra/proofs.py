@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from gemel_dv.base.workspace import ROOT
 from gemel_formal.algebra import identity, rewrites
 from gemel_formal.algebra.permutation import PROPERTIES, Permuted, Table, parse_permutation
 from gemel_formal.proof import Proof, Tier
 from gemel_formal.spec.lsh import LSH
-from tools import ROOT
 
 # From Kim, Jung, Ju and Song (2019) for x86, and from Sim for ARMv8.
 PUBLISHED = [
@@ -20,7 +20,7 @@ PUBLISHED = [
     (64, "0 1 2 3 6 4 5 7", Tier.DEFAULT),  # AVX2
 ]
 
-_proof = partial(Proof, "algebra", inputs=[ROOT / "formal/gemel_formal/algebra"])
+_proof = partial(Proof, "algebra")
 
 
 def _name(p: Table) -> str:

@@ -4,9 +4,9 @@ import re
 import subprocess
 from pathlib import Path
 
+from gemel_dv.base.tools import require_tool
 from gemel_formal.engine.circuit import AND, INPUT, Circuit, node_of
-from gemel_formal.proof import NotProved
-from tools.command import require_tool
+from gemel_formal.engine.verdicts import NotProved
 
 
 def _varint(value: int) -> bytes:

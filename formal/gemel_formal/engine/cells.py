@@ -15,7 +15,7 @@ from gemel_formal.engine.bits import (
     split,
     to_int,
 )
-from gemel_formal.proof import NotProved
+from gemel_formal.engine.verdicts import NotProved
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join, split, to_int
 from gemel_formal.engine.circuit import AND, INPUT, LANE, XOR, Circuit, node_of
-from gemel_formal.proof import NotProved, Refuted
+from gemel_formal.engine.verdicts import NotProved, Refuted
 
 PATTERNS = 128
 ONES = (1 << PATTERNS) - 1

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from gemel_formal.engine.bits import Bits, Logic, is_constant, to_int
-from gemel_formal.proof import NotProved
+from gemel_formal.engine.verdicts import NotProved
 
 MAX_INSTRUCTIONS = 5_000_000
 MAX_TABLE_INDEX_BITS = 10

@@ -1,39 +1,29 @@
 """A module as Yosys elaborates it, evaluated one clock cycle at a time."""
 
 import json
-import re
-import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.tools import ToolError
+from gemel_dv.base.yosys import yosys
+from gemel_dv.designs.module import Module
+from gemel_dv.designs.wiring import Wire
 from gemel_formal.engine.bits import Bits, Logic, resize
 from gemel_formal.engine.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
-from gemel_formal.proof import NotProved
-from tools.command import UsageError, require_tool
-from tools.configs import read_slang
+from gemel_formal.engine.verdicts import NotProved
 
 # No pass here may give an x a value: each becomes a free input.
 _ELABORATE = """\
 proc -noopt; flatten; memory_collect; memory_map; opt_expr -keepdc; dffunmap; opt_clean -purge
-write_json netlist.json
-"""
+write_json netlist.json"""
+_SECONDS = 600
 UNDEFINED = "(undefined)"
 
 Nets = list[int]
 Ports = Mapping[str, Bits]
-
-
-def read_command(
-    sources: Sequence[Path], top: str, parameters: Mapping[str, object], folder: Path
-) -> str:
-    """Copy the sources under plain names, so that no path is ever part of a Yosys script."""
-    names = [f"{i}_" + re.sub(r"[^\w.]", "_", source.name) for i, source in enumerate(sources)]
-    for source, name in zip(sources, names):
-        shutil.copyfile(source, folder / name)
-    return read_slang(top, parameters, names)
 
 
 @dataclass(frozen=True)
@@ -52,17 +42,13 @@ class _Cell:
 
 
 class Netlist:
-    def __init__(
-        self, sources: Sequence[Path], top: str, parameters: Mapping[str, object], folder: Path
-    ) -> None:
-        script = f"{read_command(sources, top, parameters, folder)}\n{_ELABORATE}"
-        (folder / "netlist.ys").write_text(script)
-        command = [require_tool("yosys"), "-q", "-l", "yosys.log", "netlist.ys"]
-        log = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
-        if log.returncode:
-            text = (folder / "yosys.log").read_text()
-            cause = re.search(r"(?:^\d+_)?(.*error:.*)", text, re.MULTILINE | re.IGNORECASE)
-            raise UsageError(f"Yosys cannot read {top}: {cause[1] if cause else log.stderr}")
+    def __init__(self, source: Module, folder: Path) -> None:
+        top = source.top
+        try:
+            yosys(f"{source.read_slang(folder)}\n{_ELABORATE}", folder, "netlist", seconds=_SECONDS)
+        except ToolError as error:
+            cause = source.sources.in_users_terms(error.cause, folder)
+            raise UsageError(f"Yosys cannot read {top}: {cause}") from None
         (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
         (folder / "netlist.json").unlink()
 
@@ -97,8 +83,15 @@ class Netlist:
                 raise NotProved(f"{top} holds a {kind} cell, which has no model here")
         if len(clocks) > 1:
             raise NotProved(f"{top} has more than one clock")
-        self.inputs = {name: nets for name, nets in self.inputs.items() if set(nets) != clocks}
+        self._clock_ports = {n: nets for n, nets in self.inputs.items() if set(nets) == clocks}
+        if clocks and not self._clock_ports:
+            raise NotProved(f"the clock of {top}'s registers is not one of its ports")
+        self.inputs = {n: nets for n, nets in self.inputs.items() if n not in self._clock_ports}
         self._cells = self._in_order(cells)
+
+    def require_clock(self, wire: Wire) -> None:
+        if wire.port not in self._clock_ports or wire.inverted:
+            raise NotProved(f"the registers are not clocked by the rising edge of {wire.port}")
 
     def _nets(self, bits: Sequence[int | str]) -> Nets:
         nets = []

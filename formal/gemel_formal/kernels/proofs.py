@@ -19,7 +19,6 @@ from gemel_formal.kernels.table import (
 )
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
-from tools import ROOT
 
 Reader = Callable[[Kernel, Bug | None, Path], Code]
 
@@ -67,10 +66,10 @@ BUGS: list[tuple[str, Reader, Bug]] = [
 
 
 def inputs_of(reader: Reader) -> list[Path]:
-    sources = [SW / "simd", SW / "ref", *sorted((SW / "src").glob("*.h"))]
-    return [ROOT / "formal/gemel_formal/kernels", SW / "src/kernels.def", *sources] + [LIBRARY] * (
-        reader is machine_code
-    )
+    sources = [SW / folder for folder in ("include", "src", "simd", "ref")]
+    if reader is machine_code:
+        return [*sources, LIBRARY, LIBRARY.with_name("compile_commands.json")]
+    return sources
 
 
 def _prove(

@@ -8,9 +8,9 @@ from gemel_formal.engine.bits import Bits, Logic, constant, join, resize, split
 from gemel_formal.engine.circuit import LANE, MIXED, in_lane, lane_of
 from gemel_formal.engine.equivalence import Claim, prove_all
 from gemel_formal.engine.machine import Leak, Machine
+from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.kernels.table import Code, Kernel
 from gemel_formal.primitives import Primitives
-from gemel_formal.proof import NotProved, Refuted
 from gemel_formal.spec.keccak import full_rounds
 
 SCHEDULE_BITS = 8 * 136

@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from gemel_dv.base.tools import require_tool
+from gemel_dv.base.workspace import ROOT
 from gemel_formal.engine.bits import Logic
 from gemel_formal.engine.llvm import interpreter as llvm
 from gemel_formal.engine.llvm.syntax import Module
 from gemel_formal.engine.machine import Machine
+from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.engine.x86 import interpreter as x86
 from gemel_formal.engine.x86.program import Program
 from gemel_formal.planted import Bug, plant
-from gemel_formal.proof import NotProved
-from tools import BUILD, ROOT
-from tools.command import require_tool
 
 SW = ROOT / "sw"
-LIBRARY = BUILD / "sw/libgemel.so"
+LIBRARY = ROOT / "build/sw/libgemel.so"
 TARGETS = {
     "x86-64": ("--target=x86_64-linux-gnu",),
     "aarch64": ("--target=aarch64-linux-gnu",),

@@ -18,9 +18,10 @@ from pathlib import Path
 from gemel_formal.engine.bits import Bits, Logic, is_constant, join
 from gemel_formal.engine.circuit import INPUT, XOR
 from gemel_formal.engine.equivalence import ONES, PATTERNS, Claim, prove
-from gemel_formal.engine.netlist import Netlist, Ports
+from gemel_formal.engine.netlist import Ports
+from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.primitives import Primitives
-from gemel_formal.proof import NotProved, Refuted
+from gemel_formal.rtl.by_role import ByRole
 
 MAX_STATES = 5000
 # What a bit depends on: variables that the contract holds fixed, the state's, or this cycle's.
@@ -61,15 +62,17 @@ class Contract(ABC):
     def edge(self, ghost: Ghost, inputs: Ports, outputs: Ports) -> Edge:
         """Check the outputs, and follow one clock edge."""
 
-    @staticmethod
-    def flag(outputs: Ports, name: str) -> int:
+    def violation(self, role: str, problem: str) -> Violation:
+        return Violation(f"{self.explorer.netlist.design.port(role)} {problem}")
+
+    def flag(self, outputs: Ports, name: str) -> int:
         if not is_constant(outputs[name]):
-            raise Violation(f"{name} depends on data")
+            raise self.violation(name, "depends on data")
         return outputs[name][0]
 
     def expect(self, outputs: Ports, name: str, expected: Bits) -> None:
         if not self.explorer.owe(outputs[name], expected):
-            raise Violation(f"{name} is wrong")
+            raise self.violation(name, "is wrong")
 
 
 POWER_ON = Ghost("power-on")
@@ -77,7 +80,7 @@ State = tuple[Ghost, Bits]
 
 
 class Explorer:
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, netlist: ByRole) -> None:
         self.netlist, self.logic = netlist, Logic()
         self.spec = Primitives(self.logic)
         self._random = random.Random(0)
@@ -143,13 +146,13 @@ class Explorer:
         rest = iter(general[len(flops) :])
         data = tuple(tuple(next(rest) for _ in item) for item in ghost.data)
         known.append((replace(ghost, data=data), tuple(general[: len(flops)])))
-        assert self._covers(known[-1], bits)
+        # This also takes on the debts that make the generalisation sound.
+        if not self._covers(known[-1], bits):
+            raise NotProved("a state is not an instance of its own generalisation")
         return known[-1]
 
     def _fresh_inputs(self) -> dict[str, Bits]:
-        return {
-            name: self.variables(len(nets), FRESH) for name, nets in self.netlist.inputs.items()
-        }
+        return {name: self.variables(width, FRESH) for name, width in self.netlist.widths.items()}
 
     def _replay(self, contract: Contract, path: list[int], folder: Path) -> Exception:
         """Generalising can invent a violation, so follow the same moves again without it."""

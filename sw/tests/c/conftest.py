@@ -1,10 +1,12 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from tools import BUILD, ROOT
+ROOT = Path(__file__).parents[3]
+BUILD = ROOT / "build"
 
 
 @pytest.fixture

@@ -1,10 +1,11 @@
 """The C tests, built in every way that could change their result."""
 
 import platform
+from pathlib import Path
 
 import pytest
 
-from tools import ROOT
+ROOT = Path(__file__).parents[3]
 
 long = pytest.mark.long
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tools import BUILD
+BUILD = Path(__file__).parents[3] / "build"
 
 pytestmark = pytest.mark.long
 BACKENDS = ["cuda", "cuda-byteslice", "cuda-table", "cuda-table-uncoalesced"]

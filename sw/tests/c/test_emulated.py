@@ -5,9 +5,16 @@ import re
 
 import pytest
 
-from sw.bench.cross import AARCH64, ARM11
-
 pytestmark = pytest.mark.long  # they need system packages
+
+# The compiler's triple and flags, and the emulator.
+AARCH64 = ("aarch64-linux-gnu", "", "qemu-aarch64")
+ARM11 = ("arm-linux-gnueabi", "-mcpu=arm1176jzf-s -marm", "qemu-arm")
+STATIC = [
+    "-DCMAKE_SYSTEM_NAME=Linux",
+    "-DCMAKE_BUILD_TYPE=Release",
+    "-DCMAKE_EXE_LINKER_FLAGS=-static",
+]
 
 
 def skipped_kernels(output):
@@ -23,11 +30,11 @@ def skipped_kernels(output):
     ],
     ids=["cortex-a72", "max", "arm1176"],
 )
-def test_arm(run, need, cross, cpu, lacks):
-    need(f"{cross.triple}-gcc", "on Debian, install the packages in .ci/packages.txt")
-    need(cross.emulator, "on Debian, install qemu-user")
-    cross.build("gemel_test")
-    output = run(*cross.emulate(cpu), cross.folder / "tests/c/gemel_test")
+def test_arm(run, need, build_tests, cross, cpu, lacks):
+    triple, flags, emulator = cross
+    compiler = need(f"{triple}-gcc", "on Debian, install the packages in .ci/packages.txt")
+    qemu = need(emulator, "on Debian, install qemu-user")
+    output = run(qemu, "-cpu", cpu, build_tests(triple, compiler, flags, *STATIC))
     assert skipped_kernels(output) == lacks
 
 

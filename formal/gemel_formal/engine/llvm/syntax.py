@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from gemel_formal.proof import NotProved
+from gemel_formal.engine.verdicts import NotProved
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from gemel_formal.proof import NotProved
-from tools.command import require_tool
+from gemel_dv.base.tools import require_tool
+from gemel_formal.engine.verdicts import NotProved
 
 
 def _objdump(library: Path, *options: str) -> str:

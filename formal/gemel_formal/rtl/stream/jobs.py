@@ -1,24 +1,15 @@
 """Writes and runs the SymbiYosys job of one stream configuration."""
 
-import shutil
+from dataclasses import replace
 from pathlib import Path
 
+from gemel_dv.base.errors import UsageError
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.module import Module
 from gemel_formal import sby
-from gemel_formal.engine.netlist import read_command
-from gemel_formal.planted import Bug, plant
-from gemel_formal.proof import NotProved
-from gemel_formal.spec.lsh import LSH
-from gemel_formal.spec.word import to_bytes
-from tools.configs import Config, sources
+from gemel_formal.engine.verdicts import NotProved
 
 HERE = Path(__file__).parent
-
-# Core: the primitive that is swapped out, and the files of its proof, the top one last.
-HARNESSES = {
-    "gemel_lsh": ("gemel_lsh_compress", "hash_contracts", "hash_monitor", "lsh_proof"),
-    "gemel_sha3": ("gemel_keccak_permute", "hash_contracts", "hash_monitor", "sha3_proof"),
-    "gemel_hight": ("gemel_hight_cipher", "hight_contract", "hight_proof"),
-}
 
 _JOB = """\
 [tasks]
@@ -55,29 +46,38 @@ prep -flatten -top {top}
 """
 
 
-def _initial_values(width: int) -> str:
-    values = {bits: to_bytes(LSH[width].initial_value(bits))[::-1] for bits in (224, 256, 384, 512)}
-    kind = f"localparam logic [{16 * width - 1}:0]"
-    return "".join(f"{kind} Iv{bits} = {16 * width}'h{iv.hex()};\n" for bits, iv in values.items())
+def harness_files(*names: str) -> dict[str, bytes]:
+    return {name: (HERE / name).read_bytes() for name in names}
 
 
-def prove_stream(row: Config, bug: Bug | None, folder: Path) -> str:
-    primitive, *harness = HARNESSES[row.module]
-    swapped = {path for path in sources(primitive) if not path.stem.endswith("_pkg")}
-    design = plant(bug, [path for path in row.sources if path not in swapped], folder)
-    design += [HERE / f"{name}.sv" for name in ("port_monitor", *harness)]
+def harness_of(design: Design) -> str:
+    """The top module of a core's proof. It names signals inside the core, so each has its own."""
+    top = f"{design.top}_proof"
+    if not (HERE / f"{top}.sv").exists():
+        raise UsageError(f"{design.name} has no proof; write {HERE / top}.sv")
+    return top
 
-    files = folder / "files"
-    files.mkdir()
-    read = read_command(design, harness[-1], row.parameters, files)
-    for header in HERE.glob("*.svh"):
-        shutil.copy(header, files)
-    if row.module == "gemel_lsh":
-        (files / "initial_values.svh").write_text(_initial_values(row.parameter("WORD_WIDTH")))
-    names = "\n".join(sorted(f"files/{path.name}" for path in files.iterdir()))
+
+def _harness(design: Design) -> Module:
+    """The core in its monitors, with the primitive swapped for its contract."""
+    if not design.primitive:
+        raise NotProved(f"the description of {design.top} names no primitive")
+    top, sources = harness_of(design), design.module.sources
+    swapped = [name for name in design.primitive.module.sources.order if "_pkg." not in name]
+    files = {Path(name).name: sources.files[name] for name in sources.order if name not in swapped}
+    files |= harness_files("checks.svh", "ports.svh", "port_monitor.sv")
+    files |= design.code_for_algorithm("gemel_formal.rtl.algorithms").stream_files(design)
+    files |= harness_files(f"{top}.sv")
+    order = tuple(name for name in files if name.endswith(".sv"))
+    return Module(top, replace(sources, files=files, order=order), design.parameters)
+
+
+def prove_stream(design: Design, folder: Path) -> str:
+    harness = _harness(design)
+    read, names = harness.read_slang(folder), "\n".join(harness.sources.files)
     job = folder / "stream.sby"
     job.write_text(
-        _JOB.format(timeout=sby.TIMEOUT_SECONDS, read=read, top=harness[-1], files=names)
+        _JOB.format(timeout=sby.TIMEOUT_SECONDS, read=read, top=harness.top, files=names)
     )
     sby.run(job, folder, "control")
     try:

@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING, NamedTuple
 from .._buffers import Buffer
 from .._engine import Crypter, Hasher
 from .._library import UnsupportedError
-from . import frames
+from . import frames, registers
 from .link import DATA, FIRST, LAST, MAX_OUTPUT_BYTES, VERSION, Link, LinkError
 
 if TYPE_CHECKING:
     from ..vectorfile import HashCase
 
-_LSH256, _LSH512, _SHA3, _HIGHT = range(4)
-_SHA3_MODES = ("sha3-224", "sha3-256", "sha3-384", "sha3-512", "shake128", "shake256", "keccak-256")
-_HIGHT_MODES = ("hight-ecb", "hight-cbc", "hight-ctr")
-_MODES_SHIFT = {_SHA3: 16, _HIGHT: 24}  # in the capabilities
-_DECRYPT = 1 << 8
+# Where the capabilities have each core's bit, and its mask of modes.
+_CORE_SHIFT = {
+    registers.CORE_LSH256: registers.CAPABILITIES_LSH256_SHIFT,
+    registers.CORE_LSH512: registers.CAPABILITIES_LSH512_SHIFT,
+    registers.CORE_SHA3: registers.CAPABILITIES_SHA3_SHIFT,
+    registers.CORE_HIGHT: registers.CAPABILITIES_HIGHT_SHIFT,
+}
+_MODES_SHIFT = {
+    registers.CORE_SHA3: registers.CAPABILITIES_SHA3_MODES_SHIFT,
+    registers.CORE_HIGHT: registers.CAPABILITIES_HIGHT_MODES_SHIFT,
+}
+_DECRYPT = 1 << registers.CONFIG_DECRYPT_SHIFT
 _REQUEST_OVERHEAD = 2 + 4 + 24 + frames.CRC_BYTES
 
 
@@ -26,20 +33,28 @@ class _Setting(NamedTuple):
 
     @property
     def config(self) -> int:
-        return self.core | self.mode << 4
+        return self.core << registers.CONFIG_CORE_SHIFT | self.mode << registers.CONFIG_MODE_SHIFT
 
     def is_in(self, capabilities: int) -> bool:
         has_mode = (
             self.core not in _MODES_SHIFT or capabilities >> _MODES_SHIFT[self.core] + self.mode & 1
         )
-        return bool(capabilities >> self.core & 1 and has_mode)
+        return bool(capabilities >> _CORE_SHIFT[self.core] & 1 and has_mode)
 
 
 _SETTINGS = {
-    **{f"lsh-256-{bits}": _Setting(_LSH256) for bits in (224, 256)},
-    **{f"lsh-512-{bits}": _Setting(_LSH512) for bits in (224, 256, 384, 512)},
-    **{name: _Setting(_SHA3, mode) for mode, name in enumerate(_SHA3_MODES)},
-    **{name: _Setting(_HIGHT, mode) for mode, name in enumerate(_HIGHT_MODES)},
+    **{f"lsh-256-{bits}": _Setting(registers.CORE_LSH256) for bits in (224, 256)},
+    **{f"lsh-512-{bits}": _Setting(registers.CORE_LSH512) for bits in (224, 256, 384, 512)},
+    "sha3-224": _Setting(registers.CORE_SHA3, registers.MODE_SHA3_224),
+    "sha3-256": _Setting(registers.CORE_SHA3, registers.MODE_SHA3_256),
+    "sha3-384": _Setting(registers.CORE_SHA3, registers.MODE_SHA3_384),
+    "sha3-512": _Setting(registers.CORE_SHA3, registers.MODE_SHA3_512),
+    "shake128": _Setting(registers.CORE_SHA3, registers.MODE_SHAKE128),
+    "shake256": _Setting(registers.CORE_SHA3, registers.MODE_SHAKE256),
+    "keccak-256": _Setting(registers.CORE_SHA3, registers.MODE_KECCAK256),
+    "hight-ecb": _Setting(registers.CORE_HIGHT, registers.MODE_ECB),
+    "hight-cbc": _Setting(registers.CORE_HIGHT, registers.MODE_CBC),
+    "hight-ctr": _Setting(registers.CORE_HIGHT, registers.MODE_CTR),
 }
 
 

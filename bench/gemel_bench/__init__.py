@@ -1,0 +1,1 @@
+"""The software benchmarks, and the search for LSH's word permutation."""

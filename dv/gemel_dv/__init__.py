@@ -1,0 +1,1 @@
+"""Design verification: what the flows share, and the commands that run them."""

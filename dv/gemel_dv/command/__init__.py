@@ -1,0 +1,1 @@
+"""The commands. Only this package reads flags, make variables or the environment."""

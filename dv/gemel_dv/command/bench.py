@@ -1,0 +1,42 @@
+"""The targets that measure the software."""
+
+import shlex
+from pathlib import Path
+
+from gemel_bench import counts, cuda, search_p, times
+from gemel_dv.command.settings import Settings
+
+MAX_ROUNDS = 10000
+
+
+def bench(settings: Settings) -> int:
+    rounds, only = settings.integer("ROUNDS", 15, 1, MAX_ROUNDS), settings.text("ONLY")
+    # Split as PATH is, so that a name may hold spaces.
+    names = filter(None, settings.text("PEERS").split(":"))
+    own = [Path(name).expanduser().resolve(strict=True) for name in names]
+    compilers = {name: settings.text(name) for name in ("CC", "CXX")}
+    packaged = times.packaged_peers(compilers, required=settings.text("CI") == "true")
+    times.report(settings.workspace, [*packaged, *own], rounds, only)
+    return 0
+
+
+def bench_arm(settings: Settings) -> int:
+    counts.report(settings.workspace)
+    return 0
+
+
+def rank_permutations(settings: Settings) -> int:
+    isa = settings.choice("ISA", ("ssse3", "avx2", "neon"), "avx2")
+    search_p.report(isa, int(settings.choice("W", ("32", "64"), "32")))
+    return 0
+
+
+def inspect_cuda(settings: Settings) -> int:
+    cuda.build(shlex.split(settings.text("GEMEL_CMAKE_OPTIONS")))
+    cuda.report(settings.workspace)
+    return 0
+
+
+def bench_cuda(settings: Settings) -> int:
+    cuda.build(shlex.split(settings.text("GEMEL_CMAKE_OPTIONS")))
+    return cuda.run_on_gpu()

@@ -1,0 +1,42 @@
+"""`make bitstream`, `make program` and `make sim-board`, on the board that BOARD names."""
+
+import subprocess
+from dataclasses import asdict
+
+from gemel_dv.base.reports import reading_report, write_report
+from gemel_dv.base.tools import require_tool
+from gemel_dv.base.workspace import Workspace
+from gemel_dv.command.settings import Settings
+from gemel_fpga.boards import Board, board, simulator
+from gemel_fpga.boards.bitstream import build
+
+
+def _make_bitstream(workspace: Workspace, chosen: Board) -> str:
+    built = build(workspace, chosen)
+    with reading_report(workspace, "boards") as earlier:
+        rows = {row["board"]: row for row in [*(earlier or []), asdict(built)]}
+        write_report(workspace, "boards", [rows[name] for name in sorted(rows)])
+    print(
+        f"{built.path}: {built.logic_cells} of {built.logic_cells_available} logic cells; "
+        f"timing met, {built.fmax_mhz} MHz against the board's {built.clock_mhz:g}",
+        flush=True,
+    )
+    return built.path
+
+
+def bitstream(settings: Settings) -> int:
+    _make_bitstream(settings.workspace, board(settings.text("BOARD")))
+    return 0
+
+
+def program(settings: Settings) -> int:
+    chosen = board(settings.text("BOARD"))
+    flags = ["--board", chosen.programmer]
+    if settings.switch("FLASH"):
+        flags.append("--write-flash")
+    loader = require_tool("openFPGALoader", "install it (on Debian: apt install openfpgaloader)")
+    return subprocess.run([loader, *flags, _make_bitstream(settings.workspace, chosen)]).returncode
+
+
+def simulate(settings: Settings) -> int:
+    return simulator.serve(settings.workspace, board(settings.text("BOARD")), settings.text("PORT"))

@@ -1,0 +1,50 @@
+"""`make formal`, and the proofs of `make test`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.reports import write_report
+from gemel_dv.command.settings import Settings
+from gemel_formal.proof import Proof, Tier
+from gemel_formal.runner import HEADER, Result, run_all
+
+
+def run_and_print(settings: Settings, proofs: Sequence[Proof], fresh: bool) -> list[Result]:
+    runner, results = settings.runner(), []
+    settings.refuse_the_rest()
+    print(HEADER, flush=True)
+    for result in run_all(settings.workspace, runner, proofs, fresh):
+        print(result, flush=True)
+        results.append(result)
+    return results
+
+
+def _matches(proof: Proof, words: Sequence[str]) -> bool:
+    return all(word in f"{proof.family} {proof.property} {proof.target}".lower() for word in words)
+
+
+def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
+    from gemel_formal.families import all_proofs  # it needs the built library
+
+    chosen = [proof for proof in all_proofs() if proof.tier <= tier and _matches(proof, words)]
+    if not chosen:
+        raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
+    results = run_and_print(settings, chosen, settings.switch("FRESH"))
+    narrowed = tier is Tier.QUICK or bool(words)
+    write_report(settings.workspace, "formal", list(map(asdict, results)), narrowed=narrowed)
+    counts = Counter(result.result for result in results)
+    failed = sum(not result.passed for result in results)
+    print(f"\n{counts['proved']} proved, {counts['rejected']} planted bugs rejected")
+    print(f"formal: {len(results) - failed} passed, {failed} failed")
+    return int(failed > 0)
+
+
+def formal(settings: Settings) -> int:
+    tier = Tier.ALL if settings.switch("ALL") else Tier.DEFAULT
+    return _prove(settings, tier, settings.text("FILTER").lower().split())
+
+
+def quick(settings: Settings) -> int:
+    return _prove(settings, Tier.QUICK, [])

@@ -1,0 +1,83 @@
+"""A user's module as RTL= and TOP= name it, with no description of its own.
+
+Each function here writes the description that the manual says such a module gets. The flows see
+only that.
+"""
+
+from dataclasses import replace
+
+from gemel_dv.base.errors import UsageError, unknown
+from gemel_dv.command.settings import Settings
+from gemel_dv.designs.description import Description
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.elaboration import elaborate
+from gemel_dv.designs.interfaces import INTERFACES, Kind
+from gemel_dv.designs.loading import describe, described_modules, gemel_description, load
+from gemel_dv.designs.module import Module
+from gemel_dv.designs.sources import gather
+
+_CLOCKS = ("aclk", "clk_i", "clk", "clock")
+# ALG's values for a step, by the width of its state.
+_STEPS = {
+    512: ("lsh-256", "lsh-256-step"),
+    1024: ("lsh-512", "lsh-512-step"),
+    **{bits: (f"keccak-{bits}", f"keccak-{bits}-round") for bits in (200, 400, 800, 1600)},
+    64: ("hight", "hight-round"),
+}
+_STEP_OUTPUTS = {"result": "state_o", "mixed": "mixed_o"}
+
+
+def user_module(settings: Settings) -> Module:
+    files, top = settings.files("RTL"), settings.text("TOP")
+    if not (files and top):
+        raise UsageError("RTL needs the files, and TOP the name of a module in them")
+    return elaborate(top, gather(top, files), settings.parameters())
+
+
+def _described(module: Module, description: Description) -> Design:
+    files = list(module.sources.origins.values())
+    description = replace(description, where=module.top, top=module.top, sources=files)
+    return describe(f"user-{module.top}", description, module)
+
+
+def as_stream_core(module: Module) -> Design:
+    """It stands for the one of Gemel's stream cores whose ports it has."""
+    descriptions = map(gemel_description, described_modules())
+    cores = [load(d.top, d) for d in descriptions if d.interface.kind is Kind.STREAM_CORE]
+    nearest = min(cores, key=lambda core: len(set(core.module.ports) ^ set(module.ports)))
+    if missing := [name for name in nearest.module.ports if name not in module.ports]:
+        raise UsageError(f"{module.top} lacks {nearest.top}'s ports {', '.join(missing)}")
+    # Where it has no parameter of Gemel's name, it is held to Gemel's default.
+    module = replace(module, parameters={**nearest.parameters, **module.parameters})
+    return _described(module, replace(nearest.description, primitive=""))
+
+
+def as_step(module: Module, settings: Settings) -> Design:
+    """A role that MAP leaves out takes the name that it has in Gemel's modules."""
+    given, names = settings.pairs("MAP"), dict(_STEPS.values())
+    if not (algorithm := settings.choice("ALG", names)):
+        outputs = {n: p.width for n, p in module.ports.items() if p.direction == "output"}
+        width = outputs.get(given.get("result", "state_o")) or max(outputs.values(), default=0)
+        if width not in _STEPS:
+            raise UsageError(f"no algorithm has a state of {width} bits; set ALG and MAP")
+        algorithm = _STEPS[width][0]
+    interface = INTERFACES[names[algorithm]]
+    for name in given:
+        if name not in interface.roles:
+            raise unknown("role", name, interface.roles, "MAP")
+    ports = dict(given)
+    for name, role in interface.roles.items():
+        usual = _STEP_OUTPUTS.get(name, f"{name}_i")
+        if name not in given and usual in module.ports:
+            ports[name] = usual
+        elif name not in given and not role.optional:
+            choices = (n for n, port in module.ports.items() if port.direction == role.direction)
+            hint = f'set MAP="{name}=PORT" to one of {", ".join(choices)}'
+            raise UsageError(f"no port {usual!r} for {name}; {hint}")
+    return _described(module, Description("", interface, "", ports))
+
+
+def as_clocked(module: Module) -> Design:
+    if not (clocks := [name for name in module.ports if name.lower() in _CLOCKS]):
+        raise UsageError(f"{module.top} needs a clock port named one of {', '.join(_CLOCKS)}")
+    return _described(module, Description("", INTERFACES["anything"], "", {"clock": clocks}))

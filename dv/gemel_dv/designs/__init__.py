@@ -1,0 +1,1 @@
+"""What a design is: its sources, its parameters, its ports and their roles."""

@@ -1,0 +1,61 @@
+"""A design: an elaborated module, and what its description says of it. Every flow takes one."""
+
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gemel_dv.base.errors import UsageError
+from gemel_dv.designs.description import Description
+from gemel_dv.designs.interfaces import Kind
+from gemel_dv.designs.module import Module
+from gemel_dv.designs.wiring import Wires, width_of
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    description: Description
+    module: Module
+    roles: Mapping[str, Wires]
+    primitive: "Design | None" = None  # at the parameters that it has in this design
+
+    @property
+    def top(self) -> str:
+        return self.module.top
+
+    @property
+    def kind(self) -> Kind:
+        return self.description.interface.kind
+
+    @property
+    def parameters(self) -> Mapping[str, int]:
+        return self.module.parameters
+
+    @property
+    def is_gemels(self) -> bool:
+        return not self.description.sources
+
+    def width(self, role: str) -> int:
+        return width_of(self.roles[role])
+
+    def port(self, role: str) -> str:
+        """The name to give in a message."""
+        return ", ".join(dict.fromkeys(wire.port for wire in self.roles[role]))
+
+    def code_for_algorithm(self, package: str) -> Any:
+        """A flow's file for this design's algorithm."""
+        return self._code(package, self.description.interface.algorithm)
+
+    def code_for_module(self, package: str) -> Any:
+        """A flow's file for this very module, which knows its timing or its insides."""
+        return self._code(package, self.top)
+
+    def _code(self, package: str, name: str) -> Any:
+        try:
+            return importlib.import_module(f"{package}.{name}")
+        except ModuleNotFoundError as error:
+            if error.name != f"{package}.{name}":
+                raise
+            file = f"{package.replace('.', '/')}/{name}.py"
+            raise UsageError(f"{self.name} needs the file {file}") from None

@@ -1,0 +1,97 @@
+"""An elaborated module, with a copy of every file that it was read from.
+
+Tools only ever read that copy. A result is therefore about exactly the bytes in its cache key,
+whatever happens to the originals meanwhile.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+# Where the copy holds the files that are not Gemel's. It is also the one include folder.
+USER_FOLDER = "user"
+
+Overrides = Mapping[str, int | str]  # a string is SystemVerilog, such as 4'b1010
+
+
+@dataclass(frozen=True, repr=False)
+class Sources:
+    files: Mapping[str, bytes]  # by plain relative names, included files too
+    order: tuple[str, ...]  # those to compile
+    defines: Mapping[str, str] = field(default_factory=dict)
+    origins: Mapping[str, Path] = field(default_factory=dict)  # of the user's files
+
+    def __repr__(self) -> str:
+        content = repr((sorted(self.files.items()), self.order, sorted(self.defines.items())))
+        return f"Sources({hashlib.sha256(content.encode()).hexdigest()})"
+
+    @staticmethod
+    def of_text(name: str, verilog: str) -> "Sources":
+        return Sources({name: verilog.encode()}, (name,))
+
+    def write(self, folder: Path) -> list[Path]:
+        """Make the copy, and give the files to compile."""
+        for name, content in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        return [folder / name for name in self.order]
+
+    def edited(self, name: str, content: bytes) -> "Sources":
+        return replace(self, files={**self.files, name: content})
+
+    def in_users_terms(self, message: str, folder: Path) -> str:
+        """A tool's message, with each copy's name replaced by its original's."""
+        for name, origin in self.origins.items():
+            message = message.replace(f"{folder}/{name}", name).replace(name, str(origin))
+        return message
+
+
+@dataclass(frozen=True)
+class Port:
+    direction: Literal["input", "output", "inout"]
+    width: int
+    # The declared indices of its highest and lowest bit, as in [left:right].
+    left: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Instance:
+    module: str
+    parameters: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Module:
+    top: str
+    sources: Sources
+    overrides: Overrides = field(default_factory=dict)
+    # What elaboration found. All of it follows from the fields above.
+    ports: Mapping[str, Port] = field(default_factory=dict, repr=False)
+    parameters: Mapping[str, int] = field(default_factory=dict, repr=False)
+    instances: Mapping[str, Instance] = field(default_factory=dict, repr=False)  # at any depth
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+
+    def read_slang(self, folder: Path) -> str:
+        """Copy the sources, and give the command with which a Yosys in that folder reads them."""
+        self.sources.write(folder)
+        words = ["read_slang --unroll-limit 100000 --single-unit --top", self.top]
+        words += [f"-G {name}={value}" for name, value in self.overrides.items()]
+        words += [f"-D {name}={value}" for name, value in self.sources.defines.items()]
+        if self.sources.origins:
+            # Older Verilog often has `<= #1`, and uses a wire before it declares it.
+            words += ["-I", USER_FOLDER, "--ignore-timing --allow-use-before-declare"]
+        return " ".join([*words, *self.sources.order])
+
+    def flattened(self, folder: Path) -> str:
+        """Yosys commands that leave one flat module, with the logic that is never used removed."""
+        return f"{self.read_slang(folder)}; proc; memory; opt -full; wreduce; opt"
+
+    def as_netlist(self, name: str, verilog: str) -> "Module":
+        """The same ports and parameter values, in Verilog that a tool made of this module."""
+        return replace(self, sources=Sources.of_text(name, verilog), overrides={}, instances={})

@@ -1,0 +1,68 @@
+"""The self-contained HTML page."""
+
+from collections.abc import Sequence
+from html import escape
+
+from gemel_dv.report.sections import Table, View
+
+STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem;
+       margin: 2rem auto; padding: 0 1rem; color: #1b1f24 }
+h2 { margin: 2.5rem 0 0; border-bottom: 1px solid #d0d7de }
+nav a { margin-right: 1rem; white-space: nowrap }
+.origin { color: #57606a; margin: .3rem 0 1rem }
+.not-run { background: #fff4d6; padding: .5rem .8rem }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; margin: .8rem 0; font-size: 13.5px;
+        font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #e6e9ed }
+tr.failed { background: #ffd8d3; font-weight: 600 }
+summary { cursor: pointer; color: #0b5cad }
+svg { max-width: 100%; height: auto }
+"""
+
+
+def _table(table: Table) -> str:
+    def line(tag: str, cells: list[str], failed: bool = False) -> str:
+        opening = '<tr class="failed">' if failed else "<tr>"
+        return opening + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    rows = [line("td", row, i in table.failed) for i, row in enumerate(table.cells())]
+    html = "\n".join(
+        ['<div class="scroll"><table>', line("th", list(table.header)), *rows, "</table></div>"]
+    )
+    if not table.folded:
+        return html
+    state = " open" if table.failed else ""
+    return f"<details{state}><summary>{escape(table.folded)}</summary>{html}</details>"
+
+
+def _section(view: View) -> str:
+    section = view.section
+    command = f"<code>{escape(section.command)}</code>"
+    parts = [f'<h2 id="{section.name}">{escape(section.title)}</h2>']
+    if not view.was_run:
+        return "\n".join([*parts, f'<p class="not-run">Not run. {command} produces it.</p>'])
+    where = escape(view.origin)
+    parts.append(f'<p class="origin">{escape(section.method)}<br>{command} on {where}</p>')
+    if view.plot:
+        parts.append(view.plot)
+    parts += map(_table, view.tables.values())
+    return "\n".join(parts)
+
+
+def render(views: Sequence[View]) -> str:
+    sections = [view.section for view in views]
+    links = " ".join(
+        f'<a href="#{section.name}">{escape(section.title)}</a>' for section in sections
+    )
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>Gemel results</title><style>{STYLE}</style>",
+            f"<h1>Gemel results</h1><nav>{links}</nav>",
+            *map(_section, views),
+            "</html>\n",
+        ]
+    )

@@ -1,0 +1,317 @@
+"""What the report shows of each file in build/reports."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gemel_bench.times import SIZES, comparisons
+from gemel_dv.base.reports import reading_report
+from gemel_dv.base.workspace import Workspace
+from gemel_dv.report import plots
+from gemel_dv.report.plots import Rows
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    folded: str = ""  # a long table starts closed, behind this caption
+    failed: Sequence[int] = ()
+
+    def cells(self) -> list[list[str]]:
+        def text(cell: object) -> str:
+            return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+        return [[text(cell) for cell in row] for row in self.rows]
+
+
+Builder = Callable[[Any], Table]
+_FORMATS = {"mbit_s_per_lut": ".2f", "cycles_per_block": "g"}
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    command: str
+    method: str
+    tables: Mapping[str, Builder]
+    plot: Callable[[Rows], str] | None = None
+
+    def view(self, workspace: Workspace) -> "View":
+        with reading_report(workspace, f"{self.name}.origin") as origin:
+            where = "{machine}; commit {commit}; {date}".format_map(origin) if origin else "unknown"
+        with reading_report(workspace, self.name) as results:
+            if results is None:
+                return View(self, was_run=False)
+            tables = {name: build(results) for name, build in self.tables.items()}
+            return View(self, True, where, tables, self.plot(results) if self.plot else "")
+
+
+@dataclass(frozen=True)
+class View:
+    """A section, filled in from the results on disk."""
+
+    section: Section
+    was_run: bool
+    origin: str = ""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    plot: str = ""
+
+
+def _columns(
+    columns: Mapping[str, str],
+    folded: str = "",
+    keep: Callable[[Any], bool] = lambda _: True,
+    failed: Callable[[Any], bool] = lambda _: False,
+) -> Builder:
+    """One line a result. `columns` maps each heading to its key."""
+
+    def cell(row: Any, key: str) -> object:
+        return format(row[key], _FORMATS[key]) if key in _FORMATS and row[key] else row[key]
+
+    def build(results: Rows) -> Table:
+        rows = [row for row in results if keep(row)]
+        cells = [[cell(row, key) for key in columns.values()] for row in rows]
+        return Table(list(columns), cells, folded, [i for i, row in enumerate(rows) if failed(row)])
+
+    return build
+
+
+def _speeds(keep: Callable[[Any], bool], folded: str) -> Builder:
+    def build(timings: Rows) -> Table:
+        lines: dict[tuple[str, str], dict[int, Any]] = {}
+        for t in filter(keep, plots.best_builds(timings)):
+            lines.setdefault((t["job"], t["name"]), {})[t["bytes"]] = t
+        sizes = sorted({size for line in lines.values() for size in line if size >= 64})
+        rows = [
+            [*key]
+            + [f"{line[size]['cycles_per_byte']:.2f}" if size in line else "" for size in sizes]
+            + [f"{line[max(line)]['gb_s']:.2f}"]
+            for key, line in lines.items()
+        ]
+        return Table(["job", "by", *(SIZES[size] for size in sizes), "GB/s, longest"], rows, folded)
+
+    return build
+
+
+def _is_headline(timing: Any) -> bool:
+    """Every back end for the main jobs; for the others, the default and AVX2."""
+    if timing["kind"] != "backend":
+        return bool(timing["kind"] == "peer")
+    return (
+        timing["job"] in ("lsh-256", "lsh-512", "sha3-256", "hight-ecb")
+        or timing["name"] in plots.OUR_BACKENDS
+    )
+
+
+def _instructions(counts: Rows) -> Table:
+    cpus = {"max": "AArch64", "arm1176": "ARM11"}
+    lines: dict[tuple[str, str], dict[str, str]] = {}
+    for row in counts:
+        lines.setdefault((row["job"], row["name"]), {})[row["cpu"]] = (
+            f"{row['instructions_per_byte']:.1f}"
+        )
+    jobs = [job for job, _ in lines]
+    order = sorted(lines, key=lambda key: jobs.index(key[0]))
+    rows = [[*key, *(lines[key].get(cpu, "") for cpu in cpus)] for key in order]
+    return Table(["job", "kernel or peer", *cpus.values()], rows, "Instructions a byte")
+
+
+def _proof_counts(results: Rows) -> Table:
+    rows = []
+    for family in dict.fromkeys(result["family"] for result in results):
+        own = [result for result in results if result["family"] == family]
+        counts = Counter(result["result"] for result in own)
+        failed = sum(not result["passed"] for result in own)
+        seconds = round(sum(result["seconds"] for result in own))
+        rows.append([family, counts["proved"], counts["rejected"], failed, seconds])
+    header = ["family", "proved", "planted bugs rejected", "failed", "seconds"]
+    return Table(header, rows, failed=[i for i, row in enumerate(rows) if row[3]])
+
+
+def _percent(part: int, whole: int) -> str:
+    """Rounded down, so that only all is 100%."""
+    return f"{1000 * part // whole / 10}%" if whole else "-"
+
+
+def _coverage(kinds: Mapping[str, Any]) -> Table:
+    rows = [
+        [kind, c["hit"], c["total"], _percent(c["hit"], c["total"])] for kind, c in kinds.items()
+    ]
+    return Table(["coverage", "hit", "of", "share"], rows)
+
+
+def _mutation(faults: Rows) -> Table:
+    rows = []
+    for name in (*dict.fromkeys(fault["config"] for fault in faults), "all"):
+        counts = Counter(fault["status"] for fault in faults if name in (fault["config"], "all"))
+        statuses = [counts[status] for status in ("caught", "equivalent", "survived")]
+        rows.append([name, counts.total(), *statuses, _percent(counts["caught"], counts.total())])
+    header = ["configuration", "faults", "caught", "equivalent", "survived", "caught"]
+    return Table(header, rows, failed=[i for i, row in enumerate(rows) if row[4]])
+
+
+def _firmware(results: Rows) -> Table:
+    rows = []
+    for row in results:
+        software, hardware = row["software_cycles"], row["accelerator_cycles"]
+        rows.append([row["algorithm"], software, hardware, f"{software / hardware:.0f}x"])
+    return Table(["algorithm", "portable C", "accelerator", "speed-up"], rows)
+
+
+_SIMULATIONS = _columns(
+    {
+        "configuration": "config",
+        "simulator": "simulator",
+        "golden kernel": "kernel",
+        "cases": "cases",
+        "cycles a block": "cycles_per_block",
+        "result": "result",
+    },
+    failed=lambda row: bool(row["failures"]),
+)
+_AREA = {"configuration": "config", "LUT": "lut", "FF": "ff"}
+_RATE = {"MHz": "fmax_mhz", "cycles a block": "cycles_per_block", "Mbit/s": "mbit_s"}
+
+SECTIONS = [
+    Section(
+        "bench",
+        "Software speed",
+        "make bench",
+        "Timed through the public C API, beside the peers. Ratios are times as fast.",
+        {
+            "speed-ratios": lambda timings: Table(*comparisons(timings)),
+            "speed": _speeds(_is_headline, "Cycles a byte: back ends and peers"),
+            "speed-kernels": _speeds(lambda t: t["kind"] == "kernel", "Cycles a byte: each kernel"),
+        },
+        plots.speed,
+    ),
+    Section(
+        "synth",
+        "Throughput and area",
+        "make synth",
+        "Clock rates are nextpnr's estimates and cycles are simulated. Nothing has run on an FPGA.",
+        {
+            "synth-ecp5": _columns(
+                _AREA | _RATE | {"Mbit/s a LUT": "mbit_s_per_lut"},
+                keep=lambda r: r["family"] == "ecp5",
+            ),
+            "synth-ice40": _columns(_AREA | _RATE, "iCE40", lambda row: row["family"] == "ice40"),
+            "synth-xc7": _columns(
+                _AREA, "Xilinx 7-series, area only", lambda row: row["family"] == "xc7"
+            ),
+        },
+        plots.area,
+    ),
+    Section(
+        "formal",
+        "Proofs",
+        "make formal",
+        "docs/proofs.md gives each family's assumptions.",
+        {
+            "proofs": _proof_counts,
+            "proofs-all": _columns(
+                {key: key for key in ("property", "target", "method", "seconds", "result")},
+                "Every proof",
+                failed=lambda row: not row["passed"],
+            ),
+        },
+    ),
+    Section(
+        "cosim",
+        "Cosimulation",
+        "make",
+        "The main cores against SIMD kernels.",
+        {"cosim": _SIMULATIONS},
+    ),
+    Section(
+        "regress",
+        "Regression",
+        "make regress",
+        "The configurations of its last run.",
+        {"regress": _SIMULATIONS},
+    ),
+    Section(
+        "coverage",
+        "Coverage",
+        "make regress",
+        "Merged over all configurations.",
+        {"coverage": _coverage},
+    ),
+    Section(
+        "mutate",
+        "Mutation",
+        "make mutate",
+        "Faults planted in the netlist, against the stream bench.",
+        {
+            "mutation": _mutation,
+            "mutation-uncaught": _columns(
+                {"configuration": "config", "fault": "fault", "status": "status"},
+                "The faults that were not caught",
+                keep=lambda fault: fault["status"] != "caught",
+                failed=lambda fault: fault["status"] == "survived",
+            ),
+        },
+    ),
+    Section(
+        "bench-arm",
+        "ARM instructions",
+        "make bench-arm",
+        "Instructions executed under qemu, for long inputs: counts, not time.",
+        {"arm": _instructions},
+    ),
+    Section(
+        "cuda",
+        "GPU kernels",
+        "make cuda",
+        "Counted in the compiler's output, not run on a GPU.",
+        {
+            "cuda-ecb": _columns(
+                {
+                    "target": "architecture",
+                    "kernel": "kernel",
+                    "registers": "registers",
+                    "instructions a block": "instructions_per_block",
+                },
+                keep=lambda row: row["mode"] == "ECB encrypt",
+            ),
+            "cuda": _columns(
+                {
+                    "target": "architecture",
+                    "kernel": "kernel",
+                    "mode": "mode",
+                    "registers": "registers",
+                    "bytes spilled": "spilled_bytes",
+                    "instructions a block": "instructions_per_block",
+                },
+                "Every kernel",
+            ),
+        },
+    ),
+    Section(
+        "firmware",
+        "Accelerator",
+        "make firmware",
+        "Cycles for one message on a simulated PicoRV32.",
+        {"firmware": _firmware},
+    ),
+    Section(
+        "boards",
+        "Bitstreams",
+        "make bitstream BOARD=...",
+        "nextpnr's figures. No bitstream has run on a board.",
+        {
+            "boards": _columns(
+                {
+                    "board": "board",
+                    "logic cells": "logic_cells",
+                    "of": "logic_cells_available",
+                    "clock, MHz": "clock_mhz",
+                    "reaches, MHz": "fmax_mhz",
+                }
+            )
+        },
+    ),
+]

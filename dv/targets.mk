@@ -1,0 +1,21 @@
+## The report
+
+.PHONY: report test-dv lint-python lint-workflow
+
+takes.report := MANUAL
+report: $(call toolsets,report) ## one HTML page from the results on disk (MANUAL=1 updates the manual's figures)
+	@$(call command,report:report)
+
+test: test-dv
+test-dv: library $(call toolsets,hdl test report)
+	@$(RUN) pytest -q -n auto dv/tests tools/tests bench/tests
+
+lint: lint-python lint-workflow
+lint-python: $(call toolsets,test formal report)
+	@$(RUN) ruff check --quiet
+	@$(RUN) ruff format --check --quiet
+	@$(RUN) mypy --no-error-summary
+	@layers=$$($(RUN) lint-imports --no-cache) || { echo "$$layers"; exit 1; }
+
+lint-workflow: $(call toolsets,actionlint)
+	@$(RUN) actionlint

@@ -1,0 +1,35 @@
+# The variables on make's command line. Each target lists its own in `takes.TARGET`, and any other
+# is refused, so that a misspelt one cannot leave a run checking something else.
+
+# They reach recipes through the environment, unexpanded. A recipe reads them as "$$FILE", never as
+# $(FILE), so that a user's text stays text.
+USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(origin $(v))),$(v)))
+$(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
+MAKEOVERRIDES :=
+
+ifneq ($(MAKELEVEL),0)
+# A parent project's make hands down all its own variables. Only those typed for us are judged.
+USER_VARIABLES := $(filter $(USER_VARIABLES), \
+  $(shell tr '\0' '\n' </proc/$$PPID/cmdline | sed -n 's/[:+?]*=.*//p'))
+endif
+
+# Every target takes Gemel's general settings, and those of make and of the tools that it runs.
+GENERAL := TOOLS JOBS CI GEMEL_TOOLS GEMEL_VECTORS GEMEL_BACKEND GEMEL_LIBRARY
+OF_MAKE := AR AS CC CPP CXX LD RM SHELL VPATH ARFLAGS ASFLAGS CFLAGS CPPFLAGS CXXFLAGS LDFLAGS LDLIBS \
+  .SHELLFLAGS MAKE MAKEFLAGS GNUMAKEFLAGS
+OF_TOOLS := PATH HOME TMPDIR LANG LC_% LD_% CCACHE_% CMAKE_% CUDA% NVCC_% PIP_% UV_% PYTEST_% PYTHON%
+
+GOALS := $(or $(MAKECMDGOALS),all)
+taken_by = $(foreach goal,$(1),$(takes.$(goal)))
+quoted = '$(subst ','\'',$(1))'
+
+refuse = $(error $(shell PYTHONPATH=dv python3 -B -m gemel_dv.command.unknown_variable \
+  $(call quoted,$(GOALS)) $(call quoted,$(1)) $(sort $(call taken_by,$(GOALS))) $(GENERAL)))
+check_variables = $(foreach v, \
+  $(filter-out $(call taken_by,$(GOALS)) $(GENERAL) $(OF_MAKE) $(OF_TOOLS),$(USER_VARIABLES)), \
+  $(call refuse,$(v)))
+
+# Runs a function of dv/gemel_dv/command/. It is told which variables no other goal can be meant by,
+# and refuses any of those that does not apply together with the rest.
+command = $(RUN) python3 -m gemel_dv.command.make $(1) \
+  $(filter-out $(call taken_by,$(filter-out $@,$(GOALS))),$(filter $(takes.$@),$(USER_VARIABLES)))

@@ -1,0 +1,104 @@
+"""Proves that a planted fault is harmless, from the files that choosing the faults left."""
+
+from pathlib import Path
+
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.tools import require_tool, run_tool
+from gemel_dv.base.yosys import WRITE_VERILOG, yosys
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.mutants import SELECT_BITS, Fault
+from gemel_formal.engine.bits import Bits, Logic, constant, join
+from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.verdicts import NotProved, Refuted
+
+PROOF_SECONDS = 120
+
+# A register, and the flag without which its value has no effect. ABC's search finds only signals
+# that are always equal. The induction proves this relation, so a wrong entry cannot make a proof.
+DEAD_WITHOUT = {"gemel_lsh": ("u_compress.message_q", "u_compress.busy_q")}
+
+
+def _by_induction(design: Design, fault: Fault, folder: Path) -> bool:
+    """If both designs agree on all but the dead register, they still do a cycle later."""
+    register, flag = DEAD_WITHOUT[design.top]
+    name = f"fault-{fault.number}-switched"
+    script = f"read_rtlil original.il; expose w:{register} w:{flag}\n{fault.switched}\n"
+    yosys(f"{script}{WRITE_VERILOG} {name}.v", folder, name)
+    switched = design.module.as_netlist(f"{name}.v", (folder / f"{name}.v").read_text())
+    netlist, logic = Netlist(switched, folder), Logic()
+    place = {flop.q: i for i, flop in enumerate(netlist.flops)}
+    dead = {place.get(net) for net in netlist.outputs.pop(register)}
+    live = place.get(*netlist.outputs.pop(flag))
+    if live is None:  # the fault sits on the flag itself
+        return False
+    inputs, shared = netlist.free_inputs(logic), logic.inputs(len(place))
+
+    def when_dead(state: Bits, values: Bits) -> Bits:
+        pairs = enumerate(zip(state, values))
+        return tuple(logic.mux(state[live], a, b) if i in dead else a for i, (a, b) in pairs)
+
+    def next_cycle(number: int, flag_value: int) -> Bits:
+        state = (*shared[:live], flag_value, *shared[live + 1 :])
+        select = {"fault_select": constant(number, SELECT_BITS)}
+        outputs, after = netlist.cycle(
+            logic, inputs | select, when_dead(state, logic.inputs(len(place)))
+        )
+        return join([*outputs.values(), when_dead(after, constant(0, len(place)))])
+
+    try:
+        # One case at a time leaves the solver almost none of the datapath.
+        for value in (0, 1):
+            sound, faulty = next_cycle(0, value), next_cycle(fault.number, value)
+            prove(Claim(logic, inputs, sound, 8, [faulty]), folder)
+    except (NotProved, Refuted):
+        return False
+    return True
+
+
+def _miter(design: Design) -> str:
+    """Both designs on the same inputs, with a reset in the first cycle."""
+    ports, (reset,) = design.module.ports, design.roles["reset"]
+    widths = {name: port.width for name, port in ports.items()}
+    inputs = [name for name, port in ports.items() if port.direction == "input"]
+    driven = {name: name for name in inputs}
+    driven[reset.port] += " & started" if reset.inverted else " | !started"
+    outputs = [name for name in ports if name not in inputs]
+    declarations = [f"input [{widths[name] - 1}:0] {name}" for name in inputs]
+    lines = [
+        f"module miter ({', '.join(declarations)}, output differ);",
+        f"reg started = 0; always @(posedge {design.port('clock')}) started <= 1;",
+    ]
+    for side in ("gold", "gate"):
+        lines += [f"wire [{widths[name] - 1}:0] {side}_{name};" for name in outputs]
+        pins = [f".{name}({value})" for name, value in driven.items()]
+        pins += [f".{name}({side}_{name})" for name in outputs]
+        lines.append(f"{side} u_{side} ({', '.join(pins)});")
+    differences = " || ".join(f"gold_{name} != gate_{name}" for name in outputs)
+    return "\n".join([*lines, f"assign differ = started && ({differences});", "endmodule\n"])
+
+
+def _by_search(design: Design, fault: Fault, folder: Path) -> bool:
+    """ABC looks for an invariant of its own, from a reset."""
+    name, top = f"fault-{fault.number}", design.top
+    (folder / f"{name}.v").write_text(_miter(design))
+    script = (
+        f"read_rtlil original.il; copy {top} gold\n{fault.command}\n"
+        f"rename {top} gate; read_verilog {name}.v; hierarchy -top miter; proc; flatten; "
+        "dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
+        f"write_aiger {name}.aig"
+    )
+    yosys(script, folder, f"{name}-miter")
+    abc, log = require_tool("yosys-abc"), folder / f"{name}.log"
+    try:
+        run_tool([abc, "-c", f"read {name}.aig; dprove -b -r"], log, seconds=PROOF_SECONDS)
+    except UsageError:
+        return False
+    return "Networks are equivalent" in log.read_text()
+
+
+def is_equivalent(design: Design, fault: Fault, folder: Path) -> bool:
+    """Whether no sequence of inputs, legal or not, shows the fault at the ports."""
+    if design.top in DEAD_WITHOUT and _by_induction(design, fault, folder):
+        return True
+    return _by_search(design, fault, folder)

@@ -1,0 +1,95 @@
+`include "checks.svh"
+
+// gemel_lsh gives its compression function the right initial value and exactly the padded blocks.
+module gemel_lsh_proof #(
+  parameter int DATA_WIDTH,
+  parameter int WORD_WIDTH,
+  parameter int MIX_UNITS,
+  parameter int DOUBLE_BUFFER,
+  parameter int SAVE_STATE
+) (
+  input logic aclk
+);
+
+  localparam int W = WORD_WIDTH;
+
+  `include "ports.svh"
+  `include "initial_values.svh"  // Iv224 to Iv512, from the specification
+  logic [9:0] cfg_output_bits_i, bits_q;
+  logic cfg_restore_i, cfg_save_i, known;
+
+  gemel_lsh #(DATA_WIDTH, WORD_WIDTH, MIX_UNITS, DOUBLE_BUFFER, SAVE_STATE) dut (.*);
+
+  assign known = cfg_output_bits_i inside {224, 256, 384, 512} && cfg_output_bits_i <= 8 * W;
+  always_ff @(posedge aclk) begin
+    if (cfg_valid_i && cfg_ready_o) bits_q <= known ? cfg_output_bits_i : 10'd224;
+  end
+
+  logic taken, first_q, restoring_q, is_block, sending_q, saving_q;
+  logic ready, idle, primitive_clear, starts;
+  logic [32*W-1:0] unit_q;
+  logic [16*W-1:0] cv, iv;
+
+  assign {ready, idle} = {dut.u_compress.ready_o, dut.u_compress.idle_o};
+  assign primitive_clear = dut.u_compress.clear_i;
+  assign starts = dut.u_compress.valid_i && ready;
+  assign cv = dut.u_compress.cv_o;
+  assign iv = bits_q == 224 ? Iv224 : bits_q == 256 ? Iv256 : bits_q == 384 ? Iv384 : Iv512;
+
+  hash_monitor #(.DATA_WIDTH(DATA_WIDTH), .STATE_BITS(16 * W), .UNIT_BITS(32 * W), .KECCAK(0)) u_monitor (
+    .cfg_illegal   (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
+    .cfg_restore   (SAVE_STATE != 0 && cfg_restore_i),
+    .cfg_save      (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_last_beat (8'(32 * W / DATA_WIDTH - 1)),
+    .cfg_suffix    (8'h80),
+    .cfg_bits      (32'(cfg_output_bits_i)),
+    .primitive_idle(idle),
+    .squeezed      (1'b0),
+    .result        (saving_q ? cv : (16 * W)'(cv[0+:8*W] ^ cv[8*W+:8*W])),
+    .final_q       (),
+    .last_beat_q   (),
+    .squeeze_due_q (),
+    .*
+  );
+
+  // What has been written through the strobes: the block since the last start, and the chaining
+  // value since the last clear.
+  logic [32*W-1:0] block_d, block_q;
+  logic [16*W-1:0] loaded_d, loaded_q;
+
+  for (genvar b = 0; b < 4 * W; b++) begin : g_byte
+    assign block_d[8*b+:8] = ready && dut.u_compress.block_strb_i[b] ? dut.u_compress.block_i[8*b+:8] : block_q[8*b+:8];
+    if (b < 2 * W) begin : g_cv
+      assign loaded_d[8*b+:8] = idle && dut.u_compress.cv_strb_i[b] ? dut.u_compress.cv_i[8*b+:8] : loaded_q[8*b+:8];
+    end
+  end
+
+  always_ff @(posedge aclk) begin
+    block_q  <= primitive_clear || starts ? '0 : block_d;
+    loaded_q <= primitive_clear ? '0 : loaded_d;
+  end
+
+  `CHECK(compresses_each_block, starts == (taken && is_block))
+  `CHECK(loads_only_at_first, first_q || dut.u_compress.cv_strb_i == '0)
+  `CHECK(loads_while_idle, !(taken && first_q) || idle)
+  `CHECK(knows_the_variant, !first_q || dut.digest_lengths[dut.variant_q] == bits_q)
+  `CHECK(knows_the_unit, !u_monitor.open_q || {dut.job_first, dut.job_state, dut.job_block} == {first_q, restoring_q, is_block})
+  `CHECK(knows_the_result, !sending_q || dut.saving_q == saving_q)
+  `CHECK(digest_is_short, !(u_monitor.sent && u_monitor.next_keep[0]) || saving_q ||
+                          u_monitor.out_index_q * DATA_WIDTH < 8 * W)
+  `LEMMA(compresses_the_padded_block, !starts || block_d == unit_q)
+  `LEMMA(starts_from_the_right_value, !(taken && first_q) || loaded_d == (restoring_q ? unit_q[16*W-1:0] : iv))
+
+  // The inductive forms of those two.
+  if (DOUBLE_BUFFER != 0) begin : g_buffered
+    `LEMMA(buffers_the_unit, dut.block == unit_q)
+  end else begin : g_direct
+    // A save's closing unit is written, but is never compressed.
+    `CHECK(writes_between_requests, !dut.write || (idle && ready && !sending_q && !u_monitor.wipe_due_q))
+    `CHECK(waits_between_messages, !(sending_q || u_monitor.wipe_due_q) || {u_monitor.index_q, u_monitor.complete_q} == '0)
+    `LEMMA(unit_starts_empty, u_monitor.index_q != '0 || u_monitor.complete_q || unit_q == '0)
+    `LEMMA(writes_the_block, sending_q || u_monitor.wipe_due_q || block_q == (restoring_q ? '0 : unit_q))
+    `LEMMA(writes_the_state, sending_q || u_monitor.wipe_due_q || (u_monitor.open_q && !restoring_q) || loaded_q == unit_q[16*W-1:0])
+  end
+
+endmodule

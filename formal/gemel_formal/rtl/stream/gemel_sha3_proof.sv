@@ -1,0 +1,76 @@
+`include "checks.svh"
+
+// gemel_sha3 asks its permutation for exactly the sponge of FIPS 202.
+module gemel_sha3_proof #(
+  parameter int DATA_WIDTH,
+  parameter int MODES,
+  parameter int ROUNDS_PER_CYCLE,
+  parameter int SAVE_STATE
+) (
+  input logic aclk
+);
+
+  `include "ports.svh"
+  logic [3:0] cfg_mode_i, mode;
+  logic [31:0] cfg_output_bits_i, cfg_bits;
+  logic cfg_restore_i, cfg_save_i, known;
+  logic [7:0] rate_bytes, cfg_suffix;
+
+  gemel_sha3 #(DATA_WIDTH, MODES, ROUNDS_PER_CYCLE, SAVE_STATE) dut (.*);
+
+  // An unknown mode ends in an error. On the way there, the core treats it as its first mode.
+  assign known = 1'(MODES >> cfg_mode_i);
+  assign mode  = known ? cfg_mode_i : 4'($clog2(MODES & -MODES));
+
+  always_comb begin
+    case (mode)
+      4'd0:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd144, 8'h06, 32'd224};
+      4'd1:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd136, 8'h06, 32'd256};
+      4'd2:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd104, 8'h06, 32'd384};
+      4'd3:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd72, 8'h06, 32'd512};
+      4'd4:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd168, 8'h1f, cfg_output_bits_i};
+      4'd5:    {rate_bytes, cfg_suffix, cfg_bits} = {8'd136, 8'h1f, cfg_output_bits_i};
+      default: {rate_bytes, cfg_suffix, cfg_bits} = {8'd136, 8'h01, 32'd256};
+    endcase
+  end
+
+  logic taken, restoring_q, final_q, is_block, squeeze_due_q, request, absorbs, permutes;
+  logic [7:0] last_beat_q;
+  logic [1599:0] unit_q, closing_bit;
+
+  assign request  = dut.u_permute.valid_i && dut.u_permute.ready_o;
+  assign absorbs  = request && dut.u_permute.absorb_i;
+  assign permutes = request && dut.u_permute.permute_i;
+
+  hash_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_monitor (
+    .cfg_illegal    (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
+    .cfg_restore    (SAVE_STATE != 0 && cfg_restore_i),
+    .cfg_save       (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_last_beat  (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
+    .primitive_idle (dut.u_permute.idle_o),
+    .primitive_clear(dut.u_permute.clear_i),
+    .squeezed       (permutes && !taken),
+    .result         (dut.u_permute.state_o),
+    .first_q        (),
+    .sending_q      (),
+    .saving_q       (),
+    .*
+  );
+
+  always_comb begin
+    closing_bit = '0;
+    for (int i = 0; i < 1600 / DATA_WIDTH; i++) begin
+      closing_bit[(i+1)*DATA_WIDTH-1] = final_q && last_beat_q == 8'(i);
+    end
+  end
+
+  // The state is zero before a message, so absorbing a restored state loads it.
+  `CHECK(absorbs_each_unit, absorbs == (taken && (is_block || restoring_q)))
+  `CHECK(permutes_each_block, !taken || permutes == is_block)
+  `CHECK(squeezes_when_due, taken || !permutes || squeeze_due_q)
+  `CHECK(closes_the_padding, dut.closing_bit == closing_bit)
+  `CHECK(buffer_is_long_enough, !dut.write || (dut.write_index + 1) * DATA_WIDTH <= dut.BufferBits)
+  `LEMMA(buffers_the_unit, dut.buffered == unit_q)
+  `LEMMA(absorbs_the_padded_block, dut.u_permute.block_i == (unit_q | closing_bit))
+
+endmodule

@@ -1,0 +1,102 @@
+"""The area and clock rate of one configuration on one device."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from gemel_dv.base.cache import cached
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.workspace import Workspace
+from gemel_dv.base.yosys import yosys
+from gemel_dv.designs.design import Design
+from gemel_fpga import flow
+from gemel_fpga.families import FAMILIES
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    synthesize: str
+    nextpnr_flags: str = ""  # none where there is no place and route
+
+
+DEVICES = {
+    "ecp5": Device(
+        "LFE5U-85F-6", FAMILIES["ecp5"].synthesize, "--85k --speed 6 --package CABGA381"
+    ),
+    "ice40": Device("iCE40HX8K", FAMILIES["ice40"].synthesize, "--hx8k --package ct256"),
+    "xc7": Device("7-series", "synth_xilinx -flatten -noiopad -noclkbuf -nowidelut -family xc7"),
+}
+
+
+@dataclass(frozen=True)
+class Fit:
+    lut: int
+    ff: int
+    fmax_mhz: float | None  # None where there is no place and route
+
+
+def _harness(design: Design) -> str:
+    """A top with three pins, so that no logic is optimised away and every path is timed."""
+    ports, clocks = design.module.ports, [wire.port for wire in design.roles.get("clock", ())]
+    if not clocks:
+        raise UsageError(f"{design.top} needs a clock to be timed")
+    if {port.direction for port in ports.values()} != {"input", "output"}:
+        raise UsageError(f"{design.top} must have inputs and outputs, and no inout")
+    connections = []
+    width = {"input": 0, "output": 0}
+    for name, port in ports.items():
+        if name in clocks:
+            connections.append(f".{name}(clk)")
+            continue
+        direction, bits = port.direction, port.width
+        connections.append(f".{name}({direction}s[{width[direction]} +: {bits}])")
+        width[direction] += bits
+    lines = [
+        "module harness (input clk, input serial, output folded);",
+        f"  reg [{width['input'] - 1}:0] inputs;",
+        f"  wire [{width['output'] - 1}:0] outputs;",
+        "  always @(posedge clk) inputs <= {inputs, serial};",
+        f"  {design.top} core ({', '.join(connections)});",
+    ]
+    level, bits = "outputs", width["output"]
+    while bits > 1:
+        groups = [f"^{level}[{min(low + 3, bits - 1)}:{low}]" for low in range(0, bits, 4)]
+        level, bits = f"fold{len(groups)}", len(groups)
+        lines.append(f"  reg [{bits - 1}:0] {level};")
+        lines.append(f"  always @(posedge clk) {level} <= {{{', '.join(reversed(groups))}}};")
+    return "\n".join([*lines, f"  assign folded = {level};", "endmodule", ""])
+
+
+def _synthesize(design: Design, device: Device, folder: Path) -> Counter[str]:
+    """Write folder/netlist.json, and count its cells by type."""
+    (folder / "harness.v").write_text(_harness(design))
+    script = (
+        f"{design.module.read_slang(folder)}; read_verilog harness.v; "
+        f"{device.synthesize} -top harness; "
+        "tee -q -o cells.json stat -json; write_json netlist.json"
+    )
+    yosys(script, folder)
+    return Counter(json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"])
+
+
+def _fit(design: Design, family: str, folder: Path) -> Fit:
+    device = DEVICES[family]
+    cells = _synthesize(design, device, folder)
+
+    def count(*prefixes: str) -> int:
+        return sum(number for kind, number in cells.items() if kind.startswith(prefixes))
+
+    flip_flops = count("TRELLIS_FF", "SB_DFF", "FD")
+    if not device.nextpnr_flags:
+        return Fit(count("LUT", "INV", "SRL"), flip_flops, None)
+    routed = flow.route(FAMILIES[family], [*device.nextpnr_flags.split(), "--freq", "100"], folder)
+    return Fit(routed.logic_cells, flip_flops, round(routed.fmax_mhz, 1))
+
+
+def fit(workspace: Workspace, design: Design, family: str) -> Fit:
+    folder = workspace.build / "synth" / f"{design.name}.{family}"
+    key = flow.cache_key(FAMILIES.get(family), design.module, design.roles.get("clock"), family)
+    with cached(folder, key, lambda folder: asdict(_fit(design, family, folder))) as entry:
+        return Fit(**entry.value)

@@ -1,0 +1,107 @@
+"""What an FPGA engineer takes away: parameters, exports, core files and the manual's examples."""
+
+import re
+import subprocess
+
+import pytest
+
+from gemel_dv.base.workspace import ROOT
+from gemel_dv.designs.configs import config
+from gemel_dv.designs.module import Module
+from gemel_dv.designs.sources import gather
+from gemel_fpga.export import export
+from gemel_verif import lint
+
+
+def sources(module):
+    return [ROOT / name for name in gather(module).order]
+
+
+@pytest.mark.parametrize("tool", lint.TOOLS)
+@pytest.mark.parametrize(
+    ("module", "name", "value"),
+    [
+        ("gemel_lsh", "DATA_WIDTH", 24),
+        ("gemel_lsh", "WORD_WIDTH", 16),
+        ("gemel_lsh", "MIX_UNITS", 3),
+        ("gemel_lsh", "DOUBLE_BUFFER", 2),
+        ("gemel_lsh", "SAVE_STATE", 2),
+        ("gemel_sha3", "DATA_WIDTH", 128),
+        ("gemel_sha3", "MODES", 0),
+        ("gemel_sha3", "MODES", 0x81),
+        ("gemel_sha3", "ROUNDS_PER_CYCLE", 3),
+        ("gemel_keccak_permute", "STATE_WIDTH", 100),
+        ("gemel_keccak_permute", "ROUNDS", 25),
+        ("gemel_hight", "DATA_WIDTH", 24),
+        ("gemel_hight", "MODES", 8),
+        ("gemel_hight", "PIPELINED", 2),
+    ],
+)
+def test_bad_parameter_stops_elaboration(tool, module, name, value):
+    accepted, lines = lint.complaints(tool, Module(module, gather(module), {name: value}))
+    assert not accepted and f"{name} must" in "".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "algorithm"), [("lsh-256-small", "lsh-256"), ("sha3-256", "sha3-256")]
+)
+def test_export_is_verilog_2005_and_hashes(make, tmp_path, name, algorithm):
+    verilog, data = tmp_path / "core.v", tmp_path / "data"
+    verilog.write_text(export(config(name).design(), f"exported_{algorithm[:3]}"))
+    data.write_bytes(bytes(range(150)))
+    subprocess.run(["iverilog", "-g2005", "-t", "null", verilog], check=True)
+    variables = {"RTL": verilog, "TOP": f"exported_{algorithm[:3]}", "ALG": algorithm}
+    assert "result  match" in make("cosim", **variables, FILE=data, SIM="icarus")
+
+
+def test_an_export_takes_parameters(make, workspace):
+    make("export", CONFIG="hight-cipher", PARAMS="TAG_WIDTH=5")
+    assert "input [4:0] tag_i;" in (workspace.build / "export/hight-cipher.v").read_text()
+
+
+def test_a_users_core_gets_the_stream_bench(make, tmp_path):
+    verilog = tmp_path / "mine.v"
+    verilog.write_text(export(config("hight-iterative-ecb").design(), "mine"))
+    output = make("cosim", RTL=verilog, TOP="mine", ALG="hight-ecb", QUICK=1)
+    assert re.search(r"mine .* 32\S* +pass", output)
+    # With no ALG, it is held to all three modes, and it has only one.
+    output = make("cosim", RTL=verilog, TOP="mine", QUICK=1, FILTER="tail|noise", passes=False)
+    assert "on mine: tails, noise\n" in output and "FAIL lengths" not in output
+    assert "reproduce: make cosim RTL=" in output
+
+
+@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
+def test_core_file_lints_under_fusesoc(tmp_path, core):
+    command = ["fusesoc", "--cores-root", ROOT / "rtl", "run", "--target", "lint"]
+    result = subprocess.run(
+        [*command, f"gemel:crypto:{core}", "--DATA_WIDTH=32"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    copied = {path.name for path in tmp_path.rglob("*.sv")}
+    assert copied >= {path.name for path in sources(f"gemel_{core}")}
+
+
+@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
+def test_manuals_instantiation_names_every_port(tmp_path, core):
+    page = (ROOT / f"docs/{core}-core.md").read_text()
+    (example,) = re.findall(r"```systemverilog\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "example.sv").write_text(f"module example;\n{example}endmodule\n")
+    # The example's signals are implicit one-bit nets here, so only the names can be judged.
+    command = ["verilator", "--lint-only", "-Wno-fatal", "-Werror-PINMISSING", "--top", "example"]
+    subprocess.run([*command, *sources(f"gemel_{core}"), tmp_path / "example.sv"], check=True)
+
+
+def test_synth_counts_a_users_module(make, tmp_path):
+    def synthesize(ports, body, **variables):
+        module = f"module mine #(parameter N = 2) ({ports});\n{body}\nendmodule\n"
+        (tmp_path / "mine.v").write_text(module)
+        return make("synth", RTL=tmp_path / "mine.v", TOP="mine", FAMILY="xc7", **variables)
+
+    ports, body = "input clk, input [N-1:0] a, output reg q", "always @(posedge clk) q <= ^a;"
+    # One LUT and one flip-flop, and the harness's flip-flop for each input bit.
+    assert re.search(r"mine +xc7 +1 +3 ", synthesize(ports, body))
+    assert re.search(r"mine +xc7 +1 +5 ", synthesize(ports, body, PARAMS="N=4"))
+    assert "needs a clock port" in synthesize("input a, output q", "assign q = a;", passes=False)

@@ -1,0 +1,196 @@
+"""gemel_accel from the bus: registers, DMA streams, aborts, and accesses in any order."""
+
+import logging
+import random
+from typing import Any
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.triggers import ClockCycles, RisingEdge
+from cocotbext.axi import (
+    AxiLiteBus,
+    AxiLiteMaster,
+    AxiResp,
+    AxiStreamBus,
+    AxiStreamFrame,
+    AxiStreamSink,
+    AxiStreamSource,
+)
+
+import gemel
+from gemel import hight
+from gemel_dv.designs.registers import read_registers
+
+MAP = read_registers()
+KEY, IV = bytes(range(16)), bytes(range(16, 24))
+
+accel_test = cocotb.test(timeout_time=2, timeout_unit="ms")
+
+
+def bits(register: str, *flags: str, **choices: str) -> int:
+    """A register's value from the names of its one-bit fields and of its other fields' values."""
+    fields, values = MAP[register]["fields"], MAP[register].get("values", {})
+    chosen = (values[field][name] << fields[field][0] for field, name in choices.items())
+    return sum(1 << fields[flag][0] for flag in flags) + sum(chosen)
+
+
+class Accel:
+    def __init__(self, dut: Any) -> None:
+        logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.WARNING)
+        self.dut = dut
+        clocking = (dut.aclk, dut.aresetn, False)
+        self.bus = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), *clocking)
+        self.source = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), *clocking)
+        self.sink = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), *clocking)
+
+    async def try_write(self, register: str, value: int | bytes) -> bool:
+        data = value.to_bytes(4, "little") if isinstance(value, int) else value
+        return bool((await self.bus.write(MAP[register]["offset"], data)).resp == AxiResp.OKAY)
+
+    async def write(self, register: str, value: int | bytes) -> None:
+        assert await self.try_write(register, value), f"the write to {register} was refused"
+
+    async def try_read(self, register: str) -> bytes | None:
+        reply = await self.bus.read(MAP[register]["offset"], 4)
+        assert reply.resp == AxiResp.OKAY or not any(reply.data)
+        return bytes(reply.data) if reply.resp == AxiResp.OKAY else None
+
+    async def read(self, register: str) -> int:
+        data = await self.try_read(register)
+        assert data is not None, f"the read of {register} was refused"
+        return int.from_bytes(data, "little")
+
+    async def start(self, *flags: str, **choices: str) -> None:
+        await self.write("CONFIG", bits("CONFIG", *flags, **choices))
+        await self.write("OUTPUT_BITS", 256)
+        await self.write("COMMAND", bits("COMMAND", "START"))
+
+    async def send(self, message: bytes, unused_bits: int = 0) -> None:
+        words = [message[at : at + 4] for at in range(0, len(message), 4)] or [b""]
+        for word in words[:-1]:
+            await self.write("DATA_IN", word)
+        await self.write("LAST_BITS", 8 * len(words[-1]) - unused_bits)
+        await self.write("DATA_LAST", words[-1].ljust(4, b"\xff"))
+
+    async def receive(self, length: int) -> bytes:
+        words = [await self.read("DATA_OUT") for _ in range(0, length, 4)]
+        return b"".join(word.to_bytes(4, "little") for word in words)
+
+    async def expect_status(self, *flags: str) -> None:
+        await ClockCycles(self.dut.aclk, 8)
+        assert await self.read("STATUS") == bits("STATUS", *flags)
+
+    async def check_a_hash(self, length: int = 5, unused_bits: int = 0) -> None:
+        message, model = random.randbytes(length), gemel.new("lsh-256")
+        model.update_bits(message, 8 * length - unused_bits)
+        await self.start(CORE="LSH256")
+        await self.send(message, unused_bits)
+        assert await self.receive(32) == model.digest()
+        await self.expect_status("DONE")
+
+
+async def start(dut: Any) -> Accel:
+    dut.aresetn.value = 0
+    Clock(dut.aclk, 10, "ns", impl="gpi").start(start_high=False)
+    await ClockCycles(dut.aclk, 3)
+    accel = Accel(dut)
+    dut.aresetn.value = 1
+    await RisingEdge(dut.aclk)
+    return accel
+
+
+@accel_test
+async def the_map(dut: Any) -> None:
+    accel = await start(dut)
+    assert await accel.try_read("ID") == b"GEML"
+    present = bits("CAPABILITIES", "LSH256", "HIGHT", "SAVE_STATE", "STREAMS")
+    assert await accel.read("CAPABILITIES") == present | 0b111 << 24
+    for name, register in MAP.items():
+        if not name.startswith("DATA"):
+            assert (await accel.try_read(name) is not None) == ("read" in register["access"]), name
+            assert await accel.try_write(name, 0) == ("write" in register["access"]), name
+    assert (await accel.bus.read(0x100, 4)).resp == AxiResp.SLVERR
+
+    await accel.write("OUTPUT_BITS", 0x11223344)
+    await accel.bus.write(MAP["OUTPUT_BITS"]["offset"] + 2, b"\xaa")
+    assert await accel.read("OUTPUT_BITS") == 0x11AA3344
+
+
+@accel_test
+async def hashes(dut: Any) -> None:
+    accel = await start(dut)
+    for length, unused_bits in ((0, 0), (1, 7), (4, 0), (4, 1), (127, 0), (128, 0), (131, 3)):
+        await accel.check_a_hash(length, unused_bits)
+
+
+@accel_test
+async def dma_and_its_interrupt(dut: Any) -> None:
+    accel, text = await start(dut), random.randbytes(29)
+    accel.sink.set_pause_generator(iter(lambda: random.random() < 0.5, None))
+    await accel.write("KEY", KEY + IV)
+    await accel.write("IRQ_ENABLE", bits("STATUS", "DONE"))
+    await accel.source.send(text)
+    await accel.start("STREAM", CORE="HIGHT", MODE="CTR")
+    assert not dut.irq_o.value
+    await RisingEdge(dut.irq_o)
+    assert accel.sink.recv_nowait().tdata == hight.new(KEY, hight.MODE_CTR, IV).encrypt(text)
+    await accel.write("STATUS", bits("STATUS", "DONE"))
+    await accel.expect_status()
+    assert not dut.irq_o.value
+
+
+@accel_test
+async def an_abort_closes_the_packets_and_wipes_the_key(dut: Any) -> None:
+    accel = await start(dut)
+    await accel.write("KEY", KEY)
+    await accel.start("STREAM", CORE="HIGHT", MODE="ECB")
+    await accel.source.send(bytes(400))
+    await RisingEdge(dut.m_axis_tvalid)
+    await accel.write("COMMAND", bits("COMMAND", "ABORT"))
+    cut: AxiStreamFrame = await accel.sink.recv(compact=False)
+    assert cut.tuser[-1] and len(cut.tdata) < 400
+    await accel.source.wait()
+    await accel.expect_status("DONE", "ERROR")
+
+    await accel.start(CORE="HIGHT", MODE="ECB")
+    await accel.send(bytes(8))
+    assert await accel.receive(8) == hight.new(bytes(16), hight.MODE_ECB).encrypt(bytes(8))
+
+
+@accel_test
+async def mistakes_void_the_job(dut: Any) -> None:
+    accel = await start(dut)
+    mistakes = (
+        lambda: accel.try_write("DATA_IN", b"ab"),
+        lambda: accel.try_write("COMMAND", bits("COMMAND", "START")),
+        lambda: accel.try_read("DATA_OUT"),  # which can only time out
+    )
+    for mistake in mistakes:
+        await accel.start(CORE="LSH256")
+        await accel.write("DATA_IN", 1)
+        assert not await mistake()
+        assert not await accel.try_write("DATA_LAST", 0)
+        await accel.expect_status("DONE", "ERROR")
+
+    await accel.start(CORE="SHA3")
+    await accel.expect_status("DONE", "ERROR")
+    await accel.start("SAVE", CORE="HIGHT")
+    await accel.send(bytes(8))
+    await ClockCycles(dut.aclk, 100)
+    await accel.expect_status("DONE", "ERROR")
+    await accel.check_a_hash()
+
+
+@accel_test
+async def any_order_of_accesses(dut: Any) -> None:
+    accel = await start(dut)
+    for channel in (accel.bus.write_if.aw_channel, accel.bus.write_if.b_channel):
+        channel.set_pause_generator(iter(lambda: random.random() < 0.3, None))
+    values = (0, 1, 1, 2, 3, 32, 256, 0x803, 0xFFFFFFFF)
+    for _ in range(3):
+        for _ in range(50):
+            reading = cocotb.start_soon(accel.try_read(random.choice(list(MAP))))
+            await accel.try_write(random.choice(list(MAP)), random.choice(values))
+            await reading
+        await accel.write("COMMAND", bits("COMMAND", "RESET"))
+        await accel.check_a_hash()

@@ -1,0 +1,269 @@
+"""What a stream core is put through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle, product
+from typing import Any
+
+from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
+from cocotb.triggers import FallingEdge, Timer
+
+from gemel_verif.benches import monitor
+from gemel_verif.benches.context import amount, findings, plan
+from gemel_verif.benches.driver import STALLS, Interrupt, StreamDriver
+from gemel_verif.benches.known_answers import known_answers, monte_carlo
+from gemel_verif.benches.stream_bench import Scenario
+from gemel_verif.benches.transfers import Transfer, faulty_transfers, transfer
+from gemel_verif.models.core import CipherCore, Core, HashCore
+from gemel_verif.models.message import Fault
+
+_TRIES_FOR_A_BIN = 200
+
+
+def _random_transfer(core: Core, most_blocks: float = 2) -> Transfer:
+    algorithm = core.rng.choice(core.algorithms)
+    length = core.rng.randrange(int(most_blocks * core.block_bytes(algorithm)) + 1)
+    return transfer(core, core.message(algorithm, length), empty_end=core.rng.random() < 0.5)
+
+
+async def lengths(driver: StreamDriver) -> None:
+    """Lengths around each block boundary, crossed with the modes and the stall patterns."""
+    core, rng = driver.core, driver.rng
+    for number, stalls in enumerate(STALLS):
+        transfers: list[Transfer] = []
+        for algorithm in core.algorithms:
+            block = core.block_bytes(algorithm)
+            sizes = [0, rng.randrange(2, block - 1), block - 1, block, block + 1]
+            if plan().thorough or isinstance(core, CipherCore):
+                sizes += [1, block, 2 * block - 1, 2 * block, 2 * block + 1, 5 * block]
+            elif len(core.algorithms) > 1:
+                sizes = sizes[(number + len(transfers)) % 2 :: 2]
+            for size, empty_end in zip(sizes, cycle([number % 2 == 0, number % 2 == 1])):
+                transfers.append(transfer(core, core.message(algorithm, size), empty_end))
+        rng.shuffle(transfers)
+        await driver.run(transfers, stalls, linger=100)
+    if driver.monitor:
+        await _fill_length_bins(driver, driver.monitor.bins)
+
+
+async def _fill_length_bins(driver: StreamDriver, bins: dict[str, int]) -> None:
+    """Stalls are random, and a short message may meet none: repeat it until the ports show them."""
+    core = driver.core
+    for name, algorithm, place, stalls in monitor.length_bins(core):
+        block = core.block_bytes(algorithm)
+        size = dict(zip(monitor.PLACES, (0, block // 2, block - 1, block, block + 1)))[place]
+        for _ in range(_TRIES_FOR_A_BIN if plan().thorough else 1):
+            if not bins[name]:
+                await driver.run([transfer(core, core.message(algorithm, size))], stalls)
+
+
+async def tails(driver: StreamDriver) -> None:
+    """Every byte lane and every count of unused bits, also where the padding crosses a block."""
+    core, rng = driver.core, driver.rng
+    messages = [
+        core.message(name, 1 + lane)
+        for lane, name in zip(range(core.lanes), cycle(core.algorithms))
+    ]
+    if isinstance(core, HashCore):
+        ends = list(product(range(1, core.lanes + 1), range(8)))
+        ends = rng.sample(ends, min(len(ends), amount(16, 64)))
+        cases = [(rng.choice(core.algorithms), size, bits) for size, bits in ends]
+        cases += [
+            (name, core.block_bytes(name), bits) for name in core.algorithms for bits in range(8)
+        ]
+        messages += [
+            replace(core.message(name, size), unused_bits=bits) for name, size, bits in cases
+        ]
+    await driver.run([transfer(core, message) for message in messages])
+
+
+async def long_messages(driver: StreamDriver) -> None:
+    """Enough blocks to back a pipeline up, SHAKE's output lengths, and counter carries."""
+    core = driver.core
+    messages = [_random_transfer(core, amount(4, 20)).message]
+    for name in core.algorithms:
+        messages += core.corner_cases(name, plan().thorough)
+    await driver.run([transfer(core, message) for message in messages], "bursts")
+    for name in core.algorithms:
+        # No simulation reaches the end of these, so the upper bits of the length are tested by
+        # seeing that the output does not end early.
+        for place in range(12, 32) if core.is_extendable(name) and not driver.foreign else ():
+            start = transfer(core, replace(core.message(name, 0), output_bits=2048))
+            endless = replace(start, settings=start.settings | {"output_bits": 1 << place | 8})
+            run = await driver.run([endless], interrupt=Interrupt("abort", 36))
+            assert run.cut_answer, f"{name} was not sending, in a long output"
+
+
+async def saved_states(driver: StreamDriver) -> None:
+    """A hash that starts in hardware ends in the library, and the reverse."""
+    core = driver.core
+    if not core.saves:
+        return
+    for blocks, name in zip(
+        cycle(range(3)), core.algorithms * amount(1, 3) + core.algorithms[:1] * 3
+    ):
+        size = blocks * core.block_bytes(name)
+        first = replace(core.message(name, size), save=True)
+        from_library = core.by_library(
+            replace(first, data=driver.rng.randbytes(core.block_bytes(name)))
+        )
+        messages = [
+            first,
+            replace(core.message(name, size), restore=from_library),
+            replace(core.message(name, size), restore=from_library, save=True),
+        ]
+        transfers = [transfer(core, m, driver.rng.random() < 0.5) for m in messages]
+        saved = (await driver.run(transfers, driver.rng.choice(["none", "both"]))).answers[0]
+        rest = core.message(name, 5)
+        resumed = core.by_library(replace(rest, restore=saved))
+        assert resumed == core.by_library(replace(rest, data=first.data + rest.data))
+
+
+async def errors(driver: StreamDriver) -> None:
+    """Each fault raises the flag, and the next message is unharmed."""
+    core = driver.core
+    faults = list(faulty_transfers(core, driver.rng))
+    if driver.foreign:
+        faults = [bad for bad in faults if bad.fault not in (Fault.NO_SAVE, Fault.NO_RESTORE)]
+    driver.rng.shuffle(faults)
+    if not plan().thorough:
+        faults = list({bad.fault: bad for bad in faults}.values())
+    await driver.run([t for bad in faults for t in (bad, _random_transfer(core, 1))], "both")
+
+
+async def noise(driver: StreamDriver) -> None:
+    """Garbage, or X, in unused bytes and on every port whose valid is low."""
+    transfers = [_random_transfer(driver.core) for _ in range(amount(6, 25))]
+    await driver.run(transfers, "both", noisy=True)
+
+
+def _short_exchange(core: Core) -> list[Transfer]:
+    """Two messages that overlap inside the core."""
+    first = core.rng.choice(core.algorithms)
+    size = 24 if isinstance(core, CipherCore) else core.block_bytes(first) + 1
+    if core.saves and core.rng.random() < 0.3:
+        message = replace(
+            core.message(first, 0), restore=core.rng.randbytes(core.state_bytes), save=True
+        )
+    else:
+        message = replace(core.message(first, size), output_bits=256)
+    return [transfer(core, message), _random_transfer(core, 1)]
+
+
+async def interrupts(driver: StreamDriver) -> None:
+    """An abort, and a reset, in each cycle of an exchange; in a sample of them, if it is long."""
+    core, rng = driver.core, driver.rng
+    for kind, stalls in product(("abort", "reset"), ("none", "output")):
+        while True:
+            transfers, seed = _short_exchange(core), rng.getrandbits(32)
+            whole = await driver.run(transfers, stalls, stall_seed=seed)
+            if stalls == "none" or whole.stalled_cycles:
+                break
+        span = whole.output_cycles[-1] + 2
+        cycles = rng.sample(range(span), min(span, max(2, amount(400, 10_000) // span)))
+        first_out = whole.output_cycles[0]
+        landmarks = [0, whole.input_cycles[0], first_out - 2, first_out - 1, first_out]
+        landmarks += [whole.input_cycles[-1] + 1, *whole.stalled_cycles[:1]]
+        for when in sorted({*cycles, *landmarks}):
+            await driver.run(transfers, stalls, stall_seed=seed, interrupt=Interrupt(kind, when))
+            await driver.run([_random_transfer(core, 0.5 if isinstance(core, HashCore) else 2)])
+
+
+def _signals(scope: Any) -> Iterator[Any]:
+    for child in scope:
+        if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
+            yield from _signals(child)
+        elif hasattr(child, "value") and not child.is_const:
+            yield child
+
+
+def _inverse(value: bytes) -> bytes:
+    return bytes(byte ^ 0xFF for byte in value)
+
+
+async def secrets(driver: StreamDriver) -> None:
+    """Two runs that differ only in data and key keep the same time, and after an abort or a reset
+    leave every signal in the design the same."""
+    core, rng, ports = driver.core, driver.rng, driver.ports
+    signals = [] if driver.foreign else list(_signals(ports.dut))
+    assert driver.foreign or len(signals) > 50, "the simulator hides the design's signals"
+    snapshots: list[list[str]] = []
+
+    async def snapshot() -> None:
+        if ports.clock.value:
+            await FallingEdge(ports.clock)
+        on_offer = ports.input_data.value
+        for port in (ports.input_data, *driver.setting_ports.values()):
+            port.value = 0
+        await Timer(1, "ns")
+        snapshots.append([str(signal.value) for signal in signals])
+        ports.input_data.value = on_offer
+
+    for name in core.algorithms:
+        block = core.block_bytes(name)
+        blocks = 40 if core.pipelined and name != "hight-cbc" else 3
+        one = core.message(name, blocks * block)
+        other = replace(one, data=_inverse(one.data), key=_inverse(one.key), iv=_inverse(one.iv))
+        twins = [[transfer(core, one)], [transfer(core, other)]]
+        timings = []
+        for twin in twins:
+            await driver.reset()
+            timings.append(await driver.run(twin))
+        assert timings[0].input_cycles == timings[1].input_cycles, f"{name}: input timing leaks"
+        assert timings[0].output_cycles == timings[1].output_cycles, f"{name}: output timing leaks"
+
+        first_out, last_out = timings[0].output_cycles[0], timings[0].output_cycles[-1]
+        moments = [timings[0].input_cycles[-1], first_out, last_out - 1]
+        moments += [rng.randint(3, last_out) for _ in range(amount(0, 4))]
+        for when, kind in zip(moments, cycle(rng.sample(["abort", "reset"], 2))):
+            for twin in twins:
+                await driver.reset()
+                await driver.run(twin, interrupt=Interrupt(kind, when, snapshot))
+            for signal, a, b in zip(signals, snapshots.pop(), snapshots.pop()):
+                assert a == b, (
+                    f"{signal._path} keeps a secret after {kind} in cycle {when} of {one}"
+                )
+
+
+async def throughput(driver: StreamDriver) -> None:
+    """Sustained cycles a block: what a longer message adds. The first mode's figure is reported."""
+    core = driver.core
+    ways = (False, True) if isinstance(core, CipherCore) else (False,)
+    for name, decrypt in reversed(list(product(core.algorithms, ways))):
+        block, ends = core.block_bytes(name), []
+        for blocks in (2, 4):
+            message = replace(core.message(name, blocks * block), decrypt=decrypt, output_bits=256)
+            run = await driver.run([transfer(core, message)])
+            ends.append(run.output_cycles[-1] - run.input_cycles[0])
+        sustained = (ends[1] - ends[0]) / 2
+        if driver.timing:
+            promised = driver.timing.cycles_per_block(core, message)
+            assert sustained == promised, (
+                f"{name} takes {sustained:g} cycles a block, not {promised}"
+            )
+        findings.measured |= {"cycles_per_block": sustained, "block_bits": 8 * block}
+
+    short = [transfer(core, replace(core.message(name, 8), output_bits=256)) for _ in range(4)]
+    run = await driver.run(short)
+    beats_in, beats_out = len(short[0].user), len(run.output_cycles) // 4
+    latency = findings.measured["latency"] = run.output_cycles[0] - run.input_cycles[beats_in - 1]
+    if driver.timing:
+        assert latency == driver.timing.latency(core), f"the latency is {latency} cycles"
+    findings.measured["cycles_per_message"] = (
+        run.output_cycles[-1] - run.output_cycles[-1 - beats_out]
+    )
+
+
+SCENARIOS: list[Scenario] = [
+    throughput,
+    lengths,
+    tails,
+    errors,
+    saved_states,
+    long_messages,
+    noise,
+    secrets,
+    interrupts,
+    known_answers,
+    monte_carlo,
+]

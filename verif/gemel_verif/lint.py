@@ -1,0 +1,42 @@
+"""No design may draw a warning from Verilator -Wall, Icarus or Yosys."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from gemel_dv.base.tools import ToolError, run_tool
+from gemel_dv.base.yosys import yosys
+from gemel_dv.designs.module import Module
+
+TOOLS = ("verilator", "iverilog", "yosys")
+_COMPLAINT = re.compile(r"^.*\b(?:warning|error|sorry)[-:].*$", re.IGNORECASE | re.MULTILINE)
+
+
+def _elaborate(tool: str, module: Module, folder: Path) -> None:
+    if tool == "yosys":
+        yosys(f"{module.read_slang(folder)}; check -assert", folder)
+        return
+    settings = [f"{name}={value}" for name, value in module.overrides.items()]
+    if tool == "verilator":
+        arguments = ["--lint-only", "--quiet", "-Wall", "--top-module", module.top]
+        arguments += [f"-G{setting}" for setting in settings]
+    else:
+        arguments = ["-g2012", "-Wall", "-t", "null", "-s", module.top]
+        arguments += [f"-P{module.top}.{setting}" for setting in settings]
+    module.sources.write(folder)
+    run_tool([tool, *arguments, *module.sources.order], folder / f"{tool}.log")
+
+
+def complaints(tool: str, module: Module) -> tuple[bool, list[str]]:
+    """Whether the tool accepted the module, and each line in which it objected."""
+    with tempfile.TemporaryDirectory() as name:
+        log = Path(name, f"{tool}.log")
+        try:
+            _elaborate(tool, module, log.parent)
+        except ToolError:
+            return False, log.read_text().splitlines() or ["a failure, with no message"]
+        return True, _COMPLAINT.findall(log.read_text())
+
+
+def lint(module: Module) -> list[str]:
+    return [f"{tool}: {line}" for tool in TOOLS for line in complaints(tool, module)[1]]

@@ -1,0 +1,92 @@
+"""HIGHT's modes behind the stream ports."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+import gemel
+from gemel_verif.models.core import CipherCore, Settings
+from gemel_verif.models.message import Message, blocks, number, xor
+
+
+class Model(CipherCore):
+    VECTOR_FOLDERS = ("hight",)
+    # From TTAK.KO-12.0040/R1, in KISA's order.
+    PUBLISHED: ClassVar = {
+        Message(
+            "hight-ecb",
+            bytes.fromhex("7766554433221100"),
+            key=bytes.fromhex("00112233445566778899aabbccddeeff"),
+        ): "d8e643e5729fce23"
+    }
+    MODES: ClassVar = {
+        "hight-ecb": gemel.hight.MODE_ECB,
+        "hight-cbc": gemel.hight.MODE_CBC,
+        "hight-ctr": gemel.hight.MODE_CTR,
+    }
+
+    def primitive(self) -> str:
+        return "hight"
+
+    def supported(self) -> list[str]:
+        return [
+            name for mode, name in enumerate(self.MODES) if self.parameters["MODES"] >> mode & 1
+        ]
+
+    def block_bytes(self, algorithm: str) -> int:
+        return 8
+
+    def whole_blocks_only(self, algorithm: str) -> bool:
+        return algorithm != "hight-ctr"
+
+    def message(self, algorithm: str, length: int) -> Message:
+        """ECB and CBC round the length down to whole blocks."""
+        rng = self.rng
+        data = rng.randbytes(length // 8 * 8 if self.whole_blocks_only(algorithm) else length)
+        decrypt = rng.random() < 0.5
+        return Message(algorithm, data, key=rng.randbytes(16), iv=rng.randbytes(8), decrypt=decrypt)
+
+    def corner_cases(self, algorithm: str, thorough: bool) -> list[Message]:
+        """Enough blocks to back a pipeline up, and each carry of the counter."""
+        size = 8 * ((90 if thorough else 45) if self.pipelined else 6)
+        messages = [replace(self.message(algorithm, size), decrypt=way) for way in (False, True)]
+        if algorithm == "hight-ctr":
+            for ones in range(0, 65, 1 if thorough else 8):
+                counter = (self.rng.getrandbits(64) << 1 << ones | 2**ones - 1) % 2**64
+                messages.append(replace(self.message(algorithm, 16), iv=counter.to_bytes(8, "big")))
+        return messages
+
+    def settings(self, message: Message) -> dict[str, int]:
+        return {
+            "mode": list(self.MODES).index(message.algorithm),
+            "decrypt": message.decrypt,
+            "key": number(message.key),
+            "iv": number(message.iv),
+        }
+
+    def algorithm_of(self, settings: Settings) -> str | None:
+        mode = settings["mode"]
+        return list(self.MODES)[mode] if self.parameters["MODES"] >> mode & 1 else None
+
+    def illegal_settings(self) -> list[dict[str, int]]:
+        return [{"mode": m} for m in range(8) if not self.parameters["MODES"] >> m & 1]
+
+    def by_kernel(self, message: Message) -> bytes:
+        key, chain, output = message.key, message.iv, bytearray()
+        for block in blocks(message.data, 8):
+            if message.algorithm == "hight-ctr":
+                output += xor(block, self.simd.cipher(key, chain))
+                chain = ((int.from_bytes(chain, "big") + 1) % 2**64).to_bytes(8, "big")
+            elif message.algorithm == "hight-ecb":
+                output += self.simd.cipher(key, block, message.decrypt)
+            elif message.decrypt:
+                output += xor(chain, self.simd.cipher(key, block, True))
+                chain = block
+            else:
+                chain = self.simd.cipher(key, xor(chain, block))
+                output += chain
+        return bytes(output)
+
+    def by_library(self, message: Message) -> bytes:
+        iv = None if message.algorithm == "hight-ecb" else message.iv
+        cipher = gemel.hight.new(message.key, self.MODES[message.algorithm], iv)
+        return (cipher.decrypt if message.decrypt else cipher.encrypt)(message.data)

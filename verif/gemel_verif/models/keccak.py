@@ -1,0 +1,86 @@
+"""SHA-3, SHAKE and Keccak-256 behind the stream ports."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from gemel_verif.models.core import HashCore, Settings
+from gemel_verif.models.message import Message, blocks, low_bits, number, xor
+
+
+class Model(HashCore):
+    VECTOR_FOLDERS = ("sha3", "shake", "keccak-legacy")
+    # From FIPS 202's examples.
+    PUBLISHED: ClassVar = {
+        Message("sha3-256", b""): "a7ffc6f8bf1ed76651c14756a061d662f580ff4de43b49fa82d80a4b80f8434a"
+    }
+    # In the order of the mode setting: the rate in bytes, and the byte that follows the message.
+    MODES: ClassVar = {
+        "sha3-224": (144, 0x06),
+        "sha3-256": (136, 0x06),
+        "sha3-384": (104, 0x06),
+        "sha3-512": (72, 0x06),
+        "shake128": (168, 0x1F),
+        "shake256": (136, 0x1F),
+        "keccak-256": (136, 0x01),
+    }
+    state_bytes = 200
+
+    def primitive(self) -> str:
+        return "keccak1600"
+
+    def supported(self) -> list[str]:
+        kept = [
+            name for mode, name in enumerate(self.MODES) if self.parameters["MODES"] >> mode & 1
+        ]
+        return sorted(kept, key=lambda name: name != "sha3-256")
+
+    def block_bytes(self, algorithm: str) -> int:
+        return self.MODES[algorithm][0]
+
+    def is_extendable(self, algorithm: str) -> bool:
+        return algorithm.startswith("shake")
+
+    def message(self, algorithm: str, length: int) -> Message:
+        return replace(super().message(algorithm, length), output_bits=self.rng.randint(1, 300))
+
+    def corner_cases(self, algorithm: str, thorough: bool) -> list[Message]:
+        """Outputs that end around a beat and around a block."""
+        if not self.is_extendable(algorithm):
+            return []
+        rate = 8 * self.block_bytes(algorithm)
+        sizes = [0, 1, 8 * self.lanes, rate - 1, rate, rate + 1]
+        sizes.append(2 * rate + self.rng.randrange(rate))
+        if thorough:
+            sizes += range(2, 66)
+        return [replace(self.message(algorithm, 3), output_bits=bits) for bits in sizes]
+
+    def settings(self, message: Message) -> dict[str, int]:
+        mode = list(self.MODES).index(message.algorithm)
+        return {**super().settings(message), "mode": mode, "output_bits": message.output_bits}
+
+    def algorithm_of(self, settings: Settings) -> str | None:
+        mode = settings["mode"]
+        return list(self.MODES)[mode] if self.parameters["MODES"] >> mode & 1 else None
+
+    def illegal_settings(self) -> list[dict[str, int]]:
+        return [{"mode": m} for m in range(16) if not self.parameters["MODES"] >> m & 1]
+
+    def by_kernel(self, message: Message) -> bytes:
+        rate, suffix = self.MODES[message.algorithm]
+        padded = message.data
+        if not message.save:
+            bits = 8 * len(padded) - message.unused_bits
+            value = number(low_bits(padded, bits)) | suffix << bits
+            total = value.bit_length() // (8 * rate) * rate + rate
+            padded = (value | 1 << 8 * total - 1).to_bytes(total, "little")
+        state = message.restore or bytes(200)
+        for block in blocks(padded, rate):
+            state = self.simd.permute(xor(state, block))
+        if message.save:
+            return state
+        wanted = message.output_bits if self.is_extendable(message.algorithm) else 4 * (200 - rate)
+        output = bytearray(state[:rate])
+        while 8 * len(output) < wanted:
+            state = self.simd.permute(state)
+            output += state[:rate]
+        return low_bits(bytes(output), wanted)

@@ -1,0 +1,79 @@
+"""Which bench a design gets, and one run of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.jobs import JobLost
+from gemel_dv.base.workspace import Workspace
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Kind
+from gemel_verif.plan import Plan
+from gemel_verif.simulator import Outcome, Simulator, simulate
+
+# The tests of benches/scenarios.py, in the order in which they run.
+STREAM_TESTS = (
+    "throughput",
+    "lengths",
+    "tails",
+    "errors",
+    "saved_states",
+    "long_messages",
+    "noise",
+    "secrets",
+    "interrupts",
+    "known_answers",
+    "monte_carlo",
+)
+_BENCHES = {
+    Kind.STREAM_CORE: ("stream", STREAM_TESTS),
+    Kind.PRIMITIVE: ("primitive", ("requests",)),
+    Kind.STEP: ("step", ("steps",)),
+}
+
+
+def _bench(design: Design) -> tuple[str, Sequence[str]]:
+    if design.kind not in _BENCHES:
+        raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
+    return _BENCHES[design.kind]
+
+
+def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
+    """Leaves out the tests that would have nothing to check, so that they never count as passed."""
+    idle = {
+        "saved_states": not design.parameters.get("SAVE_STATE"),
+        "monte_carlo": not (plan.every_vector and plan.vectors),
+    }
+    _, tests = _bench(design)
+    return [test for test in tests if not idle.get(test) and wanted.search(f"{design.name}.{test}")]
+
+
+def no_test_matches() -> UsageError:
+    known = ", ".join(test for _, tests in _BENCHES.values() for test in tests)
+    return UsageError(f"FILTER matches no CONFIG.TEST that applies; the tests are {known}")
+
+
+@dataclass(frozen=True)
+class Job:
+    workspace: Workspace
+    design: Design
+    tests: Sequence[str]
+    plan: Plan
+    simulator: Simulator
+    run_name: str
+
+    def __str__(self) -> str:
+        return f"{self.design.name}.{self.simulator.name}"
+
+    def run(self) -> Outcome:
+        bench = f"gemel_verif.benches.{_bench(self.design)[0]}"
+        outcome = simulate(
+            self.workspace, self.design, bench, self.tests, self.plan, self.simulator, self.run_name
+        )
+        if outcome.failures or outcome.findings.cases:
+            return outcome
+        return Outcome(outcome.folder, dict.fromkeys(self.tests, "it checked no case"))
+
+    def lost(self, reason: JobLost) -> Outcome:
+        return Outcome(self.workspace.build / "sim", dict.fromkeys(self.tests, str(reason)))
