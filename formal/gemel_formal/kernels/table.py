@@ -78,7 +78,7 @@ def _sources(kernel: Kernel, bug: Bug | None, folder: Path) -> list[str]:
 
 
 def llvm_ir(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
-    headers = ["-ffreestanding", "-fbuiltin", "-nostdlibinc", f"-I{Path(__file__).parent}/include"]
+    headers = ["-nostdlibinc", f"-I{Path(__file__).parent}/include"]
     output = folder / "kernel.ll"
     options = [*TARGETS[kernel.target], *headers, "-S", "-emit-llvm", "-o", str(output)]
     _run(require_tool("clang"), *options, *_sources(kernel, bug, folder))

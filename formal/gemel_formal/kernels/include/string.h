@@ -1,4 +1,4 @@
-/* All of the C library that a kernel may use, so that any target compiles without its headers. */
+/* All that the library uses of this header, so that any target compiles without its own. */
 #include <stddef.h>
 
 void *memcpy(void *restrict target, const void *restrict source, size_t size);
