@@ -6,6 +6,7 @@ import pytest
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import ROOT
+from gemel_dv.base.yosys import yosys
 from gemel_dv.designs import sources
 from gemel_dv.designs.configs import config, configs
 from gemel_dv.designs.elaboration import elaborate
@@ -92,6 +93,18 @@ def test_defaults_and_the_primitives_parameters_come_from_the_rtl():
         "PIPELINED": 1,
         "TAG_WIDTH": 75,
     }
+
+
+def test_a_guarded_file_may_be_included_twice(tmp_path):
+    (tmp_path / "once.svh").write_text(
+        "`ifndef ONCE\n`define ONCE\ntypedef logic [4:0] t;\n`endif\n"
+    )
+    for name in ("a", "b"):
+        text = f'`include "once.svh"\nmodule {name} (input t x); endmodule\n'
+        (tmp_path / f"{name}.sv").write_text(text)
+    module = elaborate("b", sources.gather("b", [tmp_path / "a.sv", tmp_path / "b.sv"]), {})
+    assert module.ports["x"].width == 5
+    yosys(module.read_slang(tmp_path), tmp_path)
 
 
 def test_the_front_end_sees_through_comments_and_macros(tmp_path):

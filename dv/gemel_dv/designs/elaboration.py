@@ -37,7 +37,10 @@ def _port(symbol: Any) -> Port:
     if symbol.kind != ast.SymbolKind.Port:
         return Port("inout", 0, 0, 0)  # an interface
     direction, width = _DIRECTIONS[symbol.direction], symbol.type.bitstreamWidth
-    if symbol.type.isIntegral and (declared := symbol.type.getBitVectorRange()).width == width:
+    if (
+        symbol.type.isIntegral
+        and (declared := symbol.type.canonicalType.getBitVectorRange()).width == width
+    ):
         return Port(direction, width, declared.left, declared.right)
     return Port(direction, width, width - 1, 0)
 

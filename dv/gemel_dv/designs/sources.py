@@ -47,7 +47,7 @@ class _Survey:
     included: set[tuple[Path, str, Path]] = field(default_factory=set)
     tables: set[tuple[Path, str, Path]] = field(default_factory=set)
 
-    def add(self, tree: SyntaxTree) -> None:
+    def add(self, tree: SyntaxTree, include: Sequence[Path] = ()) -> None:
         manager = tree.sourceManager
 
         def file_of(node: Any) -> Path:
@@ -77,9 +77,12 @@ class _Survey:
         }
         tree.root.visit(lookup_table=handlers)
         for directive in tree.getIncludeDirectives():
-            if directive.buffer:  # the tool that needs a missing one says so
-                found = Path(manager.getFullPath(directive.buffer.id))
-                self.included.add((file_of(directive.syntax), directive.path, found))
+            # slang does not open a guarded file twice, so its name is looked up here. The tool
+            # that needs a missing one says so.
+            reader = file_of(directive.syntax)
+            places = (folder / directive.path for folder in (reader.parent, *include))
+            if found := next(filter(Path.is_file, places), None):
+                self.included.add((reader, directive.path, found.resolve()))
 
 
 def _table(reader: Path, argument: Any) -> tuple[Path, str, Path]:
@@ -159,7 +162,7 @@ def gather(
             raise UsageError(f"{path} is not a Verilog or SystemVerilog file")
     survey = _Survey()
     for tool in _TOOL_MACROS if own else ():
-        survey.add(parse(own, include, [*macros, tool]))
+        survey.add(parse(own, include, [*macros, tool]), include)
 
     borrowed: list[Path] = []
     while True:
