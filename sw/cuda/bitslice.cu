@@ -17,13 +17,30 @@ INLINE slice spread(key_bit bit) {
 }
 #include "../simd/shared/hight_bitslice_rounds.h"
 
+/* Each bit of the schedule travels as 0 or -1. A word for each is more than a kernel's arguments
+ * can hold, so the first few are bytes, which cost an instruction to widen. */
+enum { KEY_BITS = 8 * HIGHT_SCHEDULE_BYTES, NARROW_BITS = 96 };
+
 struct keys {
-    key_bit bits[8 * HIGHT_SCHEDULE_BYTES];
+    int8_t narrow[NARROW_BITS];
+    key_bit wide[KEY_BITS - NARROW_BITS];
 };
 
 static void expand_keys(struct keys *keys, const uint8_t *schedule) {
-    for (int i = 0; i < 8 * HIGHT_SCHEDULE_BYTES; i++)
-        keys->bits[i] = 0 - (key_bit)(schedule[i / 8] >> i % 8 & 1);
+    for (int i = 0; i < KEY_BITS; i++) {
+        int bit = -(schedule[i / 8] >> i % 8 & 1);
+        if (i < NARROW_BITS)
+            keys->narrow[i] = (int8_t)bit;
+        else
+            keys->wide[i - NARROW_BITS] = (key_bit)bit;
+    }
+}
+
+/* Unrolled, this copies nothing: the rounds read the arguments themselves. */
+INLINE void gather_keys(key_bit bits[KEY_BITS], const struct keys *keys) {
+    UNROLL_ON_GPU for (int i = 0; i < KEY_BITS; i++) {
+        bits[i] = i < NARROW_BITS ? (key_bit)keys->narrow[i] : keys->wide[i - NARROW_BITS];
+    }
 }
 
 INLINE void run_thread(const struct work *work, const struct keys *keys, uint64_t thread,
@@ -37,7 +54,9 @@ INLINE void run_thread(const struct work *work, const struct keys *keys, uint64_
         read_slices(bytes, work, share, 4 * set, operation);
         put_set(x, set, bytes, inverse);
     }
-    cipher(x, keys->bits, inverse);
+    key_bit key_bits[KEY_BITS];
+    gather_keys(key_bits, keys);
+    cipher(x, key_bits, inverse);
     UNROLL for (unsigned set = 0; set < 8; set++) {
         get_set(x, set, bytes, inverse);
         write_slices(bytes, work, share, 4 * set, operation);

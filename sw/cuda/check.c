@@ -101,6 +101,10 @@ static void check_failures(void) {
         MUST(!memcmp(data, zeros, 99) && !memcmp(&ctx, &before, sizeof ctx));
         MUST(gemel_emulated_gpu.live_allocations == 0);
     }
+    gemel_emulated_gpu.lack_of_code = cudaErrorNoKernelImageForDevice;
+    MUST(gemel_hight_init(&ctx, GEMEL_HIGHT_ECB, GEMEL_ENCRYPT, key, 16, NULL, 0, backend) ==
+         GEMEL_ERROR_GPU_DEVICE);
+    MUST(!memcmp(&ctx, &before, sizeof ctx));
     gemel_emulated_gpu.absence = cudaErrorInsufficientDriver;
     MUST(gemel_backend_check(backend, GEMEL_PRIMITIVE_HIGHT) == GEMEL_ERROR_GPU_DRIVER);
     gemel_emulated_gpu.absence = cudaErrorNoDevice;

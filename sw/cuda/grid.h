@@ -1,6 +1,10 @@
 /* Defines the launcher LAUNCH from a method's `struct keys`, expand_keys() and run_thread(), and
  * its fill_shared() if it USES_SHARED_MEMORY. The keys travel as a kernel argument, which puts them
  * in constant memory and lets streams with different keys run together. */
+#include <assert.h>
+
+static_assert(sizeof(struct work) + sizeof(struct keys) <= 4096,
+              "before CUDA 12.1, a kernel's arguments may not exceed 4 KiB");
 
 #ifdef __CUDACC__
 template <enum gpu_operation operation>

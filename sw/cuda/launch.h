@@ -23,6 +23,9 @@ HIDDEN extern launcher *const gemel_launchers[GPU_METHODS];
 HIDDEN cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, uint64_t pad,
                                      cudaStream_t stream);
 
+/* Fails if the build has no code that the current device can run. */
+HIDDEN cudaError_t gemel_find_code_for_device(void);
+
 #ifdef __cplusplus
 }
 #endif

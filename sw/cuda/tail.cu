@@ -24,3 +24,13 @@ cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, 
     return cudaSuccess;
 #endif
 }
+
+/* All kernels are built for the same architectures, so the smallest answers for them. */
+cudaError_t gemel_find_code_for_device(void) {
+    struct cudaFuncAttributes attributes;
+#ifdef __CUDACC__
+    return cudaFuncGetAttributes(&attributes, ctr_tail);
+#else
+    return cudaFuncGetAttributes(&attributes, NULL);
+#endif
+}

@@ -15,10 +15,12 @@ static gemel_status translate(cudaError_t error) {
     case cudaErrorInsufficientDriver:
     case cudaErrorStubLibrary:
     case cudaErrorSystemDriverMismatch:
+    case cudaErrorUnsupportedPtxVersion:
         return GEMEL_ERROR_GPU_DRIVER;
     case cudaErrorNoDevice:
     case cudaErrorDevicesUnavailable:
     case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
         return GEMEL_ERROR_GPU_DEVICE;
     case cudaErrorMemoryAllocation:
         return GEMEL_ERROR_GPU_MEMORY;
@@ -30,7 +32,9 @@ static gemel_status translate(cudaError_t error) {
 gemel_status gemel_gpu_available(void) {
     int devices = 0;
     cudaError_t error = cudaGetDeviceCount(&devices);
-    return translate(error || devices ? error : cudaErrorNoDevice);
+    if (!error)
+        error = devices ? gemel_find_code_for_device() : cudaErrorNoDevice;
+    return translate(error);
 }
 
 gemel_status gemel_gpu_run_device(const struct gpu_task *task, unsigned tail, uint64_t pad,

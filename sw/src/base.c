@@ -18,7 +18,7 @@ const char *gemel_status_text(gemel_status status) {
         [GEMEL_ERROR_BACKEND_CPU] = "this CPU cannot run that back end",
         [GEMEL_ERROR_BACKEND_ALGORITHM] = "that back end does not offer this algorithm or mode",
         [GEMEL_ERROR_GPU_DRIVER] = "no CUDA driver is installed, or it is too old",
-        [GEMEL_ERROR_GPU_DEVICE] = "there is no usable CUDA device",
+        [GEMEL_ERROR_GPU_DEVICE] = "there is no CUDA device, or none that this build has code for",
         [GEMEL_ERROR_GPU_MEMORY] = "too little GPU or pinned memory",
         [GEMEL_ERROR_GPU] = "a CUDA call failed",
     };

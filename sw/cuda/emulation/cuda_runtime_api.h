@@ -15,6 +15,8 @@ typedef enum {
     cudaErrorDevicesUnavailable,
     cudaErrorNoDevice,
     cudaErrorNoKernelImageForDevice,
+    cudaErrorInvalidDeviceFunction,
+    cudaErrorUnsupportedPtxVersion,
     cudaErrorSystemDriverMismatch
 } cudaError_t;
 
@@ -26,15 +28,20 @@ struct cudaPointerAttributes {
     enum { cudaMemoryTypeUnregistered, cudaMemoryTypeHost } type;
 };
 
+struct cudaFuncAttributes {
+    int binaryVersion;
+};
+
 /* What the tests set, to make the calls fail, and what they look at afterwards. */
 extern struct emulated_gpu {
-    cudaError_t absence;
+    cudaError_t absence, lack_of_code;
     int allocations_left; /* negative for no limit */
     int live_allocations;
     const void *pinned; /* the latest allocation of pinned memory */
 } gemel_emulated_gpu;
 
 cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaMalloc(void **memory, size_t size);
 cudaError_t cudaMallocHost(void **memory, size_t size);
 cudaError_t cudaFree(void *memory);

@@ -11,6 +11,11 @@ cudaError_t cudaGetDeviceCount(int *count) {
     return gpu->absence;
 }
 
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
+    (void)attributes, (void)kernel;
+    return gpu->lack_of_code;
+}
+
 cudaError_t cudaMalloc(void **memory, size_t size) {
     if (!gpu->allocations_left || !(*memory = malloc(size)))
         return cudaErrorMemoryAllocation;

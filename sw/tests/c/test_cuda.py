@@ -1,6 +1,7 @@
 """The GPU back ends without a GPU: `make cuda` runs these."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -44,6 +45,22 @@ def test_vector_files_from_python(emulated, run, backend):
         sys.executable, "-m", "gemel", "kat", "--backend", backend, *files, env=environment
     )
     assert " 0 failed, 0 skipped" in output.splitlines()[-1]
+
+
+def architectures(folder):
+    return set(re.findall(r"\bsm_(\d+)", (folder / "compile_commands.json").read_text()))
+
+
+def test_architectures(run, cc, tmp_path):
+    cache = BUILD / "cuda/CMakeCache.txt"
+    if not cache.exists() or "CUDAARCHS" in os.environ:
+        pytest.skip("needs `make cuda`, with its own architectures")
+    assert architectures(BUILD / "cuda") == {"75", "80", "90"}
+    nvcc = re.findall(r"^CMAKE_CUDA_(?:COMPILER|FLAGS):.*", cache.read_text(), re.MULTILINE)
+    options = [f"-D{setting}" for setting in (*nvcc, "GEMEL_CUDA=ON", f"CMAKE_C_COMPILER={cc}")]
+    environment = {**os.environ, "CUDAARCHS": "86;89"}
+    run("cmake", "-S", BUILD.parent / "sw", "-B", tmp_path, *options, env=environment)
+    assert architectures(tmp_path) == {"86", "89"}
 
 
 def test_the_real_build_without_a_driver(run):
