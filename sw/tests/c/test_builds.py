@@ -1,6 +1,7 @@
 """The C tests, built in every way that could change their result."""
 
 import platform
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -61,3 +62,15 @@ def test_portable_part_needs_no_c_library(run, need, tmp_path, target):
         "memcpy",
         "memset",
     }
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_ignoring_a_verify_call_is_a_warning(need, public_calls, compiler):
+    arguments = {"gemel_verify": "0, 0, 0", "gemel_hight_cmac_verify": "0, 0, 0, 0, 0, 0, 0"}
+    assert set(arguments) == {call for call in public_calls if "verify" in call}
+    path = need(compiler, "install it, or run make without TOOLS=system")
+    command = [path, f"-I{ROOT}/sw/include", "-xc", "-S", "-o", "-", "-"]
+    for call, given in arguments.items():
+        source = f"#include <gemel.h>\nvoid check(void) {{ {call}({given}); }}"
+        done = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
+        assert "-Wunused-result" in done.stderr

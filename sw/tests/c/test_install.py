@@ -46,12 +46,9 @@ def test_pkg_config(libraries, run, need, cc, tmp_path):
     assert refused.returncode == 1 and "no such back end" in refused.stderr
 
 
-def test_exports_are_the_headers_calls(prefix, libraries, run):
+def test_exports_are_the_headers_calls(libraries, run, public_calls):
     def defined(*arguments):
         return set(re.findall(r" [A-Z] (\S+)", run("nm", "--defined-only", *arguments)))
 
-    text = "".join(path.read_text() for path in prefix.rglob("*.h"))
-    declared = set(re.findall(r"^GEMEL_API[^(;]*\b(gemel_\w+)\(", text, re.MULTILINE))
-    assert "gemel_lsh" in declared
-    assert defined("--dynamic", libraries / "libgemel.so") == declared
+    assert defined("--dynamic", libraries / "libgemel.so") == public_calls
     assert all(name.startswith("gemel_") for name in defined("-g", libraries / "libgemel.a"))
