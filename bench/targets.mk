@@ -1,6 +1,6 @@
 ## Software benchmarks (docs/speed.md)
 
-.PHONY: bench bench-arm search-p
+.PHONY: bench bench-arm bench-small search-p
 
 takes.bench := ONLY ROUNDS PEERS
 bench: library ## speed beside peers (ONLY=regex ROUNDS= PEERS=a.so:b.so)
@@ -9,6 +9,9 @@ bench: library ## speed beside peers (ONLY=regex ROUNDS= PEERS=a.so:b.so)
 
 bench-arm: $(call toolsets) ## instructions a byte on AArch64 and ARM11, counted under qemu
 	@$(call command,bench:bench_arm)
+
+bench-small: $(call toolsets,clang riscv) ## code, stack and instructions a byte on Cortex-M0, M4 and RV32
+	@$(call command,bench:bench_small)
 
 takes.search-p := W ISA
 search-p: $(call toolsets) ## rank LSH's word permutations (W=32|64 ISA=ssse3|avx2|neon)

@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from gemel_bench import counts, cuda, search_p, times
+from gemel_bench import counts, cuda, search_p, small, times
 from gemel_dv.command.settings import Settings
 
 MAX_ROUNDS = 10000
@@ -22,6 +22,11 @@ def bench(settings: Settings) -> int:
 
 def bench_arm(settings: Settings) -> int:
     counts.report(settings.workspace)
+    return 0
+
+
+def bench_small(settings: Settings) -> int:
+    small.report(settings.workspace)
     return 0
 
 

@@ -119,6 +119,16 @@ def _instructions(counts: Rows) -> Table:
     return Table(["job", "kernel or peer", *cpus.values()], rows, "Instructions a byte")
 
 
+def _small_build(costs: Rows) -> Table:
+    cpus = dict.fromkeys(row["cpu"] for row in costs)
+    lines: dict[tuple[str, str], list[int]] = {}
+    for row in costs:
+        figures = [row["code_bytes"], row["stack_bytes"], round(row["instructions_per_byte"])]
+        lines.setdefault((row["call"], row["variant"]), []).extend(figures)
+    header = [f"{cpu} {figure}" for cpu in cpus for figure in ("code", "stack", "instructions")]
+    return Table(["call", "variant", *header], [[*key, *line] for key, line in lines.items()])
+
+
 def _proof_counts(results: Rows) -> Table:
     rows = []
     for family in dict.fromkeys(result["family"] for result in results):
@@ -261,6 +271,13 @@ SECTIONS = [
         "make bench-arm",
         "Instructions executed under qemu, for long inputs: counts, not time.",
         {"arm": _instructions},
+    ),
+    Section(
+        "bench-small",
+        "The small build",
+        "make bench-small",
+        "Bytes of code and of stack, and instructions a byte under qemu: counts, not time.",
+        {"small": _small_build},
     ),
     Section(
         "cuda",
