@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from gemel_dv.base.cache import cached
 from gemel_dv.base.errors import UsageError
@@ -98,5 +99,9 @@ def _fit(design: Design, family: str, folder: Path) -> Fit:
 def fit(workspace: Workspace, design: Design, family: str) -> Fit:
     folder = workspace.build / "synth" / f"{design.name}.{family}"
     key = flow.cache_key(FAMILIES.get(family), design.module, design.roles.get("clock"), family)
-    with cached(folder, key, lambda folder: asdict(_fit(design, family, folder))) as entry:
+
+    def measure(folder: Path) -> dict[str, Any]:
+        return asdict(_fit(design, family, folder))
+
+    with cached(folder, key, measure, fresh=not design.module.sources.complete) as entry:
         return Fit(**entry.value)

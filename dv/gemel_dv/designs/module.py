@@ -22,6 +22,7 @@ class Sources:
     order: tuple[str, ...]  # those to compile
     defines: Mapping[str, str] = field(default_factory=dict)
     origins: Mapping[str, Path] = field(default_factory=dict)  # of the user's files
+    complete: bool = True  # unless $readmem works out a file's name, which then has no copy
 
     def __repr__(self) -> str:
         content = repr((sorted(self.files.items()), self.order, sorted(self.defines.items())))

@@ -46,6 +46,7 @@ class _Survey:
     # A file, a file name that it gives in quotes, and the file that this stands for.
     included: set[tuple[Path, str, Path]] = field(default_factory=set)
     tables: set[tuple[Path, str, Path]] = field(default_factory=set)
+    complete: bool = True
 
     def add(self, tree: SyntaxTree, include: Sequence[Path] = ()) -> None:
         manager = tree.sourceManager
@@ -62,8 +63,15 @@ class _Survey:
                 self.packages_used.add((file_of(node), node.left.identifier.valueText))
 
         def system_call(node: Any) -> None:
-            if node.systemIdentifier.valueText in ("$readmemh", "$readmemb"):
-                self.tables.add(_table(file_of(node), node.parent.arguments.parameters[0].expr))
+            if node.systemIdentifier.valueText not in ("$readmemh", "$readmemb"):
+                return
+            argument, reader = str(node.parent.arguments.parameters[0]).strip(), file_of(node)
+            name = argument.strip('"')
+            found = next(filter(Path.is_file, (reader.parent / name, Path(name))), None)
+            if found and argument == f'"{name}"':
+                self.tables.add((reader, name, found.resolve()))
+            else:
+                self.complete = False
 
         handlers = {
             SyntaxKind.ModuleDeclaration: define,
@@ -83,15 +91,6 @@ class _Survey:
             places = (folder / directive.path for folder in (reader.parent, *include))
             if found := next(filter(Path.is_file, places), None):
                 self.included.add((reader, directive.path, found.resolve()))
-
-
-def _table(reader: Path, argument: Any) -> tuple[Path, str, Path]:
-    """The file of a $readmemh, which is looked for beside its reader and then where we stand."""
-    name = argument.getFirstToken().valueText
-    if not re.fullmatch(r'"[^"]*"', str(argument).strip()):
-        raise UsageError(f"{reader}: write the file of $readmem in quotes, not as {name}")
-    beside = reader.parent / name
-    return reader, name, (beside if beside.exists() else Path(name)).resolve()
 
 
 def _packages_first(files: Sequence[Path], survey: _Survey) -> list[Path]:
@@ -144,7 +143,7 @@ def _copy(
             raise UsageError(f"{reader}: a macro may include only a plain relative name: {spelt}")
     files |= {name: files[same] for name, same in by_macro.items()}
     origins = {name: path for path, name in names.items() if path not in borrowed}
-    return Sources(files, tuple(names[path] for path in order), defines, origins)
+    return Sources(files, tuple(names[path] for path in order), defines, origins, survey.complete)
 
 
 def gather(
