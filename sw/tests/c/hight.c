@@ -149,6 +149,16 @@ void hight_counter_carries(const struct subject *s) {
         OK(gemel_hight(GEMEL_HIGHT_CTR, GEMEL_ENCRYPT, key, 16, counter, 8, plain, out, BYTES,
                        s->backend));
         SAME(out, expected, BYTES);
+
+        /* An update of less than two blocks steps the counter by itself. */
+        gemel_hight_ctx ctx;
+        memset(out, 0, BYTES);
+        OK(gemel_hight_init(&ctx, GEMEL_HIGHT_CTR, GEMEL_ENCRYPT, key, 16, counter, 8, s->backend));
+        for (size_t done = 0, n; done < BYTES; done += n) {
+            n = BYTES - done < carrying + 4 ? BYTES - done : carrying + 4;
+            OK(gemel_hight_update(&ctx, plain + done, out + done, n));
+        }
+        SAME(out, expected, BYTES);
     }
 }
 
