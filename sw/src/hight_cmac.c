@@ -3,7 +3,8 @@
 #include "hight_blocks.h"
 
 static uint64_t doubled(uint64_t x) {
-    return x << 1 ^ ((0 - (x >> 63)) & 0x1b);
+    volatile uint64_t mask = 0 - (x >> 63); /* volatile, so that it cannot become a branch */
+    return x << 1 ^ (mask & 0x1b);
 }
 
 static gemel_status check(const gemel_hight_cmac_ctx *ctx, const void *buffer, size_t length) {
