@@ -18,7 +18,8 @@ from gemel_formal.engine.netlist import Ports
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels import run
-from gemel_formal.kernels.table import Code, Kernel, kernels, llvm_ir, machine_code
+from gemel_formal.kernels.code import Code, llvm_ir, machine_code
+from gemel_formal.kernels.table import SCHEDULE_BITS, Kernel, kernels
 from gemel_formal.planted import Bug, with_bug
 from gemel_formal.primitives import Primitives
 from gemel_formal.proof import Proof, Tier
@@ -74,9 +75,9 @@ def _cipher_claim(
     key, block, spec = logic.inputs(128), logic.inputs(64, LANE), Primitives(logic)
     spec.hight(spec.hight_schedule(key), block, decrypt)
     machine = reference.machine(logic, False)
-    address = machine.reserve(run.SCHEDULE_BITS // 8)
+    address = machine.reserve(SCHEDULE_BITS // 8)
     machine.call("gemel_ref_hight_schedule", address, machine.allocate(key, writable=False))
-    schedule = machine.read(address, run.SCHEDULE_BITS)
+    schedule = machine.read(address, SCHEDULE_BITS)
     (software,) = run.run(
         kernel, run.Case(decrypt=decrypt), code.machine(logic, False), schedule, block
     )

@@ -13,12 +13,14 @@ from gemel_dv.designs.module import Module
 from gemel_dv.designs.sources import gather
 from gemel_formal.engine.bits import Logic, to_int
 from gemel_formal.engine.circuit import node_of
+from gemel_formal.engine.machine import Fault, Leak
 from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.program import Program
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.engine.x86.interpreter import Interpreter
-from gemel_formal.engine.x86.program import Program
-from gemel_formal.kernels import run
-from gemel_formal.kernels.table import kernels, llvm_ir
+from gemel_formal.kernels import prove, run
+from gemel_formal.kernels.code import llvm_ir
+from gemel_formal.kernels.table import kernels
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 CPU")
 
@@ -54,7 +56,7 @@ INSTRUCTIONS = {
         vprolq zmm0,zmm1,13; vprord xmm0,xmm1,5; vpermq zmm0,zmm1,zmm2; vpermq zmm0,zmm1,0x1b
         vpermi2q zmm0,zmm1,zmm2; vpermt2d zmm0,zmm1,zmm2; vshufi64x2 zmm0,zmm1,zmm2,0x9c
         vshufi32x4 ymm0,ymm1,ymm2,1; vinserti32x4 zmm0,zmm1,xmm2,2; vextracti64x4 ymm0,zmm1,1
-        kmovw k1,eax / vpbroadcastq zmm0{k1},QWORD PTR [rdi]
+        mov eax,0x6b / kmovw k1,eax / vpbroadcastq zmm0{k1},QWORD PTR [rdi]
         kmovq k1,rax / vmovdqu8 zmm0{k1}{z},zmm1
         mov eax,71 / vpbroadcastq zmm2,rax / vprolvq zmm0,zmm1,zmm2
         """,
@@ -65,7 +67,29 @@ CASES = [
     for feature, lines in INSTRUCTIONS.items()
     for text in lines.strip().replace("\n", ";").split(";")
 ]
+# The state is at an odd address.
+REFUSED = {
+    "popcnt eax,ebx": (NotProved, "unknown instruction"),
+    "movq mm0,rax": (NotProved, "unknown instruction"),
+    "movq xmm0,xmm1 / movq2dq xmm0,mm1": (NotProved, "unknown instruction"),
+    "push bx": (NotProved, "unknown instruction"),
+    "movdqa xmm0,[rdi]": (Fault, "multiple of 16"),
+    "movaps [rdi],xmm0": (Fault, "multiple of 16"),
+    "pxor xmm0,[rdi]": (Fault, "multiple of 16"),
+    "vmovdqa ymm0,[rdi+15]": (Fault, "multiple of 32"),
+    "vmovdqa64 [rdi+31],zmm0": (Fault, "multiple of 64"),
+    "movaps [rsp-24],xmm0": (Fault, "multiple of 16"),
+    "prefetcht0 [rdi+rax]": (Leak, "an address"),
+    "kmovw k1,eax / vmovdqu32 [rdi]{k1},zmm0": (Leak, "the mask of an access"),
+    "mov [rsp-136],rax": (Fault, "below the stack pointer"),
+    "mov r12,rax": (Fault, "the caller's r12"),
+    "push rdi / push rdi / lea rsi,[rdi+1] / mov edx,2 / call memcpy@plt": (Fault, "overlapping"),
+    "push rdi / mov edx,2 / call memset@plt": (Fault, "multiple of 16"),
+    "mov edx,2 / call memset@plt": (Leak, "an address"),  # rdi does not outlive the call
+}
 STATE_BYTES = 3 * 64 + 3 * 8
+# Few distinct bytes make comparisons come out equal now and then.
+ALPHABETS = [range(256)] * 4 + [(0, 1, 0x7F, 0x80, 0xFF)] * 8
 
 
 def cpu_has(feature):
@@ -99,7 +123,7 @@ def snippets(tmp_path_factory):
     slots = [(move, f"{kind}mm{n}", f"[rdi+{64 * n}]") for n in range(3)]
     slots += [("mov", name, f"[rdi+{192 + 8 * n}]") for n, name in enumerate(["rax", "rbx", "rcx"])]
     lines = [".intel_syntax noprefix", '.section .note.GNU-stack,""', ".text"]
-    for i, (_, text) in enumerate([*CASES, ("", "popcnt eax,ebx")]):
+    for i, text in enumerate([*(text for _, text in CASES), *REFUSED]):
         lines += [f".globl f{i}", f"f{i}: push rbx", *(f"{m} {r},{a}" for m, r, a in slots)]
         # A store's own effect is read back before the registers overwrite it.
         lines += [*text.split(" / "), "xor rcx,[rdi+8]", *(f"{m} {a},{r}" for m, r, a in slots)]
@@ -126,8 +150,7 @@ def test_x86_instruction(snippets, index):
     library, program = snippets
     logic, before, after = run_symbolically(program, index)
     generator = random.Random(index)
-    # Few distinct bytes make comparisons come out equal now and then.
-    for alphabet in [range(256)] * 4 + [(0, 1, 0x7F, 0x80, 0xFF)] * 8:
+    for alphabet in ALPHABETS:
         data = bytes(generator.choices(alphabet, k=STATE_BYTES))
         real = ctypes.create_string_buffer(data, STATE_BYTES)
         getattr(library, f"f{index}")(real)
@@ -135,9 +158,11 @@ def test_x86_instruction(snippets, index):
 
 
 @x86_only
-def test_an_unknown_instruction_is_refused(snippets):
-    with pytest.raises(NotProved, match=r"unknown instruction at .*popcnt"):
-        run_symbolically(snippets[1], len(CASES))
+@pytest.mark.parametrize("text", REFUSED)
+def test_the_x86_interpreter_refuses(snippets, text):
+    error, message = REFUSED[text]
+    with pytest.raises(error, match=message):
+        run_symbolically(snippets[1], len(CASES) + list(REFUSED).index(text))
 
 
 @pytest.mark.parametrize("primitive", ["lsh256", "keccak1600", "hight"])
@@ -148,7 +173,7 @@ def test_llvm_circuit_of_the_default_kernel(primitive, tmp_path):
     target = "x86-64" if platform.machine() == "x86_64" else "aarch64"
     kernel = next(row for row in kernels(target) if row.name == real.name)
     case = run.Case(rounds=2 if primitive == "keccak1600" else 0)
-    (claim,) = run.claims(kernel, llvm_ir(kernel, None, tmp_path), [case])
+    (claim,) = prove.claims(kernel, llvm_ir(kernel, None, tmp_path), [case])
     generator = random.Random(1)
     first, second = (generator.randbytes(len(bits) // 8) for bits in claim.inputs.values())
     if primitive == "hight":

@@ -101,7 +101,7 @@ def test_the_shortcut_for_repeated_lanes_changes_nothing(period):
     [
         ("%3 = fadd float 1, 1", NotProved, "unknown instruction"),
         ("%3 = call i32 @rand(i8 %2)", NotProved, "unknown function"),
-        ("%3 = load i64, ptr %0", NotProved, "out of bounds"),
+        ("%3 = load i64, ptr %0, align 1", NotProved, "out of bounds"),
         ("%3 = getelementptr i8, ptr %0, i8 %2\n  %4 = load i8, ptr %3", Leak, "an address"),
         ("%3 = icmp eq i8 %2, 7\n  br i1 %3, label %4, label %4\n\n4:", Leak, "a branch"),
         ("%3 = udiv i8 %2, 3", Leak, "a dividend"),

@@ -3,30 +3,46 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import chain
 
-from gemel_formal.engine.circuit import LANE, MIXED, NODE_MASK, Circuit, in_lane, lane_of
+from gemel_formal.engine.circuit import LANE, MIXED, NODE_MASK, Circuit
 
 Bits = tuple[int, ...]
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
+_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
-@lru_cache(maxsize=1 << 14)
+class Number(tuple[int, ...]):
+    """Constant bits that remember their value, so that pointers and counts cost no work a bit."""
+
+    value: int
+
+
+@lru_cache(maxsize=1 << 15)
 def constant(value: int, width: int) -> Bits:
-    return tuple(value >> i & 1 for i in range(width))
+    value %= 1 << width
+    bits = Number(f"{value | 1 << width:b}"[:0:-1].encode().translate(_BITS))
+    bits.value = value
+    return bits
+
+
+def from_bytes(data: bytes) -> Bits:
+    return join(constant(byte, 8) for byte in data)
 
 
 def is_constant(bits: Bits) -> bool:
-    return max(bits, default=0) < 2
+    return type(bits) is Number or not bits or (bits[-1] < 2 and max(bits) < 2)
 
 
 def to_int(bits: Bits) -> int:
     """The value of constant bits."""
-    return int(b"0" + bytes(reversed(bits)).translate(_DIGITS), 2)
+    if type(bits) is Number:
+        return bits.value
+    return int(b"0" + bytes(bits[::-1]).translate(_DIGITS), 2)
 
 
 def to_signed(bits: Bits) -> int:
@@ -42,6 +58,8 @@ def join(parts: Iterable[Bits]) -> Bits:
 
 
 def resize(bits: Bits, width: int, signed: bool = False) -> Bits:
+    if type(bits) is Number and not signed:
+        return constant(bits.value, width)
     return bits[:width] + (bits[-1] if signed else 0,) * (width - len(bits))
 
 
@@ -82,7 +100,7 @@ class Logic(Circuit):
 
     def __init__(self) -> None:
         super().__init__()
-        self._sums: dict[tuple[Bits, Bits, int], Bits] = {}
+        self._in_first_lane: dict[Hashable, dict[Bits, Bits]] = {}
 
     def unknown(self, count: int) -> Bits:
         """Uninitialised storage: any value at all, and unfit to reach a result."""
@@ -91,9 +109,14 @@ class Logic(Circuit):
     def bitwise(self, gate: Callable[..., int], *words: Bits) -> Bits:
         """map(gate, *words). Where vectors repeat one lane's bits, those are worked out once."""
         size = len(words[0])
-        nodes = [tuple(map(NODE_MASK.__and__, word)) for word in words if size >= 128]
-        for period in (1, 8, 32, 64) if nodes and size % 64 == 0 else ():
-            if all(row[0] == row[period] and row[period:] == row[:-period] for row in nodes):
+        in_lanes = size >= 32 and max([word[-1] for word in words]) >= LANE
+        for period in (1, 8, 32, 64) if in_lanes else ():
+            if size % period or size == period:
+                break
+            if any((word[-1] ^ word[-1 - period]) & NODE_MASK for word in words):
+                continue
+            nodes = [tuple(map(NODE_MASK.__and__, word)) for word in words]
+            if all(row[period:] == row[:-period] for row in nodes):
                 tags = {
                     tuple(map(operator.xor, w, row)) for w, row in zip(words, nodes) if w != row
                 }
@@ -124,32 +147,48 @@ class Logic(Circuit):
     def parity(self, bits: Iterable[int]) -> int:
         return reduce(self.xor, bits, 0)
 
+    def map_lanes(
+        self, name: Hashable, function: Callable[[Bits], Bits], words: Iterable[Bits]
+    ) -> Bits:
+        """join(map(function, words)). A word within one lane is worked out once for all lanes.
+
+        `name` must identify the function, which may read no bit of any lane but its argument's.
+        """
+        known = self._in_first_lane.setdefault(name, {})
+        results: list[int] = []
+        for word in words:
+            tag = max(word) & ~NODE_MASK
+            offset = tag - LANE if LANE < tag < MIXED else 0
+            first = word
+            if offset:
+                first = tuple([bit - offset if bit >= tag else bit for bit in word])
+                if any(LANE <= bit < tag for bit in word):
+                    first, offset = word, 0
+            result = known.get(first)
+            if result is None:
+                result = known[first] = function(first)
+            results += (
+                [bit + offset if bit >= LANE else bit for bit in result] if offset else result
+            )
+        return tuple(results)
+
     def add_with_carry(self, a: Bits, b: Bits, carry: int) -> Bits:
         """The sum, with the carry out on top."""
-        top = max(max(a), max(b), carry)
-        if top < 2:
+        if carry < 2 and is_constant(a) and is_constant(b):
             return constant(to_int(a) + to_int(b) + carry, len(a) + 1)
-        lane = lane_of(top)
-        if lane > 1 and top < MIXED and carry < 2:
-            # An adder within one lane is lane 1's adder: build it once.
-            floor = lane * LANE
-            if not any(LANE <= bit < floor for bit in a + b):
-                first = (tuple([in_lane(bit, 1) for bit in word]) for word in (a, b))
-                return tuple([in_lane(bit, lane) for bit in self._ripple(*first, carry=carry)])
-        return self._ripple(a, b, carry=carry)
+        return self.map_lanes("add", self._ripple, [(carry, *min(a, b), *max(a, b))])
 
-    def _ripple(self, *operands: Bits, carry: int) -> Bits:
-        key = (min(operands), max(operands), carry)
-        if key not in self._sums:
-            total = []
-            for x, y in zip(*operands):
-                half = self.xor(x, y)
-                total.append(self.xor(half, carry))
-                carry = self.xor(self.and_(x, y), self.and_(half, carry))
-            self._sums[key] = (*total, carry)
-        return self._sums[key]
+    def _ripple(self, operands: Bits) -> Bits:
+        carry, total = operands[0], []
+        for x, y in zip(*split(operands[1:], len(operands) // 2), strict=True):
+            half = self.xor(x, y)
+            total.append(self.xor(half, carry))
+            carry = self.xor(self.and_(x, y), self.and_(half, carry))
+        return (*total, carry)
 
     def add(self, a: Bits, b: Bits) -> Bits:
+        if type(a) is Number and type(b) is Number:
+            return constant(a.value + b.value, len(a))
         return self.add_with_carry(a, b, 0)[:-1]
 
     def sub(self, a: Bits, b: Bits) -> Bits:
@@ -167,6 +206,8 @@ class Logic(Circuit):
         return self.any(self.bit_xor(a, b)) ^ 1
 
     def less(self, a: Bits, b: Bits, signed: bool = False) -> int:
+        if type(a) is Number and type(b) is Number and not signed:
+            return int(a.value < b.value)
         a, b = ((*word[:-1], word[-1] ^ signed) for word in (a, b))
         return self.add_with_carry(a, invert(b), 1)[-1] ^ 1
 
@@ -183,6 +224,8 @@ class Logic(Circuit):
 
     def look_up(self, index: Bits, entry: Callable[[int], Bits]) -> Bits:
         """entry(index), by trying every value that the symbolic bits of the index can take."""
+        if is_constant(index):
+            return entry(to_int(index))
         free = [i for i, bit in enumerate(index) if bit > 1]
         values = [sum(bit << i for i, bit in enumerate(index) if bit < 2)]
         for i in free:
@@ -197,6 +240,17 @@ class Logic(Circuit):
 
     def words(self, bits: Bits, width: int) -> list[Symbol]:
         return [Symbol(self, word) for word in split(bits, width)]
+
+
+class RepeatingLogic(Logic):
+    """For code that runs many times on the same symbols: it trades memory for time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bitwise = cache(super().bitwise)
+
+    def bitwise(self, gate: Callable[..., int], *words: Bits) -> Bits:
+        return self._bitwise(gate, *words)
 
 
 @dataclass(frozen=True)

@@ -138,10 +138,17 @@ class Circuit:
                 needed[(a & NODE_MASK) >> 1] = needed[(b & NODE_MASK) >> 1] = 1
         return [node for node, flag in enumerate(needed) if flag and node]
 
-    def simulate(self, patterns: Mapping[int, int], ones: int) -> list[int]:
-        """Evaluate every node on many inputs at once, one in each bit of `ones`."""
-        values = [0] * len(self.nodes)
-        for node, (kind, a, b) in enumerate(self.nodes):
+    def simulate(
+        self, patterns: Mapping[int, int], ones: int, values: list[int] | None = None
+    ) -> list[int]:
+        """Evaluate every node on many inputs at once, one in each bit of `ones`.
+
+        Given the `values` of an earlier call, this adds those of the nodes that are newer.
+        """
+        values = [] if values is None else values
+        known = len(values)
+        values += [0] * (len(self.nodes) - known)
+        for node, (kind, a, b) in enumerate(self.nodes[known:], known):
             if kind == INPUT:
                 values[node] = patterns.get(node, 0)
                 continue

@@ -2,26 +2,36 @@
 
 import platform
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from gemel_formal.kernels import run
-from gemel_formal.kernels.table import (
+from gemel_formal.kernels import cuda, prove
+from gemel_formal.kernels.code import (
     LIBRARY,
-    SW,
-    TARGETS,
     Code,
-    Kernel,
-    kernels,
+    aarch64_clang,
+    aarch64_gcc,
     llvm_ir,
     machine_code,
 )
+from gemel_formal.kernels.compilers import SW, TARGETS, aarch64_tool, installed
+from gemel_formal.kernels.run import Case
+from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
+from gemel_formal.spec.keccak import full_rounds
 
 Reader = Callable[[Kernel, Bug | None, Path], Code]
+Prover = Callable[[Kernel, Code, Sequence[Case], Path], str]
 
+FORMS: dict[Reader, str] = {
+    llvm_ir: "IR",
+    machine_code: "binary",
+    aarch64_gcc: "binary, gcc",
+    aarch64_clang: "binary, clang",
+}
+AARCH64_READERS: list[Reader] = [aarch64_clang, aarch64_gcc]
 # The back ends that some current CPU gets by default.
 DEFAULT_BACKENDS = ("AVX512", "AVX2", "GFNI", "NEON", "NEON_SHA3")
 QUICK = ("lsh256_avx2", "lsh256_neon", "hight_avx2_byteslice")
@@ -62,25 +72,89 @@ BUGS: list[tuple[str, Reader, Bug]] = [
         machine_code,
         Bug("misprint: SK[4r] in place of SK[4r+2]", "hight_byteslice_rounds.h", "sk[2]", "sk[0]"),
     ),
+    (
+        "lsh256_portable",
+        llvm_ir,
+        Bug(
+            "planted: the third block is the first again",
+            "lsh_by_word.h",
+            "blocks, offset + l",
+            "blocks, (uint8_t)offset + l",
+        ),
+    ),
+    (
+        "lsh256_ssse3",
+        machine_code,
+        Bug(
+            "planted: a load that needs alignment",
+            "lsh256_ssse3.c",
+            "#define NAME",
+            "#define load_vector(p) (*(const u8v *)(p))\n#define NAME",
+        ),
+    ),
+    (
+        "hight_portable",
+        machine_code,
+        Bug(
+            "planted: a prefetch at a secret address",
+            "hight_byteslice.h",
+            "cipher(x, keys, inverse);",
+            "__builtin_prefetch(schedule + x[0][0]), cipher(x, keys, inverse);",
+        ),
+    ),
+    (
+        "hight_portable",
+        llvm_ir,
+        Bug(
+            "planted: wrong only in place",
+            "hight_byteslice.h",
+            "slice x[WAYS][8];",
+            "slice x[WAYS][8];\n*out = 0;",
+        ),
+    ),
+    (
+        "lsh256_neon",
+        aarch64_gcc,
+        Bug("planted: odd steps rotate as even ones", "lsh_by_quad.h", "betas[j]", "betas[0]"),
+    ),
 ]
 
 
+def sources() -> list[Path]:
+    return [SW / folder for folder in ("include", "src", "simd", "ref")]
+
+
 def inputs_of(reader: Reader) -> list[Path]:
-    sources = [SW / folder for folder in ("include", "src", "simd", "ref")]
     if reader is machine_code:
-        return [*sources, LIBRARY, LIBRARY.with_name("compile_commands.json")]
-    return sources
+        return [*sources(), LIBRARY, LIBRARY.with_name("compile_commands.json")]
+    if reader in AARCH64_READERS:
+        return [*sources(), *installed(partial(aarch64_tool, "gcc"))]
+    return sources()
+
+
+def _usual_cases(kernel: Kernel) -> list[Case]:
+    if kernel.family == "HIGHT":
+        return [Case(), Case(decrypt=True)]
+    if kernel.family == "LSH":
+        return [Case()]
+    rounds = full_rounds(kernel.word_width)
+    return [Case(rate_words=17, rounds=rounds), Case(rate_words=21, rounds=1)]
+
+
+def _other_keccak_cases() -> list[Case]:
+    rates = [Case(rate_words=words, rounds=1) for words in range(25)]
+    return rates + [Case(rounds=rounds) for rounds in (2, 3, 4, 12)]
 
 
 def _prove(
+    prover: Prover,
     kernel: Kernel,
     reader: Reader,
-    cases: Sequence[run.Case],
+    cases: Sequence[Case],
     bug: Bug | None,
-    options: Mapping[str, bool],
     folder: Path,
 ) -> str:
-    return run.prove_kernel(kernel, reader(kernel, bug, folder), cases, folder, **options)
+    return prover(kernel, reader(kernel, bug, folder), cases, folder)
 
 
 def _proof(
@@ -89,14 +163,16 @@ def _proof(
     property_: str,
     tier: Tier,
     *,
-    cases: Sequence[run.Case] = (),
+    prover: Prover = prove.equals_specification,
+    cases: Sequence[Case] = (),
     bug: Bug | None = None,
     planted: bool = False,
-    **options: bool,
 ) -> Proof:
-    target = f"{kernel.name} ({kernel.target} {'IR' if reader is llvm_ir else 'binary'})"
-    prove = partial(_prove, kernel, reader, cases or run.usual_cases(kernel), bug, options)
-    return Proof("kernel", property_, target, prove, inputs_of(reader), tier, planted or bool(bug))
+    target = f"{kernel.name} ({kernel.target} {FORMS[reader]})"
+    run = partial(_prove, prover, kernel, reader, cases or _usual_cases(kernel), bug)
+    if reader in AARCH64_READERS:
+        tier = Tier.ALL  # these need a toolchain of their own
+    return Proof("kernel", property_, target, run, inputs_of(reader), tier, planted or bool(bug))
 
 
 def _rows() -> Iterator[Kernel]:
@@ -104,52 +180,51 @@ def _rows() -> Iterator[Kernel]:
         yield from (row for row in kernels(target) if row.backend != "REF" or target == "x86-64")
 
 
+def _readers(kernel: Kernel) -> list[Reader]:
+    if kernel.backend.startswith("NEON"):
+        return [llvm_ir, *AARCH64_READERS]
+    if kernel.target == "x86-64" and kernel.backend != "REF" and READS_MACHINE_CODE:
+        return [llvm_ir, machine_code]
+    return [llvm_ir]
+
+
 def _tier(kernel: Kernel) -> Tier:
     if kernel.name in QUICK:
         return Tier.QUICK
     # SIMD back ends borrow the portable Keccak: for one state, and for the small widths.
-    borrowed = re.fullmatch(r"keccak\d+_portable", kernel.name) and kernel.target != "armv6"
+    borrowed = re.fullmatch(r"keccak\d+_portable", kernel.name) and "armv6" not in kernel.target
     shipped = kernel.backend in DEFAULT_BACKENDS and not kernel.name.endswith("_plain")
     return Tier.DEFAULT if shipped or borrowed else Tier.ALL
 
 
+def _proofs_of(kernel: Kernel) -> Iterator[Proof]:
+    readers = _readers(kernel)
+    for reader in readers:
+        if kernel.constant_time:
+            yield _proof(
+                kernel, reader, "equals the specification, in constant time", _tier(kernel)
+            )
+        else:
+            with_tables = partial(prove.equals_specification, tables=True)
+            yield _proof(kernel, reader, "equals the specification", Tier.ALL, prover=with_tables)
+            tier = Tier.QUICK if kernel.target == "x86-64" else Tier.ALL
+            yield _proof(kernel, reader, "table-based: must fail constant time", tier, planted=True)
+    if kernel.family == "KECCAK" and kernel.backend != "REF":
+        name = "the same at every rate, and with fewer rounds"
+        yield _proof(kernel, readers[-1], name, Tier.ALL, cases=_other_keccak_cases())
+    if kernel.name in SECOND_OPINIONS:
+        name = "second opinion: ABC in place of the normal form"
+        # LSH's terms are the specification's own until a second block.
+        cases = [Case(count=2)] if kernel.family == "LSH" else []
+        yield _proof(kernel, llvm_ir, name, Tier.DEFAULT, prover=prove.second_opinion, cases=cases)
+
+
 def proofs() -> Iterator[Proof]:
     rows = list(_rows())
-    reader: Reader
     for kernel in rows:
-        has_binary = READS_MACHINE_CODE and kernel.target == "x86-64" and kernel.backend != "REF"
-        for reader in (llvm_ir, machine_code) if has_binary else (llvm_ir,):
-            if kernel.constant_time:
-                yield _proof(
-                    kernel, reader, "equals the specification, in constant time", _tier(kernel)
-                )
-            else:
-                tier = Tier.QUICK if kernel.target == "x86-64" else Tier.ALL
-                yield _proof(
-                    kernel, reader, "equals the specification", Tier.ALL, allow_tables=True
-                )
-                yield _proof(
-                    kernel, reader, "table-based: must fail constant time", tier, planted=True
-                )
-        if kernel.primitive.startswith("KECCAK") and kernel.backend != "REF":
-            reader, cases = machine_code if has_binary else llvm_ir, run.other_keccak_cases()
-            yield _proof(
-                kernel,
-                reader,
-                "the same at every rate, and with fewer rounds",
-                Tier.ALL,
-                cases=cases,
-            )
-        if kernel.name in SECOND_OPINIONS:
-            yield _proof(
-                kernel,
-                llvm_ir,
-                "second opinion: ABC in place of the normal form",
-                Tier.DEFAULT,
-                abc_only=True,
-            )
-
+        yield from _proofs_of(kernel)
+    yield from cuda.proofs(sources())
     for i, (name, reader, bug) in enumerate(BUGS):
-        if reader is llvm_ir or READS_MACHINE_CODE:
+        if reader is not machine_code or READS_MACHINE_CODE:
             kernel = next(row for row in rows if row.name == name)
             yield _proof(kernel, reader, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug=bug)

@@ -1,32 +1,14 @@
-"""The library's table of kernels for any target, and their code as the compilers give it."""
+"""The library's table of kernels, for any target."""
 
 import re
-import shutil
-import subprocess
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import cache
 
-from gemel_dv.base.tools import require_tool
-from gemel_dv.base.workspace import ROOT
-from gemel_formal.engine.bits import Logic
-from gemel_formal.engine.llvm import interpreter as llvm
-from gemel_formal.engine.llvm.syntax import Module
-from gemel_formal.engine.machine import Machine
-from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.engine.x86 import interpreter as x86
-from gemel_formal.engine.x86.program import Program
-from gemel_formal.planted import Bug, plant
+from gemel_formal.engine.bits import Bits, join, split
+from gemel_formal.kernels.compilers import SW, clang
 
-SW = ROOT / "sw"
-LIBRARY = ROOT / "build/sw/libgemel.so"
-TARGETS = {
-    "x86-64": ("--target=x86_64-linux-gnu",),
-    "aarch64": ("--target=aarch64-linux-gnu",),
-    "armv6": ("--target=arm-linux-gnueabi", "-mcpu=arm1176jzf-s"),
-}
-OPTIMISE = "-O2"
+SCHEDULE_BITS = 8 * 136
 
 
 @dataclass(frozen=True)
@@ -39,65 +21,45 @@ class Kernel:
     constant_time: bool
     target: str
 
+    @property
+    def family(self) -> str:
+        return self.primitive.rstrip("0123456789")
 
-@dataclass(frozen=True)
-class Code:
-    description: str
-    machine: Callable[[Logic, bool], Machine]
+    @property
+    def word_width(self) -> int:
+        size = int(self.primitive.removeprefix(self.family) or 8)
+        return size // {"LSH": 8, "KECCAK": 25, "HIGHT": 1}[self.family]
 
+    @property
+    def state_bits(self) -> int:
+        """Of one lane."""
+        return {"LSH": 16, "KECCAK": 25, "HIGHT": 0}[self.family] * self.word_width
 
-def _run(*command: str | Path) -> str:
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        raise NotProved(f"{Path(command[0]).name} failed: {done.stderr.strip()}")
-    return done.stdout
+    def entry(self, decrypt: bool = False) -> str:
+        if self.family != "HIGHT":
+            return f"gemel_{self.name}"
+        return f"gemel_{self.name}_{'decrypt' if decrypt else 'encrypt'}"
+
+    def interleave(self, states: Sequence[Bits]) -> Bits:
+        """Word i of lane k is word i * lanes + k."""
+        if self.lanes == 1:
+            return states[0]
+        return join(map(join, zip(*(split(state, self.word_width) for state in states))))
+
+    def separate(self, interleaved: Bits) -> list[Bits]:
+        if self.lanes == 1:
+            return [interleaved]
+        words = split(interleaved, self.word_width)
+        return [join(words[lane :: self.lanes]) for lane in range(self.lanes)]
 
 
 @cache
 def kernels(target: str) -> list[Kernel]:
-    preprocess = [require_tool("clang"), *TARGETS[target], "-E", "-P", "-x", "c"]
+    table = clang(target, "-E", "-P", "-x", "c", SW / "src/kernels.def")
     rows = []
-    for row in re.findall(r"^\w+\((.*)\)", _run(*preprocess, SW / "src/kernels.def"), re.MULTILINE):
+    for row in re.findall(r"^\w+\((.*)\)", table, re.MULTILINE):
         name, source, primitive, backend, _, lanes, _, safe = (
             x.strip(' "') for x in row.split(",")
         )
         rows.append(Kernel(name, source, primitive, backend, int(lanes), safe == "1", target))
     return rows
-
-
-def _sources(kernel: Kernel, bug: Bug | None, folder: Path) -> list[str]:
-    """Compiler arguments for the kernel's file: in the tree, or in a copy that holds the bug."""
-    root = SW
-    if bug:
-        root = folder / "sw"
-        for part in ("src", "simd", "ref"):
-            shutil.copytree(SW / part, root / part)
-        (original,) = (root / "simd").rglob(bug.file)
-        plant(bug, [original], original.parent)
-    return ["-std=c11", OPTIMISE, f"-I{root}/src", f"-I{SW}/include", str(root / kernel.source)]
-
-
-def llvm_ir(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
-    headers = ["-nostdlibinc", f"-I{Path(__file__).parent}/include"]
-    output = folder / "kernel.ll"
-    options = [*TARGETS[kernel.target], *headers, "-S", "-emit-llvm", "-o", str(output)]
-    _run(require_tool("clang"), *options, *_sources(kernel, bug, folder))
-    text = output.read_text()
-    version = re.findall(r"clang version (\d+\.\d+)", text)[0]
-    return Code(f"IR, clang {version} {OPTIMISE}", partial(llvm.Interpreter, Module(text)))
-
-
-def machine_code(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
-    library, flags = LIBRARY, _library_flags(kernel)
-    if bug:
-        library, flags = folder / "kernel.so", OPTIMISE
-        _run("cc", "-shared", "-fPIC", "-o", library, *_sources(kernel, bug, folder))
-    program = Program(library)
-    return Code(f"x86, {program.compiler} {flags}", partial(x86.Interpreter, program))
-
-
-def _library_flags(kernel: Kernel) -> str:
-    """The flags that shape the code, from the build's own record."""
-    commands = (LIBRARY.parent / "compile_commands.json").read_text().splitlines()
-    line = next(line for line in commands if '"command"' in line and kernel.source in line)
-    return " ".join(re.findall(r"(?<= )-(?:O|m)\S*", line))

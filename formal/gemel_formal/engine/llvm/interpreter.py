@@ -1,278 +1,279 @@
-"""Executes LLVM IR. Each instruction is read once, into a closure over the function's locals."""
+"""Executes LLVM IR: its blocks, its calls and its global variables."""
 
 import re
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
-from gemel_formal.engine.bits import Bits, Logic, constant, join, resize, shl, shr, split, to_signed
+from gemel_formal.engine.bits import Bits, Logic, constant
 from gemel_formal.engine.llvm import intrinsics
+from gemel_formal.engine.llvm.instructions import Locals, Reader, Value
 from gemel_formal.engine.llvm.syntax import Module, Tokens, Type
 from gemel_formal.engine.machine import Machine
 
-Locals = dict[str, Bits]
-Value = Callable[[Locals], Bits]
+_TERMINATORS = ("ret", "br", "switch", "unreachable")
 
-_RESULT = "result"
-_CASTS = ("zext", "sext", "trunc", "bitcast", "ptrtoint", "inttoptr")
+
+@dataclass
+class _Frame:
+    function: str
+    label: str
+    values: Locals
+    part: int = 0  # of the block
+    allocas: list[int] = field(default_factory=list)
+
+
+@dataclass
+class _Part:
+    """Straight-line code, ended by a jump or by a call that may need a frame of its own."""
+
+    body: list[tuple[str, str, Value]]  # each line, the name that it defines, and its value
+    last_line: str
+    target: str
+    leave: Callable[[_Frame], None]
 
 
 class Interpreter(Machine):
     def __init__(self, module: Module, logic: Logic, allow_tables: bool = False) -> None:
-        super().__init__(logic, allow_tables)
-        self.module, self.pointer_width = module, module.pointer_width
-        self._globals: dict[str, int] = {}
-        self._compiled: dict[str, tuple[str, Value]] = {}
-        self._binary: dict[str, Callable[[Bits, Bits], Bits]] = {
-            "add": logic.add,
-            "sub": logic.sub,
-            "mul": logic.mul,
-            "and": logic.bit_and,
-            "or": logic.bit_or,
-            "xor": logic.bit_xor,
-            "shl": lambda a, b: shl(a, self.number(b, "a shift count")),
-            "lshr": lambda a, b: shr(a, self.number(b, "a shift count")),
-            "ashr": lambda a, b: shr(a, self.number(b, "a shift count"), signed=True),
-            **{name: partial(self._divide, name) for name in ("udiv", "urem", "sdiv", "srem")},
-        }
+        super().__init__(logic, allow_tables, module.pointer_width)
+        self.module = module
+        # Stand-ins for functions, by name. Each takes its arguments' bits, and gives the result's.
+        self.externals: dict[str, Callable[..., Bits]] = {}
+        # Functions whose result is public, and which may therefore choose it by the data.
+        self.declassifying: set[str] = set()
+        self._reader = Reader(self, self.address_of)
+        self._addresses: dict[str, int] = {}
+        self._functions_at: dict[int, str] = {}
+        self._blocks: dict[tuple[str, str], list[_Part]] = {}
+        self._frames: list[_Frame] = []
+        self._result: Bits = ()
 
-    def call(self, function: str, *arguments: int) -> None:
-        # An `unsigned` parameter arrives too wide, and is cut to size where it is used.
-        self._run(function, [constant(argument, 64) for argument in arguments])
-
-    def _run(self, name: str, arguments: list[Bits]) -> Bits:
-        function = self.module.functions[name]
-        values: Locals = dict(zip(function.parameters, arguments, strict=True))
-        previous = ""
-        label: str | None = function.entry
-        while label:
-            *body, terminator = function.blocks[label]
-            phis = [line for line in body if " = phi " in line]
-            values |= dict(self._phi(line, previous, values) for line in phis)
-            for line in body[len(phis) :]:
-                self.begin(line)
-                if line not in self._compiled:
-                    self._compiled[line] = self._compile(line)
-                target, value = self._compiled[line]
-                values[target] = value(values)
-            self.begin(terminator)
-            previous, label = label, self._jump(Tokens(terminator, self.module), values)
-        return values.get(_RESULT, ())
-
-    def _phi(self, line: str, previous: str, values: Locals) -> tuple[str, Bits]:
-        key = f"{previous} {line}"
-        if key not in self._compiled:
-            tokens = Tokens(line, self.module)
-            target, _, _, type_ = tokens.next(), tokens.next(), tokens.next(), tokens.type()
-            while tokens.accept("["):
-                value, _, source, _ = self._value(tokens, type_), *(tokens.next() for _ in range(3))
-                self._compiled[f"{source} {line}"] = target, value
-                tokens.accept(",")
-        target, value = self._compiled[key]
-        return target, value(values)
-
-    def _jump(self, tokens: Tokens, values: Locals) -> str | None:
-        labels: list[str] = re.findall(r"label (%[\w.]+)", tokens.text)
-        opcode = tokens.next()
-        if opcode == "ret":
-            if not tokens.accept("void"):
-                values[_RESULT] = self._operand(tokens)[1](values)
-            return None
-        if opcode not in ("br", "switch"):
-            raise self.refuse("an unknown terminator")
-        if tokens.peek() == "label":
-            return labels[0]
-        type_, condition = self._operand(tokens)
-        choice = self.number(condition(values), "a branch")
-        if opcode == "br":
-            return labels[1 - choice]
-        cases = (
-            int(case) % (1 << type_.width) for case in re.findall(r" (-?\d+), label", tokens.text)
-        )
-        return dict(zip(cases, labels[1:], strict=True)).get(choice, labels[0])
-
-    def _operand(self, tokens: Tokens) -> tuple[Type, Value]:
-        type_ = tokens.type()
-        value = self._value(tokens, type_)
-        tokens.accept(",")
-        return type_, value
-
-    def _value(self, tokens: Tokens, type_: Type) -> Value:
-        if tokens.peek().startswith("%"):
-            name = tokens.next()
-            return lambda values: values[name][: type_.width]
-        bits = self._constant(tokens, type_)
-        return lambda _: bits
-
-    def _constant(self, tokens: Tokens, type_: Type) -> Bits:
-        token = tokens.next()
-        if token in ("undef", "poison"):
-            return self.logic.unknown(type_.width)
-        if token.startswith("@"):
-            return constant(self._global(token), type_.width)
-        if token.startswith('c"'):
-            text = re.findall(r"\\([0-9A-F]{2})|\\?(.)", token[2:-1])
-            return join(constant(int(code, 16) if code else ord(char), 8) for code, char in text)
-        if token == "getelementptr":
-            tokens.expect("(")
-            return self._element_pointer(tokens, ")")({})
-        if token in ("<", "[", "{"):
-            packed = token == "<" and tokens.accept("{")
-            end = "}" if packed else {"<": ">", "[": "]", "{": "}"}[token]
-            bits: Bits = ()
-            for i, (_, member) in enumerate(tokens.items(lambda: self._operand(tokens), end)):
-                bits = resize(bits, type_.member(i)[0]) + member({})
-            if packed:
-                tokens.expect(">")
-            return resize(bits, type_.width)
-        token = {"zeroinitializer": "0", "null": "0", "false": "0", "true": "1"}.get(token, token)
-        if not re.fullmatch(r"-?\d+", token):
-            raise self.refuse(f"an unknown constant `{token}`")
-        return constant(int(token), type_.width)
-
-    def _global(self, name: str) -> int:
-        if name not in self._globals:
-            if name not in self.module.constants:
-                raise self.refuse(f"{name} is not a constant of this module")
-            _, content = self._operand(Tokens(self.module.constants[name], self.module))
-            self._globals[name] = self.allocate(content({}), writable=False)
-        return self._globals[name]
-
-    def _divide(self, opcode: str, a: Bits, b: Bits) -> Bits:
-        x, y = self.number(a, "a dividend"), self.number(b, "a divisor")
-        if opcode[0] == "s":
-            x, y = to_signed(a), to_signed(b)
-        quotient = int(Fraction(x, y))  # towards zero
-        return constant(quotient if opcode.endswith("div") else x - quotient * y, len(a))
-
-    def _element_pointer(self, tokens: Tokens, end: str) -> Value:
-        pointee = Type(0, element=tokens.type())
-        tokens.expect(",")
-        (_, base), *indices = tokens.items(lambda: self._operand(tokens), end)
-        width = self.pointer_width
-
-        def address(values: Locals) -> Bits:
-            result, type_ = base(values), pointee
-            for _, index in indices:
-                bits = resize(index(values), width, signed=True)
-                if type_.element:
-                    type_ = type_.element
-                    offset = self.logic.mul(bits, constant(type_.width // 8, width))
-                else:
-                    start, type_ = type_.member(to_signed(bits))
-                    offset = constant(start // 8, width)
-                result = self.logic.add(result, offset)
-            return result
-
+    def address_of(self, name: str) -> int:
+        """Of a global variable or a function."""
+        if name in self._addresses:
+            return self._addresses[name]
+        if name in self.module.functions or name in self.module.declared:
+            address = self.allocate((), writable=False)
+            self._functions_at[address] = name
+        elif variable := self.module.globals.get(name):
+            tokens = Tokens(variable.definition, self.module)
+            type_, content = self._reader.operand(tokens)
+            align = tokens.alignment(type_.align)
+            if variable.writable:
+                address = self.allocate(content({}), align=align)
+            else:
+                address = self.allocate_constant(content({}), align)
+        else:
+            raise self.refuse(f"an unknown function or variable @{name}")
+        self._addresses[name] = address
         return address
 
-    def _compare(self, predicate: str, a: Bits, b: Bits) -> Bits:
-        if predicate in ("eq", "ne"):
-            return (self.logic.equal(a, b) ^ (predicate == "ne"),)
-        if predicate[1:] in ("gt", "le"):
-            a, b = b, a
-        return (self.logic.less(a, b, signed=predicate[0] == "s") ^ (predicate[2] == "e"),)
+    def _enter(self, function: str, arguments: tuple[int | Bits, ...]) -> None:
+        self._frames, self.location = [], function
+        if function not in self.module.functions:
+            raise self.refuse("no such function")
+        widths = self.module.parameter_widths(function)
+        if len(widths) != len(arguments):
+            raise self.refuse(f"a call with {len(arguments)} arguments")
+        pairs = zip(arguments, widths)
+        self._push(function, [constant(x, w) if isinstance(x, int) else x for x, w in pairs])
 
-    def _compile(self, line: str) -> tuple[str, Value]:
-        target, _, instruction = line.partition(" = ") if line[0] == "%" else ("", "", line)
-        tokens = Tokens(instruction, self.module)
-        opcode = tokens.next()
-        if opcode in self._binary or opcode == "icmp":
-            operation = self._binary.get(opcode) or partial(self._compare, tokens.next())
-            type_, a = self._operand(tokens)
-            b = self._value(tokens, type_)
-            width = type_.width if opcode in ("and", "or", "xor") else type_.lane_width
-            return target, lambda v: join(map(operation, split(a(v), width), split(b(v), width)))
-        if opcode in _CASTS:
-            source, a = self._operand(tokens)
-            tokens.expect("to")
-            if opcode == "bitcast":
-                return target, a
-            convert = partial(resize, width=tokens.type().lane_width, signed=opcode == "sext")
-            return target, lambda v: join(map(convert, split(a(v), source.lane_width)))
-        handler: Callable[[Tokens], Value] | None = getattr(self, f"_op_{opcode}", None)
-        if handler is None:
-            raise self.refuse("an unknown instruction")
-        return target, handler(tokens)
+    def _push(self, name: str, arguments: Sequence[Bits]) -> None:
+        function = self.module.functions[name]
+        if not function.blocks or list(map(len, arguments)) != self.module.parameter_widths(name):
+            raise self.refuse(f"a call that does not fit the parameters of {name}")
+        self._frames.append(_Frame(name, function.entry, dict(zip(function.parameters, arguments))))
 
-    def _op_alloca(self, tokens: Tokens) -> Value:
-        size = tokens.type().width // 8
-        if tokens.peek():
-            raise self.refuse("an array allocation")
-        return lambda _: constant(self.reserve(size), self.pointer_width)
+    def _run(self) -> Bits:
+        while self._frames:
+            frame = self._frames[-1]
+            part, values = self._part(frame), frame.values
+            self.spend(len(part.body) + 1)
+            try:
+                # A run that resumes has been through the body, and waits at its end.
+                for line, target, value in part.body if self._decision is None else ():
+                    self.location = line
+                    values[target] = value(values)
+                self.location = part.last_line
+                part.leave(frame)
+            except KeyError as error:
+                raise self.refuse(f"{error} has no value") from error
+        return self._result
 
-    def _op_load(self, tokens: Tokens) -> Value:
-        width = tokens.type().width
-        tokens.expect(",")
-        _, address = self._operand(tokens)
-        return lambda v: self.load(address(v), width)
+    def _save(self) -> tuple[Hashable, Mapping[str, Bits]]:
+        place = tuple((f.function, f.label, f.part, *f.allocas) for f in self._frames)
+        top = self._frames[-1]
+        spent = self.module.functions[top.function].block_local
+        return place, {
+            f"{depth} {name}": bits
+            for depth, frame in enumerate(self._frames)
+            for name, bits in frame.values.items()
+            if frame is not top or name not in spent
+        }
 
-    def _op_store(self, tokens: Tokens) -> Value:
-        (_, value), (_, address) = self._operand(tokens), self._operand(tokens)
+    def _load(self, place: Any, registers: dict[str, Bits]) -> None:
+        self._frames = [_Frame(name, label, {}, part, rest) for name, label, part, *rest in place]
+        for key, bits in registers.items():
+            depth, _, name = key.partition(" ")
+            self._frames[int(depth)].values[name] = bits
 
-        def store(values: Locals) -> Bits:
-            self.store(address(values), value(values))
-            return ()
+    def _part(self, frame: _Frame) -> _Part:
+        key = frame.function, frame.label
+        if key not in self._blocks:
+            self._blocks[key] = self._compile_block(*key)
+        return self._blocks[key][frame.part]
 
-        return store
+    def _compile_block(self, function: str, label: str) -> list[_Part]:
+        parts: list[_Part] = []
+        body: list[tuple[str, str, Value]] = []
+        for line in self.module.functions[function].blocks[label]:
+            self.location = line
+            target, _, text = line.partition(" = ") if line[0] == "%" else ("", "", line)
+            tokens = Tokens(text, self.module)
+            opcode = tokens.next()
+            if opcode == "phi" or "@llvm.experimental.noalias" in text:
+                continue
+            if opcode in _TERMINATORS:
+                parts.append(_Part(body, line, target, self._jump(function, label, opcode, tokens)))
+            elif opcode == "call" and not re.search(r" (@llvm\.|asm )", text):
+                parts.append(_Part(body, line, target, self._call(tokens)))
+                body = []
+            else:
+                body.append((line, target, self._instruction(function, opcode, tokens)))
+            tokens.finish()
+        return parts
 
-    def _op_getelementptr(self, tokens: Tokens) -> Value:
-        return self._element_pointer(tokens, "")
+    def _instruction(self, function: str, opcode: str, tokens: Tokens) -> Value:
+        if opcode == "alloca":
+            type_ = tokens.type()
+            tokens.accept(",")
+            return partial(self._alloca, type_.size, tokens.alignment(type_.align))
+        if opcode == "select":
+            return self._reader.select(tokens, on_data=function in self.declassifying)
+        if opcode == "call":
+            return self._built_in(tokens)
+        return self._reader.instruction(opcode, tokens)
 
-    def _op_freeze(self, tokens: Tokens) -> Value:
-        return self._operand(tokens)[1]
+    def _alloca(self, size: int, align: int, _: Locals) -> Bits:
+        self._frames[-1].allocas.append(address := self.reserve(size, align))
+        return constant(address, self.pointer_width)
 
-    def _op_select(self, tokens: Tokens) -> Value:
-        (mask, condition), (type_, a), (_, b) = (self._operand(tokens) for _ in range(3))
-        if mask.element is None:
-            # The code generator is free to turn a scalar select into a branch.
-            return lambda v: a(v) if self.number(condition(v), "a select") else b(v)
-        width = type_.lane_width
-        return lambda v: join(
-            map(self.logic.select, condition(v), split(a(v), width), split(b(v), width))
-        )
+    def _jump(
+        self, function: str, label: str, opcode: str, tokens: Tokens
+    ) -> Callable[[_Frame], None]:
+        def edge() -> Callable[[_Frame], None]:
+            tokens.expect("label")
+            follow = self._edge(function, label, tokens.next())
+            tokens.accept(",")
+            return follow
 
-    def _op_shufflevector(self, tokens: Tokens) -> Value:
-        (type_, a), (_, b), (_, mask) = (self._operand(tokens) for _ in range(3))
-        undefined = self.logic.unknown(type_.lane_width)
-        sources = [-1 if max(index) > 1 else to_signed(index) for index in split(mask({}), 32)]
+        if opcode == "unreachable":
+            return self._unreachable
+        if opcode == "ret":
+            result = None if tokens.accept("void") else self._reader.operand(tokens)[1]
+            return lambda frame: self._return(result(frame.values) if result else ())
+        if tokens.peek() == "label":
+            return edge()
+        _, condition = self._reader.operand(tokens)
+        if opcode == "br":
+            edges = [edge(), edge()]
+            return lambda frame: edges[1 - self.branch(condition(frame.values)[0])](frame)
+        default = edge()
+        tokens.expect("[")
+        listed = tokens.items(lambda: (self._reader.operand(tokens)[1]({}), edge()), "]")
+        cases = {self.number(value, "a case"): follow for value, follow in listed}
+        return lambda f: cases.get(self.number(condition(f.values), "a branch"), default)(f)
 
-        def shuffle(values: Locals) -> Bits:
-            elements = [*split(a(values) + b(values), type_.lane_width), undefined]
-            return join(elements[source] for source in sources)
+    def _edge(self, function: str, source: str, label: str) -> Callable[[_Frame], None]:
+        """A jump, with the phis of the block where it lands."""
+        phis: list[tuple[str, Value]] = []
+        for line in self.module.functions[function].blocks[label]:
+            if found := re.fullmatch(r"(\S+) = phi (.*?) +(\[ .*)", line):
+                choices = dict(
+                    pair[::-1] for pair in re.findall(r"\[ (.*?), (%[\w.]+) \]", found[3])
+                )
+                tokens = Tokens(f"{found[2]} {choices[source]}", self.module)
+                phis.append((found[1], self._reader.operand(tokens)[1]))
 
-        return shuffle
+        def follow(frame: _Frame) -> None:
+            if phis:
+                frame.values.update([(name, value(frame.values)) for name, value in phis])
+            frame.label, frame.part = label, 0
 
-    def _op_extractelement(self, tokens: Tokens) -> Value:
-        (type_, vector), (_, index) = self._operand(tokens), self._operand(tokens)
-        return lambda v: split(vector(v), type_.lane_width)[self.number(index(v), "an index")]
+        return follow
 
-    def _op_insertelement(self, tokens: Tokens) -> Value:
-        (_, vector), (type_, element), (_, index) = (self._operand(tokens) for _ in range(3))
+    def _unreachable(self, _: _Frame) -> None:
+        raise self.fault("undefined behaviour")
 
-        def insert(values: Locals) -> Bits:
-            elements = split(vector(values), type_.width)
-            elements[self.number(index(values), "an index")] = element(values)
-            return join(elements)
+    def _return(self, result: Bits) -> None:
+        for address in self._frames.pop().allocas:
+            self.free(address)
+        self._deliver(result)
 
-        return insert
+    def _deliver(self, result: Bits) -> None:
+        self._result = result
+        if self._frames:
+            frame = self._frames[-1]
+            frame.values[self._part(frame).target] = result
+            frame.part += 1
 
-    def _op_extractvalue(self, tokens: Tokens) -> Value:
-        type_, aggregate = self._operand(tokens)
-        start = 0
-        for index in tokens.items(tokens.next, ""):
-            offset, type_ = type_.member(int(index))
-            start += offset
-        return lambda v: aggregate(v)[start : start + type_.width]
+    def _arguments(self, tokens: Tokens) -> list[tuple[Type, Value]]:
+        def argument() -> tuple[Type, Value]:
+            type_, align = tokens.type(), tokens.alignment(1)
+            value = self._reader.value(tokens, type_)
+            return type_, partial(self._promised_aligned, value, align) if align > 1 else value
 
-    def _op_call(self, tokens: Tokens) -> Value:
-        result, name = tokens.type(), tokens.next()[1:]
-        if name.startswith("llvm.experimental.noalias"):
-            return lambda _: ()
         tokens.expect("(")
-        operands = tokens.items(lambda: self._operand(tokens), ")")
-        if name in self.module.functions:
-            return lambda v: self._run(name, [value(v) for _, value in operands])
+        return tokens.items(argument, ")")
+
+    def _promised_aligned(self, pointer: Value, align: int, values: Locals) -> Bits:
+        self.resolve(bits := pointer(values), align)
+        return bits
+
+    def _call(self, tokens: Tokens) -> Callable[[_Frame], None]:
+        tokens.type()
+        callee = self._reader.value(tokens, Type(self.pointer_width))
+        operands = [value for _, value in self._arguments(tokens)]
+
+        def call(frame: _Frame) -> None:
+            name = self._functions_at.get(self.number(callee(frame.values), "a call"))
+            arguments = [value(frame.values) for value in operands]
+            if name is None:
+                raise self.fault("a call of something that is no function")
+            if name in self.externals:
+                self._deliver(self.externals[name](*arguments))
+            elif name in self.module.functions:
+                self._push(name, arguments)
+            else:
+                self._deliver(intrinsics.call(self, name, arguments, self.pointer_width))
+
+        return call
+
+    def _built_in(self, tokens: Tokens) -> Value:
+        result, name = tokens.type(), tokens.next()
+        if name == "asm":
+            return self._barrier(tokens)
+        operands = self._arguments(tokens)
+        if name == "@llvm.assume" and tokens.accept("["):
+            tokens.expect('"align"')
+            (_, pointer), (_, align) = self._arguments(tokens)
+            tokens.expect("]")
+            return partial(self._promised_aligned, pointer, self.number(align({}), "an alignment"))
         # A structured load has no vector argument to take the element width from.
-        width = (result.fields[0][1] if result.fields else operands[0][0]).lane_width
-        return lambda v: intrinsics.call(self, name, [value(v) for _, value in operands], width)
+        typical = result.fields[0][1] if result.fields else operands[0][0] if operands else result
+        call = partial(intrinsics.call, self, name[1:], width=typical.lane_width)
+        return lambda v: call([value(v) for _, value in operands])
+
+    def _barrier(self, tokens: Tokens) -> Value:
+        """Assembly with no instructions, which only hides memory or a value from the optimiser."""
+        tokens.accept("sideeffect")
+        template = tokens.next()
+        tokens.expect(",")
+        constraints = tokens.next()
+        operands = self._arguments(tokens)
+        if template == '""' and "=" not in constraints:
+            return lambda _: ()
+        if template == '""' and re.fullmatch(r'"=r,0(,~\{\w+\})*"', constraints):
+            return operands[0][1]
+        raise self.refuse("inline assembly")

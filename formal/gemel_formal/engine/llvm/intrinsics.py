@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from gemel_formal.engine import simd
-from gemel_formal.engine.bits import Bits, join, rotl, shl, shr, split, swap_bytes
+from gemel_formal.engine.bits import Bits, join, resize, rotl, shl, shr, split, swap_bytes
 from gemel_formal.engine.machine import Machine
 
 
@@ -21,24 +22,42 @@ def _insert(machine: Machine, left: bool, old: Bits, new: Bits, count: Bits) -> 
     return new[amount:] + old[len(old) - amount :]
 
 
+@cache
+def _stem(name: str) -> list[str]:
+    parts = re.sub(r"(\.(v\d+)?[ifp]\d+|\.(64|128|256|512))+$", "", name).split(".")
+    return parts[1:] if parts[0] == "llvm" else parts
+
+
 def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> Bits:
     """`width` is that of an element of the first argument."""
     logic = machine.logic
     a, b, c = [*arguments, (), (), ()][:3]
 
     def each(operation: Callable[..., Bits], count: int = len(arguments)) -> Bits:
+        if len(a) == width:
+            return operation(*arguments[:count])
         return join(map(operation, *(split(argument, width) for argument in arguments[:count])))
 
-    stem = re.sub(r"(\.(v\d+)?[ifp]\d+|\.(64|128|256|512))+$", "", name).split(".")
-    match stem[1:] if stem[0] == "llvm" else stem:
-        case ["lifetime", _] | ["assume"] | ["prefetch"]:
+    match _stem(name):
+        case ["lifetime", _]:
+            machine.forget(machine.resolve(b))
             return ()
-        case ["memcpy" | "memmove"]:
-            machine.copy(a, b, c)
+        case ["assume"]:
+            if a == (0,):
+                raise machine.fault("a false assumption")
+            return ()
+        case ["prefetch"]:
+            machine.resolve(a)
+            return ()
+        case ["memcpy" | "memmove" as kind]:
+            machine.copy(a, b, c, may_overlap=kind == "memmove")
             return a
         case ["memset"]:
-            machine.fill(a, b, c)
+            machine.fill(a, b[:8], c)
             return a
+        case ["umul", "with", "overflow"]:
+            product = logic.mul(resize(a, 2 * width), resize(b, 2 * width))
+            return resize((*product[:width], logic.any(product[width:])), 2 * width)
         case ["bswap"]:
             return each(swap_bytes)
         case ["bitreverse"]:
@@ -51,8 +70,8 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
             )
         case ["usub", "sat"]:
             return each(lambda x, y: logic.select(logic.less(x, y), (0,) * width, logic.sub(x, y)))
-        case ["vector", "reduce", "xor"]:
-            return tuple(map(logic.parity, zip(*split(a, width))))
+        case ["vector", "reduce", "xor" | "or" as kind]:
+            return tuple(map(logic.parity if kind == "xor" else logic.any, zip(*split(a, width))))
         case ["x86", _, "pshuf", "b"]:
             return simd.shuffle_bytes(logic, a, b)
         case ["x86", "avx512", "pternlog", _]:

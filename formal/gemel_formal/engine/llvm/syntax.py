@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from gemel_formal.engine.verdicts import NotProved
 
 T = TypeVar("T")
 
-_TOKEN = re.compile(r'c"[^"]*"|[%@]?[-\w.$]+|\S')
+_TOKEN = re.compile(r'c?"[^"]*"|[%@]?[-\w.$]+|\S')
 _METADATA = re.compile(r",? ![\w.]+ !\d+| #\d+")
 # Promises that help the optimiser, and change nothing in a program free of undefined behaviour.
 _HINTS = re.compile(
-    r"\b(?:nuw|nsw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull|noalias"
-    r"|nocapture|readonly|writeonly|readnone|writable|signext|zeroext|immarg|returned|volatile"
-    r"|dead_on_unwind)\s|,? ?\balign \d+|\b(?:dereferenceable|range|alignstack|sret)\([^)]*\)"
+    r"(?<![\w.%@])(?:(?:nuw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull"
+    r"|noalias|nocapture|readonly|writeonly|readnone|writable|signext|zeroext|immarg|returned"
+    r"|volatile|dead_on_unwind)\s"
+    r"|(?:dereferenceable|dereferenceable_or_null|range|alignstack|sret)\([^)]*\))"
 )
 
 
@@ -32,8 +34,17 @@ class Type:
     def lane_width(self) -> int:
         return self.element.width if self.element else self.width
 
+    @property
+    def size(self) -> int:
+        """The bytes from one of these to the next in memory."""
+        return -(-self.width // (8 * self.align)) * self.align
+
     def member(self, index: int) -> tuple[int, Type]:
         return (index * self.element.width, self.element) if self.element else self.fields[index]
+
+
+def _natural_alignment(width: int) -> int:
+    return 1 << (max(width - 1, 0) // 8).bit_length()
 
 
 def _struct(members: list[Type], packed: bool) -> Type:
@@ -41,8 +52,8 @@ def _struct(members: list[Type], packed: bool) -> Type:
     for member in members:
         end += 0 if packed else -end % (8 * member.align)
         fields.append((end, member))
-        end += member.width
-    align = 1 if packed else max(member.align for member in members)
+        end += 8 * member.size
+    align = 1 if packed else max((member.align for member in members), default=1)
     return Type(end + -end % (8 * align), align, fields=tuple(fields))
 
 
@@ -55,6 +66,8 @@ class Tokens:
         return self._tokens[-1] if self._tokens else ""
 
     def next(self) -> str:
+        if not self._tokens:
+            raise NotProved(f"cannot read `{self.text[:200]}`: it ends too soon")
         return self._tokens.pop()
 
     def accept(self, token: str) -> bool:
@@ -63,6 +76,13 @@ class Tokens:
     def expect(self, token: str) -> None:
         if not self.accept(token):
             raise NotProved(f"cannot read `{self.text[:200]}`: expected `{token}`")
+
+    def finish(self) -> None:
+        if self._tokens:
+            raise NotProved(f"cannot read `{self.text[:200]}`: unknown `{self.peek()}`")
+
+    def alignment(self, default: int) -> int:
+        return int(self.next()) if self.accept("align") else default
 
     def items(self, item: Callable[[], T], end: str) -> list[T]:
         items = []
@@ -80,42 +100,86 @@ class Tokens:
             if token == "<":
                 self.expect(">")
             return struct
-        if token in "<[":
+        if token in ("<", "["):
             count = int(self.next())
             self.expect("x")
             element = self.type()
             self.next()
             width = count * element.width
-            return Type(width, max(width // 8, 1) if token == "<" else element.align, element)
+            if token == "<":
+                return Type(width, _natural_alignment(width), element)
+            if element.width != 8 * element.size:
+                raise NotProved(f"an array with gaps in `{self.text[:200]}`")
+            return Type(width, element.align, element)
         named = {"void": 0, "ptr": self.module.pointer_width, "float": 32, "double": 64}
         if token not in named and not re.fullmatch(r"i\d+", token):
             raise NotProved(f"unknown type `{token}` in `{self.text[:200]}`")
         width = named[token] if token in named else int(token[1:])
-        return Type(width, min(max(width // 8, 1), 8))
+        return Type(width, min(_natural_alignment(width), self.module.widest_alignment))
 
 
 @dataclass
 class Function:
-    parameters: list[str]
+    parameters: dict[str, str]  # name -> type
     entry: str
     blocks: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def block_local(self) -> set[str]:
+        """The names that nothing reads once their block has reached its last instruction."""
+        defined, read_later = set(), set()
+        for lines in self.blocks.values():
+            here = {line.partition(" = ")[0] for line in lines}
+            defined |= here
+            for line in lines:
+                names = set(re.findall(r"%[\w.]+", line.rpartition(" = ")[2]))
+                read_later |= names if " = phi " in line or line is lines[-1] else names - here
+        return defined - read_later
+
+
+@dataclass(frozen=True)
+class Global:
+    writable: bool
+    definition: str  # its type, its first value and its alignment
+
+
+def _function(signature: str, body: str) -> Function:
+    declared = _HINTS.sub("", signature).partition(")")[0]
+    if "(" in declared or "..." in declared:
+        # A struct by value, or variable arguments. It has no blocks, so a call is refused.
+        return Function({}, "")
+    pairs = re.findall(r"([^%]+?) *(?:align \d+ +)?(%[\w.]+),? *", declared)
+    unnamed = sum(name[1:].isdigit() for _, name in pairs)
+    named_entry = re.match(r"([\w.]+):", body)
+    entry = f"%{named_entry[1] if named_entry else unnamed}"
+    function = Function({name: type_ for type_, name in pairs}, entry)
+    block = function.blocks[entry] = []
+    # A switch is the one instruction that spans lines.
+    for line in re.sub(r"\n    |\n  (?=\])", " ", body).splitlines():
+        if label := re.match(r"([\w.]+):", line):
+            block = function.blocks[f"%{label[1]}"] = []
+        elif line.strip():
+            block.append(_HINTS.sub("", _METADATA.sub("", line)).strip())
+    return function
 
 
 class Module:
     def __init__(self, text: str) -> None:
-        self.pointer_width = 32 if re.search(r"datalayout = .*-p:32", text) else 64
+        layout = "".join(re.findall(r'^target datalayout = "(.*)"', text, re.MULTILINE))
+        if layout and not (layout.startswith("e") and "-i64:64" in layout):
+            raise NotProved(f"the data layout `{layout}` is big-endian, or packs 64-bit integers")
+        self.pointer_width = 32 if "-p:32" in layout else 64
+        self.widest_alignment = 16 if "-i128:128" in layout else 8
         self.types = dict(re.findall(r"^(%\S+) = type (.*)", text, re.MULTILINE))
-        constants = re.findall(r"^(@\S+) = (?:(?!external)\w+ )*constant (.*)", text, re.MULTILINE)
-        self.constants = dict(constants)
-        self.functions: dict[str, Function] = {}
-        definitions = re.finditer(r"^define [^@]*@([\w.]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
-        for name, signature, body in (found.groups() for found in definitions):
-            parameters = re.findall(r"%\d+", signature)
-            function = self.functions[name] = Function(parameters, f"%{len(parameters)}")
-            block = function.blocks[function.entry] = []
-            # A switch is the one instruction that spans lines.
-            for line in re.sub(r"\n    |\n  (?=\])", " ", body).splitlines():
-                if label := re.match(r"([\w.]+):", line):
-                    block = function.blocks[f"%{label[1]}"] = []
-                elif line.strip():
-                    block.append(_HINTS.sub("", _METADATA.sub("", line)).strip())
+        variables = re.findall(r"^@(\S+) = (?:(?!extern)\w+ )*(constant|global) (.*)", text, re.M)
+        self.globals = {name: Global(kind == "global", rest) for name, kind, rest in variables}
+        self.declared = set(re.findall(r"^declare [^@]*@([\w.]+)\(", text, re.MULTILINE))
+        definitions = re.findall(r"^define [^@]*@([\w.]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
+        self.functions = {name: _function(signature, body) for name, signature, body in definitions}
+        self._widths: dict[str, list[int]] = {}
+
+    def parameter_widths(self, function: str) -> list[int]:
+        if function not in self._widths:
+            types = self.functions[function].parameters.values()
+            self._widths[function] = [Tokens(type_, self).type().width for type_ in types]
+        return self._widths[function]

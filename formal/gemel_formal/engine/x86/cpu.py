@@ -1,12 +1,14 @@
 """Registers, flags and operands of x86-64."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 
 from gemel_formal.engine.bits import Bits, Logic, constant, is_constant, resize, shl, to_int
-from gemel_formal.engine.machine import Machine
+from gemel_formal.engine.processor import Architecture, Processor
+from gemel_formal.engine.program import Program
+from gemel_formal.engine.verdicts import NotProved
 
 _SIZES = {
     "BYTE": 8,
@@ -46,6 +48,11 @@ class Operand:
     mask: str = ""
     zeroing: bool = False
 
+    @cached_property
+    def terms(self) -> list[tuple[str, str, str]]:
+        """Those of an address, each as a sign, a register or a number, and a scale."""
+        return re.findall(r"([-+]?)([\w:]+)(?:\*(\d))?", self.text)
+
     @property
     def is_vector(self) -> bool:
         return self.text in REGISTERS and "mm" in self.text
@@ -57,6 +64,8 @@ class Operand:
 
 @cache
 def parse_operand(text: str) -> Operand:
+    if not re.fullmatch(r"[^{]+(\{(k[1-7]|z|1to\d+)\})*", text):
+        raise NotProved(f"an unknown decoration in `{text}`")
     decorations = re.findall(r"\{(\w+)\}", text)
     text = text.partition("{")[0]
     mask = next((item for item in decorations if item in REGISTERS), "")
@@ -67,21 +76,22 @@ def parse_operand(text: str) -> Operand:
     return Operand(text, width, mask=mask, zeroing="z" in decorations)
 
 
-# Each flag is worked out only if something reads it. One that is missing is undefined.
-Flags = Mapping[str, Callable[[], int]]
+class Cpu(Processor):
+    architecture = Architecture(
+        format="elf64-x86-64",
+        registers={name: width for name, (whole, _, width) in REGISTERS.items() if name == whole},
+        arguments=("rdi", "rsi", "rdx", "rcx", "r8", "r9"),
+        result="rax",
+        stack_pointer="rsp",
+        preserved=("rsp", "rbx", "rbp", "r12", "r13", "r14", "r15"),
+        red_zone=128,
+    )
 
+    def __init__(self, program: Program, logic: Logic, allow_tables: bool = False) -> None:
+        super().__init__(program, logic, allow_tables)
+        self._canary = self.allocate(logic.unknown(64), writable=False)  # the stack protector's
 
-class Cpu(Machine):
-    def __init__(self, logic: Logic, allow_tables: bool) -> None:
-        super().__init__(logic, allow_tables)
-        widths = {name: width for name, (whole, _, width) in REGISTERS.items() if name == whole}
-        self.registers = {name: logic.unknown(width) for name, width in widths.items()}
-        self.flags: Flags = {}
-        self.next_address = 0
-        # The stack protector's canary: any number will do.
-        self._canary = self.allocate(constant(0, 64), writable=False)
-
-    def address(self, operand: Operand) -> Bits:
+    def effective_address(self, operand: Operand) -> Bits:
         symbolic, offset = self._address_parts(operand)
         return self.logic.add(symbolic, constant(offset, 64))
 
@@ -89,7 +99,7 @@ class Cpu(Machine):
         if operand.text == "fs:0x28":
             return constant(0, 64), self._canary
         terms = []
-        for sign, term, scale in re.findall(r"([-+]?)([\w:]+)(?:\*(\d))?", operand.text):
+        for sign, term, scale in operand.terms:
             if term in REGISTERS and REGISTERS[term][2] == 64:
                 terms.append(shl(self.registers[term], int(scale or 1).bit_length() - 1))
             elif term == "rip" or term.startswith("0x"):
@@ -101,22 +111,28 @@ class Cpu(Machine):
         symbolic = [term for term in terms if not is_constant(term)] or [constant(0, 64)]
         return reduce(self.logic.add, symbolic), sum(map(to_int, filter(is_constant, terms)))
 
-    def get(self, operand: Operand, width: int = 0) -> Bits:
+    def get(self, operand: Operand, width: int = 0, align: int = 1) -> Bits:
         """`width` sizes an immediate, or a broadcast."""
         if operand.is_memory:
             symbolic, offset = self._address_parts(operand)
-            bits = self.load(symbolic, operand.width or width, offset)
+            if not operand.width:
+                raise self.refuse("an access of unknown size")
+            bits = self.load(symbolic, operand.width, offset, align)
             return bits * (width // len(bits)) if operand.broadcast else bits
         if operand.is_immediate:
+            if not operand.text[0].isdigit():
+                raise self.refuse("an unknown register")
             return constant(int(operand.text, 0), width)
         whole, start, size = REGISTERS[operand.text]
-        return self.registers[whole][start : start + size]
+        bits = self.registers[whole]
+        return bits if size == len(bits) else bits[start : start + size]
 
-    def put(self, operand: Operand, bits: Bits, keep_upper: bool = False) -> None:
+    def put(self, operand: Operand, bits: Bits, keep_upper: bool = False, align: int = 1) -> None:
         if len(bits) != operand.width:
             raise self.refuse(f"a result of {len(bits)} bits")
         if operand.is_memory:
-            self.store(self.address(operand), bits)
+            symbolic, offset = self._address_parts(operand)
+            self.store(symbolic, bits, offset, align)
             return
         whole, start, size = REGISTERS[operand.text]
         old = self.registers[whole]
@@ -124,21 +140,3 @@ class Cpu(Machine):
             self.registers[whole] = old[:start] + bits + old[start + size :]
         else:
             self.registers[whole] = resize(bits, len(old))
-
-    def condition(self, code: str) -> int:
-        def flag(name: str) -> int:
-            if name not in self.flags:
-                raise self.refuse(f"a read of the undefined {name} flag")
-            return self.flags[name]()
-
-        opposites = {"ne": "e", "ae": "b", "a": "be", "ns": "s", "ge": "l", "g": "le"}
-        match code:
-            case "e" | "b" | "s":
-                return flag({"e": "zero", "b": "carry", "s": "sign"}[code])
-            case "l":
-                return self.logic.xor(flag("sign"), flag("overflow"))
-            case "be" | "le":
-                return self.logic.or_(self.condition(code[0]), flag("zero"))
-            case _ if code in opposites:
-                return self.condition(opposites[code]) ^ 1
-        raise self.refuse("an unknown condition")

@@ -3,29 +3,9 @@
 from collections.abc import Sequence
 
 from gemel_formal.engine.bits import Bits, constant, invert, resize, rotl, shl, shr, swap_bytes
-from gemel_formal.engine.x86.cpu import Cpu, Flags, Operand, parse_operand
+from gemel_formal.engine.x86.cpu import Cpu, Operand, parse_operand
 
 RSP = parse_operand("rsp")
-
-
-def _logic_flags(cpu: Cpu, result: Bits) -> Flags:
-    return {
-        "zero": lambda: cpu.logic.any(result) ^ 1,
-        "sign": lambda: result[-1],
-        "carry": lambda: 0,
-        "overflow": lambda: 0,
-    }
-
-
-def _add(cpu: Cpu, a: Bits, b: Bits, subtract: bool, carry: int = 0) -> Bits:
-    logic, b = cpu.logic, invert(b) if subtract else b
-    total = logic.add_with_carry(a, b, carry ^ subtract)
-    cpu.flags = {
-        **_logic_flags(cpu, total[:-1]),
-        "carry": lambda: total[-1] ^ subtract,
-        "overflow": lambda: logic.and_(logic.xor(a[-1], total[-2]), logic.xor(b[-1], total[-2])),
-    }
-    return total[:-1]
 
 
 def _shift(cpu: Cpu, kind: str, bits: Bits, count: Bits) -> Bits:
@@ -52,8 +32,8 @@ def _repeat(cpu: Cpu, name: str, size: int) -> None:
     if name == "movs":
         cpu.copy(cpu.registers["rdi"], cpu.registers["rsi"], length)
         cpu.registers["rsi"] = cpu.logic.add(cpu.registers["rsi"], length)
-    elif count:
-        cpu.store(cpu.registers["rdi"], cpu.registers["rax"][:size] * count)
+    else:
+        cpu.fill(cpu.registers["rdi"], cpu.registers["rax"][:size], cpu.registers["rcx"])
     cpu.registers |= {"rdi": cpu.logic.add(cpu.registers["rdi"], length), "rcx": constant(0, 64)}
 
 
@@ -69,15 +49,15 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
         case "mov" | "movabs" | "movzx" | "movsx" | "movsxd", 2:
             result = resize(get(1), width, signed=name.startswith("movs"))
         case "lea", 2:
-            result = cpu.address(operands[1])[:width]
+            result = cpu.effective_address(operands[1])[:width]
         case "xchg", 2:
             result, other = get(1), get(0)
             cpu.put(operands[1], other)
         case "cdqe", 0:
             cpu.registers["rax"] = resize(cpu.registers["rax"][:32], 64, signed=True)
-        case "push", 1:
+        case "push", 1 if width in (0, 64):
             push(cpu, get(0))
-        case "pop", 1:
+        case "pop", 1 if width == 64:
             result = pop(cpu)
         case "leave", 0:
             cpu.put(RSP, cpu.registers["rbp"])
@@ -86,30 +66,30 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
             _repeat(cpu, name[4:], width)
         case "add" | "sub" | "cmp" | "adc" | "sbb", 2:
             carry = cpu.condition("b") if name in ("adc", "sbb") else 0
-            result = _add(cpu, get(0), get(1), name not in ("add", "adc"), carry)
+            result = cpu.add_with_flags(get(0), get(1), name not in ("add", "adc"), carry)
         case "inc" | "dec", 1:
-            result = _add(cpu, get(0), constant(1, width), name == "dec")
+            result = cpu.add_with_flags(get(0), constant(1, width), name == "dec")
             cpu.flags = {flag: value for flag, value in cpu.flags.items() if flag != "carry"}
         case "neg", 1:
-            result = _add(cpu, constant(0, width), get(0), subtract=True)
+            result = cpu.add_with_flags(constant(0, width), get(0), subtract=True)
         case "and" | "test" | "or" | "xor", 2:
             operation = {"or": logic.bit_or, "xor": logic.bit_xor}.get(name, logic.bit_and)
             result = operation(get(0), get(1))
-            cpu.flags = _logic_flags(cpu, result)
+            cpu.set_logic_flags(result)
         case "andn", 3:
             result = logic.bit_and(invert(get(1)), get(2))
-            cpu.flags = _logic_flags(cpu, result)
+            cpu.set_logic_flags(result)
         case "not", 1:
             result = invert(get(0))
-        case "bswap", 1:
+        case "bswap", 1 if width > 16:
             result = swap_bytes(get(0))
         case "imul", 2 | 3:
             result, cpu.flags = logic.mul(get(-2), get(-1)), {}
         case "shl" | "shr" | "sar" | "rol" | "ror", 2:
             result = _shift(cpu, name, get(0), get(1))
-            flags = _logic_flags(cpu, result)
+            cpu.set_logic_flags(result)
             sets_flags = name[0] == "s" and operands[1].is_immediate and any(get(1)[:5])
-            cpu.flags = {flag: flags[flag] for flag in ("zero", "sign") if sets_flags}
+            cpu.flags = {flag: cpu.flags[flag] for flag in ("zero", "sign") if sets_flags}
         case "rorx" | "shlx" | "shrx" | "sarx", 3:
             result = _shift(cpu, name[:3], get(1), get(2))
         case _, 2 if name.startswith("cmov"):

@@ -30,9 +30,9 @@ _HANDLERS: list[tuple[re.Pattern[str], _Handler]] = []
 class Call:
     """The values of one instruction's sources."""
 
-    def __init__(self, cpu: Cpu, width: int, sources: Sequence[Operand]) -> None:
+    def __init__(self, cpu: Cpu, width: int, sources: Sequence[Operand], align: int) -> None:
         self.cpu, self.logic, self.width = cpu, cpu.logic, width
-        self.values = [cpu.get(source, 8 if source.is_immediate else width) for source in sources]
+        self.values = [cpu.get(x, 8 if x.is_immediate else width, align) for x in sources]
         self.has_immediate = sources[-1].is_immediate
 
     @property
@@ -230,6 +230,14 @@ def _matches(stem: str) -> list[tuple[re.Match[str], _Handler]]:
     return [(found, handler) for form, handler in _HANDLERS if (found := form.fullmatch(stem))]
 
 
+def _alignment(stem: str, legacy: bool, width: int) -> int:
+    """What an access of that width needs. Legacy SSE wants whole vectors aligned, unless it says
+    otherwise; AVX never does, unless it says so."""
+    if stem.startswith(("movdqa", "movap")):
+        return width // 8
+    return 16 if legacy and width == 128 and not stem.startswith(("movdqu", "movup")) else 1
+
+
 def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
     legacy, stem = name[0] not in "vk", name.removeprefix("v")
     target, *sources = operands
@@ -241,13 +249,17 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
         raise cpu.refuse("an unknown instruction")
 
     ((found, handler),) = known
-    result = handler(Call(cpu, target.width, sources), *found.groups())
+    accessed = next((operand.width for operand in operands if operand.is_memory), 0)
+    align = _alignment(stem, legacy, accessed)
+    result = handler(Call(cpu, target.width, sources, align), *found.groups())
     if target.mask:
         size = found.groupdict().get("size")
         if not size:
             raise cpu.refuse("a mask on this instruction")
         element = _ELEMENT.get(size) or int(size)
         old = (0,) * target.width if target.zeroing else cpu.get(target)
-        mask = cpu.registers[target.mask]
+        mask = cpu.registers[target.mask][: target.width // element]
+        if accessed:
+            cpu.number(mask, "the mask of an access")  # it decides which bytes are touched
         result = join(map(cpu.logic.select, mask, split(result, element), split(old, element)))
-    cpu.put(target, result, keep_upper=legacy and target.is_vector)
+    cpu.put(target, result, legacy and target.is_vector, align)

@@ -1,0 +1,75 @@
+"""A kernel's code in each form that a proof can read."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from gemel_dv.base.workspace import ROOT
+from gemel_formal.engine.aarch64 import interpreter as aarch64
+from gemel_formal.engine.bits import Logic
+from gemel_formal.engine.llvm import interpreter as llvm
+from gemel_formal.engine.machine import Machine
+from gemel_formal.engine.program import Program
+from gemel_formal.engine.x86 import interpreter as x86
+from gemel_formal.kernels import compilers
+from gemel_formal.kernels.compilers import OPTIMISE
+from gemel_formal.kernels.table import Kernel
+from gemel_formal.planted import Bug
+
+LIBRARY = ROOT / "build/sw/libgemel.so"
+
+
+@dataclass(frozen=True)
+class Code:
+    description: str
+    machine: Callable[[Logic, bool], Machine]
+
+
+def llvm_ir(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
+    root = compilers.source_tree(bug, folder)
+    # To vectorise the reference's loops, clang compares pointers, which induction cannot follow.
+    flags = ["-fno-vectorize"] if kernel.backend == "REF" else []
+    sources = [root / kernel.source]
+    module, description = compilers.linked_ir(kernel.target, root, sources, folder, flags)
+    return Code(description, partial(llvm.Interpreter, module))
+
+
+def _arguments(kernel: Kernel, bug: Bug | None, folder: Path) -> list[str | Path]:
+    root = compilers.source_tree(bug, folder)
+    return ["-fPIC", *compilers.options(root), root / kernel.source]
+
+
+def machine_code(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
+    """From the x86-64 library that was built here."""
+    library, flags = LIBRARY, _library_flags(kernel)
+    if bug:
+        library, flags = folder / "kernel.so", OPTIMISE
+        compilers.run("cc", "-shared", "-o", library, *_arguments(kernel, bug, folder))
+    program = Program(library)
+    return Code(f"x86, {program.compiler} {flags}", partial(x86.Interpreter, program))
+
+
+def _library_flags(kernel: Kernel) -> str:
+    """The flags that shape the code, from the build's own record."""
+    commands = (LIBRARY.parent / "compile_commands.json").read_text().splitlines()
+    line = next(line for line in commands if '"command"' in line and kernel.source in line)
+    return " ".join(re.findall(r"(?<= )-(?:O|m)\S*", line))
+
+
+def _aarch64_code(folder: Path, *inputs: str | Path) -> Code:
+    library = folder / "kernel.so"
+    compilers.run(compilers.aarch64_tool("gcc"), "-shared", "-nostdlib", "-o", library, *inputs)
+    program = Program(library, compilers.aarch64_tool("objdump"))
+    return Code(f"A64, {program.compiler} {OPTIMISE}", partial(aarch64.Interpreter, program))
+
+
+def aarch64_gcc(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
+    return _aarch64_code(folder, *_arguments(kernel, bug, folder))
+
+
+def aarch64_clang(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
+    arguments = [*compilers.OWN_HEADERS, *_arguments(kernel, bug, folder)]
+    compilers.clang("aarch64", "-c", "-o", folder / "kernel.o", *arguments)
+    return _aarch64_code(folder, folder / "kernel.o")

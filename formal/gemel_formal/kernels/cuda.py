@@ -1,0 +1,137 @@
+"""The sliced CUDA kernels, from nvcc's PTX, a thread at a time.
+
+Threads share no memory, so the grid is right if each thread turns its own blocks into the right
+ones, and touches no others.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from gemel_formal.engine.bits import Bits, constant, join, split, swap_bytes
+from gemel_formal.engine.circuit import LANE
+from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.machine import Fault, refuting_faults
+from gemel_formal.engine.ptx import Entry, Thread, read_entries
+from gemel_formal.engine.public import PublicLogic, Sum
+from gemel_formal.kernels import compilers
+from gemel_formal.kernels.run import distinct_circuits, for_lanes
+from gemel_formal.kernels.table import SCHEDULE_BITS
+from gemel_formal.planted import Bug
+from gemel_formal.primitives import Primitives
+from gemel_formal.proof import Proof, Tier
+
+ARCHITECTURE = "sm_90"
+OPERATIONS = ("ECB encryption", "ECB decryption", "CTR")  # in the order of enum gpu_operation
+THREAD_BLOCKS = {"byteslice": 4, "bitslice": 32}
+WARP = 32
+_BUG = Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A thread, and how far the task's end is from its first block."""
+
+    group: int
+    group_size: int
+    thread: int
+    blocks_left: int
+    in_place: bool = False
+
+    def first_block(self, thread_blocks: int) -> int:
+        warp, lane = divmod(self.group * self.group_size + self.thread, WARP)
+        return warp * WARP * thread_blocks + lane
+
+
+def _places(thread_blocks: int) -> Iterator[Place]:
+    """Every size of share, at threads from the first to the last that a grid can have."""
+    threads = [(0, 128, 0), (3, 32, 31), (0x12345, 256, 77), (2**31 - 2, 512, 511)]
+    for count in range(thread_blocks + 1):
+        least, most = max(WARP * (count - 1) + 1, 0), WARP * count
+        yield Place(*threads[count % len(threads)], least if count % 2 else most)
+    yield Place(*threads[-1], -1)
+    yield Place(*threads[0], 1 << 40, in_place=True)
+
+
+def _expanded(method: str, schedule: Bits) -> Bits:
+    """What the host's expand_keys() passes."""
+    if method == "bitslice":
+        return join((bit,) * 32 for bit in schedule)
+    return join(byte * 4 for byte in split(schedule, 8))
+
+
+def _run_thread(
+    thread: Thread,
+    function: str,
+    place: Place,
+    first: int,
+    keys: Bits,
+    blocks: list[Bits],
+    counter: Bits,
+) -> list[Bits]:
+    """Between a thread's blocks lie those of the rest of its warp."""
+    others = thread.logic.unknown(64 * (WARP - 1))
+    content = join(block + others for block in blocks)[: -len(others)]
+    source = target = thread.allocate(content, writable=place.in_place, align=8)
+    if not place.in_place:
+        blank = join(thread.logic.unknown(64) + others for _ in blocks)[: len(content)]
+        thread.may_alias(target := thread.allocate(blank, align=8), source)
+    work = (source - 8 * first, target - 8 * first, first + place.blocks_left)
+    thread.call(function, join(constant(number, 64) for number in work) + counter, keys)
+    rows = split(thread.read(target, len(content)), 64 * WARP)
+    if any(row[64:] != others for row in rows[:-1]):
+        raise Fault("a thread writes to another's blocks")
+    return [row[:64] for row in rows]
+
+
+def _claim(entries: Mapping[str, Entry], method: str, operation: int) -> Claim:
+    logic, size = PublicLogic(), THREAD_BLOCKS[method]
+    (function,) = (name for name in entries if f"gpu_operation{operation}E" in name)
+    schedule, block, spec = logic.inputs(SCHEDULE_BITS), logic.inputs(64, LANE), Primitives(logic)
+    inputs, keys = {"schedule": schedule, "block": block}, _expanded(method, schedule)
+    if OPERATIONS[operation] == "CTR":
+        inputs["counter"] = logic.inputs(64, LANE)
+        expected = logic.bit_xor(block, spec.hight(schedule, swap_bytes(inputs["counter"]), False))
+    else:
+        expected = spec.hight(schedule, block, decrypt=operation == 1)
+
+    results = set()
+    for number, place in enumerate(_places(size)):
+        first, counter = place.first_block(size), Sum.named(f"counter {number}")
+        # Each block's counter is a free input of its lane, once the code has added up exactly that.
+        for j, bits in enumerate(for_lanes(inputs.get("counter", ()), size)):
+            if bits:
+                logic.define(counter + Sum(first + WARP * j), bits)
+        special = {"%ctaid.x": place.group, "%ntid.x": place.group_size, "%tid.x": place.thread}
+        blocks = for_lanes(block, len(range(0, place.blocks_left, WARP)[:size]))
+        thread = Thread(entries, logic, special)
+        # A short share is filled up with zero blocks, which are cheaper to follow as one more lane.
+        thread.zero = for_lanes(block, size + 1)[-1]
+        written = _run_thread(
+            thread, function, place, first, keys, blocks, logic.encode(counter, 64)
+        )
+        results.update(distinct_circuits(written))
+    return Claim(logic, inputs, expected, 8, sorted(results), spec.cuts)
+
+
+def _prove(method: str, operation: int, bug: Bug | None, folder: Path) -> str:
+    root, output = compilers.source_tree(bug, folder), folder / "kernel.ptx"
+    options = ["-ptx", "-O3", f"-arch={ARCHITECTURE}", *compilers.includes(root)]
+    compilers.run(compilers.nvcc(), *options, "-o", output, root / f"cuda/{method}.cu")
+    text = output.read_text()
+    with refuting_faults(folder):
+        verdict = prove(_claim(read_entries(text), method, operation), folder)
+    return f"PTX, nvcc {re.findall(r'release ([0-9.]+)', text)[0]} {ARCHITECTURE}: {verdict}"
+
+
+def proofs(sources: list[Path]) -> Iterator[Proof]:
+    inputs = [*sources, compilers.SW / "cuda", *compilers.installed(compilers.nvcc)]
+    for method in THREAD_BLOCKS:
+        for operation, name in enumerate(OPERATIONS):
+            run = partial(_prove, method, operation, None)
+            property_ = f"a thread does {name}, in constant time"
+            yield Proof("kernel", property_, f"{method}.cu (PTX)", run, inputs, Tier.ALL)
+    run = partial(_prove, "byteslice", 0, _BUG)
+    yield Proof("kernel", _BUG.name, "byteslice.cu (PTX)", run, inputs, Tier.ALL, planted=True)

@@ -1,0 +1,61 @@
+"""Proves that a kernel's code equals the specification."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gemel_formal.engine.bits import Logic
+from gemel_formal.engine.equivalence import METHODS, Claim, prove, prove_all
+from gemel_formal.engine.machine import refuting_faults
+from gemel_formal.engine.public import PublicLogic
+from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.kernels import every_count, run
+from gemel_formal.kernels.code import Code
+from gemel_formal.kernels.run import Case
+from gemel_formal.kernels.table import Kernel
+
+FEW_COUNTS = (1, 2, 3, 4)
+
+
+def claims(
+    kernel: Kernel, code: Code, cases: Iterable[Case], allow_tables: bool = False
+) -> Iterator[Claim]:
+    for case in cases:
+        claim = run.specify(kernel, case, Logic())
+        machine = code.machine(claim.logic, allow_tables)
+        claim.results = run.run(kernel, case, machine, *claim.inputs.values())
+        yield claim
+
+
+def _for_few_counts(kernel: Kernel, code: Code, case: Case, folder: Path, tables: bool) -> str:
+    placements = (False, True) if kernel.family == "HIGHT" else (False,)
+    cases = (replace(case, count=n, in_place=same) for n in FEW_COUNTS for same in placements)
+    with refuting_faults(folder):
+        return prove_all(claims(kernel, code, cases, tables), folder)
+
+
+def _for_every_count(kernel: Kernel, code: Code, case: Case, folder: Path, tables: bool) -> str:
+    claim = run.specify(kernel, case, logic := PublicLogic())
+    try:
+        machine = code.machine(logic, tables)
+        claim.results = every_count.run(kernel, case, machine, logic, *claim.inputs.values())
+        return prove(claim, folder)
+    except NotProved as error:
+        # An invariant also holds states that no call reaches, so only a real call can refute.
+        _for_few_counts(kernel, code, case, folder, tables)
+        raise NotProved(f"counts 1 to 4 are right, but induction fails: {error}") from None
+
+
+def equals_specification(
+    kernel: Kernel, code: Code, cases: Sequence[Case], folder: Path, tables: bool = False
+) -> str:
+    methods = (_for_every_count(kernel, code, case, folder, tables) for case in cases)
+    return f"{code.description}, every count: {max(methods, key=METHODS.index)}"
+
+
+def second_opinion(kernel: Kernel, code: Code, cases: Sequence[Case], folder: Path) -> str:
+    """Without induction, and with ABC in place of the normal form."""
+    with refuting_faults(folder):
+        if prove_all(claims(kernel, code, cases), folder, abc_only=True) != "ABC":
+            raise NotProved("the terms are identical, so ABC gave no opinion")
+    return f"{code.description}, count {cases[0].count}: ABC"

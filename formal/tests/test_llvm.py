@@ -1,0 +1,83 @@
+"""The LLVM interpreter must not be more forgiving than the language."""
+
+import pytest
+
+from gemel_formal.engine.bits import Logic, constant
+from gemel_formal.engine.circuit import MIXED
+from gemel_formal.engine.llvm.interpreter import Interpreter
+from gemel_formal.engine.llvm.syntax import Module
+from gemel_formal.engine.machine import Fault, Leak
+from gemel_formal.engine.verdicts import NotProved
+
+PRELUDE = """
+@table = constant [32 x i8] zeroinitializer, align 4
+define ptr @local() {
+  %1 = alloca i32, align 4
+  ret ptr %1
+}
+"""
+
+
+def call(*body):
+    """%0 points to 32 secret bytes at an odd address, and %2 is the first. %9 is the result."""
+    lines = "\n  ".join(["%2 = load i8, ptr %0, align 1", *body, "ret i8 %9"])
+    machine = Interpreter(Module(f"{PRELUDE}define i8 @f(ptr %0) {{\n  {lines}\n}}\n"), Logic())
+    return machine.call("f", machine.allocate(machine.logic.inputs(256)))
+
+
+INDEX = "%3 = getelementptr i8, ptr %0, i8 %2"
+COPY = "call void @llvm.memcpy.p0.p0.i64"
+
+
+@pytest.mark.parametrize(
+    ("body", "error", "message"),
+    [
+        (["%3 = load <4 x i32>, ptr %0, align 16"], Fault, "multiple of 16"),
+        (["store i16 0, ptr %0, align 2"], Fault, "multiple of 2"),
+        (["%3 = load i64, ptr @table, align 8"], Fault, "multiple of 8"),
+        (["%3 = alloca i64, align 4", "store i64 0, ptr %3, align 8"], Fault, "multiple of 8"),
+        ([f"{COPY}(ptr align 4 %0, ptr @table, i64 4, i1 false)"], Fault, "multiple of 4"),
+        (['call void @llvm.assume(i1 true) [ "align"(ptr %0, i64 8) ]'], Fault, "multiple of 8"),
+        ([INDEX, "call void @llvm.prefetch.p0(ptr %3, i32 0, i32 3, i32 1)"], Leak, "an address"),
+        ([INDEX, f"{COPY}(ptr %3, ptr %0, i64 0, i1 false)"], Leak, "an address"),
+        (
+            ["%3 = getelementptr i8, ptr %0, i64 1", f"{COPY}(ptr %3, ptr %0, i64 2, i1 false)"],
+            Fault,
+            "overlapping",
+        ),
+        (["%3 = getelementptr i8, ptr %0, i64 8192", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (["%3 = call ptr @local()", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (["store i8 0, ptr @table"], Fault, "read-only"),
+        (["%3 = udiv i8 1, 0"], Fault, "division"),
+        (["%3 = sdiv i8 -128, -1"], Fault, "division"),
+        (["call void @llvm.assume(i1 false)"], Fault, "assumption"),
+        (["%3 = extractelement <2 x i8> zeroinitializer, i32 2"], Fault, "past the end"),
+        (["%3 = load i8, ptr %0 seq_cst, align 1"], NotProved, "cannot read"),
+        (['call void asm sideeffect "nop", ""()'], NotProved, "inline assembly"),
+    ],
+)
+def test_the_interpreter_refuses(body, error, message):
+    with pytest.raises(error, match=message):
+        call(*body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ["%9 = shl i8 %2, 8"],
+        ["%9 = add nsw i8 127, 1"],
+        ["%9 = xor i8 undef, undef"],
+        [
+            "%3 = alloca i8",
+            "store i8 0, ptr %3",
+            "call void @llvm.lifetime.end.p0(i64 1, ptr %3)",
+            "%9 = load i8, ptr %3",
+        ],
+    ],
+)
+def test_an_undefined_value_is_no_particular_one(body):
+    assert min(call(*body)) >= MIXED
+
+
+def test_a_function_gives_its_result():
+    assert call("%3 = add nsw i8 126, 1", "%9 = lshr i8 %3, 1") == constant(63, 8)
