@@ -1,0 +1,187 @@
+"""HIGHT's modes and CMAC, under any key schedule and any cipher.
+
+A context stands for the register at the start of a segment, and the input since then.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from gemel_formal.engine.bits import Bits, constant
+from gemel_formal.kernels.table import SCHEDULE_BITS
+from gemel_formal.library.session import NULL, WRONG_TAG, Case, Members, Session
+from gemel_formal.primitives import Primitives
+from gemel_formal.spec.modes import SEGMENT_BITS, Cipher
+from gemel_formal.spec.strings import zeros
+
+STRUCT = "gemel_hight_ctx"
+MODES = list(SEGMENT_BITS)  # in the order of gemel_hight_mode
+SHORT = range(26)
+CHUNK = 1024  # the segments that the library gathers at a time
+# Around the widths of the kernels, and around the counts at which dispatch turns to them.
+SEGMENTS = (4, 15, 17, 33, 48, 49, 64, 65, 129)
+
+
+def _cipher(s: Session, schedule: Bits) -> Cipher:
+    return Cipher(s.logic, s.opaque.cipher(schedule, False), s.opaque.cipher(schedule, True))
+
+
+def _keyed(s: Session) -> tuple[int, Bits]:
+    key = s.secret("key", 16)
+    return s.buffer(key), Primitives(s.logic).hight_schedule(key)
+
+
+def _register(s: Session, last_byte: int | None) -> Bits:
+    """CTR branches on its counter's last byte, which is therefore given."""
+    register = s.secret("register", 8)
+    return register if last_byte is None else register[:56] + constant(last_byte, 8)
+
+
+def _settings(s: Session, mode: str, decrypt: bool, key: int, iv: Bits) -> tuple[int, ...]:
+    iv = () if mode == "ECB" else iv
+    return MODES.index(mode), int(decrypt), key, 16, s.buffer(iv), len(iv) // 8
+
+
+def _init(s: Session, address: int, mode: str, decrypt: bool, backend: str) -> None:
+    settings = _settings(s, mode, decrypt, s.buffer(zeros(128)), zeros(64))
+    s.call("gemel_hight_init", address, *settings, s.name(backend))
+
+
+def _members(
+    s: Session, mode: str, decrypt: bool, schedule: Bits, register: Bits, begun: Bits
+) -> Members:
+    if mode == "ECB":
+        return {"schedule": schedule}
+    cipher = _cipher(s, schedule)
+    chain = cipher.run(mode, decrypt, register, begun)[1]
+    pad = cipher.encrypt(register) if begun else ()
+    return {"schedule": schedule, "chain": chain, "pad": pad, "used": len(begun) // 8}
+
+
+def start(s: Session, mode: str, decrypt: bool, last_byte: int | None) -> None:
+    """From the key: _init, _final and the one-shot call."""
+    (key, schedule), iv, address = _keyed(s), _register(s, last_byte), s.blank(STRUCT)
+    settings = _settings(s, mode, decrypt, key, iv)
+    s.call("gemel_hight_init", address, *settings, NULL)
+    members = _members(s, mode, decrypt, schedule, iv, ())
+    s.context(STRUCT, _init, mode, decrypt, "").expect(address, members)
+    s.call("gemel_hight_final", address)
+    s.expect_wiped(address, STRUCT)
+    data, output = s.secret("data", 24), s.output(24)
+    s.call("gemel_hight", *settings, s.buffer(data), output, 24, NULL)
+    s.expect_at(output, _cipher(s, schedule).run(mode, decrypt, iv, data)[0])
+
+
+def update(
+    s: Session, mode: str, decrypt: bool, backend: str, last_byte: int | None, used: int, bits: int
+) -> None:
+    schedule, register = s.secret("schedule", SCHEDULE_BITS // 8), _register(s, last_byte)
+    begun, data = s.secret("begun", used), s.secret("data", (bits + 7) // 8)
+    cipher, length = _cipher(s, schedule), len(begun) + bits
+    whole = length - length % SEGMENT_BITS[mode]
+    rest = (begun + data)[whole:length]
+    output, following = cipher.run(mode, decrypt, register, begun + data, whole)
+    output += cipher.run(mode, decrypt, following, rest)[0]
+
+    context = s.context(STRUCT, _init, mode, decrypt, backend)
+    before = _members(s, mode, decrypt, schedule, register, begun)
+    after = _members(s, mode, decrypt, schedule, following, rest)
+    for in_place in (False, True):
+        address, source = context.holding(before), s.buffer(data, writable=in_place)
+        target = source if in_place else s.output(len(data) // 8)
+        if bits % 8 or (in_place and not used):
+            s.call("gemel_hight_update_bits", address, source, target, bits)
+        else:
+            s.call("gemel_hight_update", address, source, target, bits // 8)
+        s.expect_at(target, output[len(begun) :])
+        context.expect(address, after)
+
+
+def _last_bytes(mode: str) -> Iterable[int | None]:
+    return (0xFF, 0xFE, 0xFD, 0) if mode == "CTR" else (None,)
+
+
+def short_cases() -> Iterator[Case]:
+    for mode, segment in reversed(SEGMENT_BITS.items()):
+        step = {"ECB": 64, "CBC": 64, "CFB1": 1}.get(mode, 8)
+        lengths = SHORT if mode == "CFB1" else range(0, 8 * len(SHORT), step)
+        places = range(1 if step == segment else segment // 8)
+        for decrypt in (False, True):
+            for last_byte in _last_bytes(mode):
+                if decrypt and last_byte in (0, 0xFD, 0xFF):
+                    continue  # CTR's two directions are one
+                yield (start, mode, decrypt, last_byte)
+                for used in places:
+                    yield from ((update, mode, decrypt, "", last_byte, used, n) for n in lengths)
+        if mode == "CTR":
+            for last_byte in range(256):
+                yield from ((update, mode, False, "", last_byte, 0, 8 * n) for n in (1, 51))
+
+
+def long_cases(backends: Iterable[str]) -> Iterator[Case]:
+    """The paths that hand many blocks to a kernel at once, to just beyond a chunk."""
+    for backend in backends:
+        for decrypt in (False, True):
+            yield from ((update, "ECB", decrypt, backend, None, 0, 64 * n) for n in SEGMENTS)
+    for mode, segment in SEGMENT_BITS.items():
+        last_byte = 0xF3 if mode == "CTR" else None
+        parallel = mode != "OFB"
+        for count in (*SEGMENTS, CHUNK + 9) if parallel else SEGMENTS[:4]:
+            yield (update, mode, True, "", last_byte, 0, segment * count)
+        yield (update, mode, False, "", last_byte, 0, segment * 67)
+
+
+def _init_cmac(s: Session, address: int) -> None:
+    s.call("gemel_hight_cmac_init", address, s.buffer(zeros(128)), 16, NULL)
+
+
+def _cmac_members(s: Session, schedule: Bits, chain: Bits, last: Bits) -> Members:
+    return {
+        "schedule": schedule,
+        "chain": s.logic.bit_xor(chain, last + zeros(64 - len(last))),
+        "pad": _cipher(s, schedule).encrypt(zeros(64)),
+        "used": len(last) // 8,
+    }
+
+
+def cmac_update(s: Session, used: int, length: int) -> None:
+    """The bytes in use are already XORed into the chain, so they may as well have been zero."""
+    schedule, chain = s.secret("schedule", SCHEDULE_BITS // 8), s.secret("register", 8)
+    context, begun, data = s.context(STRUCT, _init_cmac), zeros(8 * used), s.secret("data", length)
+    address = context.holding(_cmac_members(s, schedule, chain, begun))
+    s.call("gemel_hight_cmac_update", address, s.buffer(data), length)
+    cipher = _cipher(s, schedule)
+    context.expect(address, _cmac_members(s, schedule, *cipher.cmac_absorb(chain, begun + data)))
+    tag_length = 8 - length % 8
+    s.call("gemel_hight_cmac_final", address, tag := s.output(tag_length), tag_length)
+    s.expect_at(tag, cipher.cmac(begun + data, chain)[: 8 * tag_length])
+    s.expect_wiped(address, STRUCT)
+
+
+def cmac_from_key(s: Session, length: int, tag_length: int) -> None:
+    (key, schedule), data = _keyed(s), s.secret("data", length)
+    s.call("gemel_hight_cmac_init", address := s.blank(STRUCT), key, 16, NULL)
+    s.context(STRUCT, _init_cmac).expect(address, _cmac_members(s, schedule, zeros(64), ()))
+    expected = _cipher(s, schedule).cmac(data)[: 8 * tag_length]
+    message = (key, 16, s.buffer(data), length)
+    s.call("gemel_hight_cmac", *message, tag := s.output(tag_length), tag_length, NULL)
+    s.expect_at(tag, expected)
+    offered = s.secret("tag", tag_length)
+    status = s.machine.call(
+        "gemel_hight_cmac_verify", *message, s.buffer(offered), tag_length, NULL
+    )
+    s.expect(status, _verdict(s, offered, expected))
+
+
+def _verdict(s: Session, tag: Bits, expected: Bits) -> Bits:
+    return s.logic.select(s.logic.equal(tag, expected), zeros(32), constant(WRONG_TAG, 32))
+
+
+def verify(s: Session, length: int) -> None:
+    tag, expected = s.secret("tag", length), s.secret("expected", length)
+    status = s.machine.call("gemel_verify", s.buffer(tag), s.buffer(expected), length)
+    s.expect(status, _verdict(s, tag, expected))
+
+
+def cmac_cases() -> Iterator[Case]:
+    yield from ((cmac_update, used, length) for used in range(9) for length in SHORT)
+    yield from ((cmac_from_key, length, 8 - length % 8) for length in range(10))
+    yield from ((verify, length) for length in (1, 2, 16, 33, 64))

@@ -1,0 +1,130 @@
+"""The proofs of the library above its kernels, and the bugs that they must reject."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from gemel_formal.kernels import proofs as kernel_proofs
+from gemel_formal.kernels.table import kernels
+from gemel_formal.library import batches, hight, keyed, lsh, sponge
+from gemel_formal.library.build import build
+from gemel_formal.library.session import Case, prove_cases
+from gemel_formal.planted import Bug
+from gemel_formal.proof import Proof, Tier
+
+MAIN, SMALL = "x86-64", "armv6-small"
+# Between them, these reach the code that GEMEL_SMALL changes.
+ALSO_SMALL = ("LSH-256", "sponges of rate 72", "HIGHT's modes, long updates", "_many calls")
+
+_LSH = ("src/lsh.c", "src/saved_state.c")
+_SPONGE = ("src/sponge.c", "src/sha3.c", "src/saved_state.c", "ref/keccak_ref.c")
+_HIGHT = ("src/hight_modes.c", "ref/hight_ref.c")
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    files: Sequence[str]
+    cases: Callable[[], Iterable[Case]]
+    tier: Tier = Tier.DEFAULT
+
+
+def _backends(target: str, hight_too: bool) -> list[str]:
+    rows = (row for row in kernels(target) if hight_too or row.family != "HIGHT")
+    return sorted({row.backend.lower().replace("_", "-") for row in rows})
+
+
+def _hashes(target: str, exhaustive: bool) -> Iterator[Subject]:
+    """The subjects that have both usual bounds and wider ones."""
+    for word in (32, 64):
+        yield Subject(f"LSH-{8 * word}", _LSH, partial(lsh.cases, word, exhaustive))
+    for rate in (72, 104, 136, 144, 168):
+        cases = partial(sponge.standard_cases, rate, exhaustive)
+        yield Subject(f"sponges of rate {rate}", _SPONGE, cases)
+    cases = partial(batches.cases, _backends(target, hight_too=False), exhaustive)
+    yield Subject("_many calls", ("src/batch.c", "src/lsh.c", *_SPONGE), cases)
+
+
+def _subjects(target: str) -> Iterator[Subject]:
+    yield from _hashes(target, exhaustive=False)
+    yield Subject("unusual sponges, and Keccak-p", _SPONGE, sponge.unusual_cases)
+    yield Subject("cSHAKE and KMAC", _SPONGE, keyed.sp800_185_cases)
+    yield Subject("HMAC", ("src/hmac.c", "src/lsh.c", *_SPONGE), keyed.hmac_cases)
+    yield Subject("HIGHT's modes, short updates", _HIGHT, hight.short_cases)
+    cases = partial(hight.long_cases, _backends(target, hight_too=True))
+    yield Subject("HIGHT's modes, long updates", _HIGHT, cases)
+    yield Subject("CMAC", ("src/hight_cmac.c", *_HIGHT), hight.cmac_cases, Tier.QUICK)
+
+
+# Each with the subject that must reject it. `make test` runs the first.
+BUGS = [
+    (
+        "CMAC",
+        Bug(
+            "planted: tags are compared up to the first difference",
+            "base.c",
+            "i < length; i++)\n        difference",
+            "i < length && !difference; i++)\n        difference",
+        ),
+    ),
+    (
+        "LSH-256",
+        Bug(
+            "planted: padding is wrong after one word in 2^32",
+            "lsh.c",
+            "(0x80 >> partial_bits);",
+            "(0x80 >> partial_bits) ^ (filled == 4 && load_le(block, 4) == 0x5eed1e55);",
+        ),
+    ),
+    (
+        "HIGHT's modes, short updates",
+        Bug(
+            "planted: the counter's carry stops after 56 bits",
+            "hight_modes.c",
+            "load_be64(ctx->chain) + 1",
+            "(load_be64(ctx->chain) + 1) << 8 >> 8 | (uint64_t)ctx->chain[0] << 56",
+        ),
+    ),
+    (
+        "unusual sponges, and Keccak-p",
+        Bug(
+            "planted: squeezing overruns by a byte",
+            "sponge.c",
+            "position, taken);",
+            "position, taken + 1);",
+        ),
+    ),
+    (
+        "_many calls",
+        Bug(
+            "planted: a lane repeats its blocks",
+            "batch.c",
+            "lane->next += count * batch->block_bytes;",
+            "lane->next += batch->block_bytes;",
+        ),
+    ),
+]
+
+
+def _prove(subject: Subject, target: str, bug: Bug | None, folder: Path) -> str:
+    return prove_cases(build(target, subject.files, bug, folder), subject.cases(), folder)
+
+
+def _proof(subject: Subject, target: str, property_: str, tier: Tier, bug: Bug | None) -> Proof:
+    inputs = kernel_proofs.sources()
+    prove = partial(_prove, subject, target, bug)
+    return Proof("library", property_, f"{subject.name} ({target})", prove, inputs, tier, bool(bug))
+
+
+def proofs() -> Iterator[Proof]:
+    usual = "follows its standard, in constant time"
+    subjects = {subject.name: subject for subject in _subjects(MAIN)}
+    yield from (_proof(subject, MAIN, usual, subject.tier, None) for subject in subjects.values())
+    for subject in _hashes(MAIN, exhaustive=True):
+        yield _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL, None)
+    for subject in _subjects(SMALL):
+        if subject.name in ALSO_SMALL:
+            yield _proof(subject, SMALL, usual, Tier.ALL, None)
+    for i, (name, bug) in enumerate(BUGS):
+        yield _proof(subjects[name], MAIN, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug)

@@ -1,0 +1,136 @@
+"""The primitives as uninterpreted functions, and kernels that apply them as kernel.h promises.
+
+A stand-in also checks what kernel.h asks of its caller, since the kernel proofs assume that.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
+from gemel_formal.engine.bits import (
+    Bits,
+    constant,
+    flatten,
+    from_bytes,
+    is_constant,
+    join,
+    split,
+    to_int,
+)
+from gemel_formal.engine.functions import Uninterpreted
+from gemel_formal.engine.llvm.interpreter import Interpreter
+from gemel_formal.kernels.table import SCHEDULE_BITS, Kernel
+from gemel_formal.spec import keccak
+from gemel_formal.spec.lsh import LSH
+from gemel_formal.spec.word import Integer, to_bytes
+
+
+@cache
+def _true_compression(chain: Bits, block: Bits) -> Bits:
+    width = len(chain) // 16
+    words = [Integer(to_int(word), width) for word in split(chain + block, width)]
+    return from_bytes(to_bytes(LSH[width].trace(words[:16], words[16:])[-1]))
+
+
+class Opaque:
+    """What the library's kernels and the specification's constructions both call."""
+
+    def __init__(self, functions: Uninterpreted) -> None:
+        self.functions, self.logic = functions, functions.logic
+
+    def compress(self, chain: Bits, block: Bits) -> Bits:
+        if is_constant(chain) and is_constant(block):
+            return _true_compression(chain, block)  # the library has a table of initial values
+        return self.functions.apply("lsh", chain + block, len(chain))
+
+    def permute(self, state: Bits, rounds: int) -> Bits:
+        width = len(state) // 25
+        full = keccak.full_rounds(width)
+        # The library makes the rounds before Keccak-f's first from single ones, so both are real.
+        for index in [full - 1] if rounds == 1 else range(full - rounds, 0):
+            lanes = self.logic.words(state, width)
+            state = flatten(keccak.round_(lanes, keccak.round_constant(index, width)))
+        if rounds <= 1:
+            return state
+        return self.functions.apply(("keccak", min(rounds, full)), state, len(state))
+
+    def cipher(self, schedule: Bits, decrypt: bool) -> Callable[[Bits], Bits]:
+        # Hashing the schedule once, and not for each block, makes long messages affordable.
+        key = self.functions.apply("schedule", schedule, 1)
+        return lambda block: self.functions.apply(("hight", key, decrypt), block, 64)
+
+
+class StandIns:
+    def __init__(self, machine: Interpreter, opaque: Opaque, kernels: Iterable[Kernel]) -> None:
+        self.machine, self.opaque = machine, opaque
+        for kernel in kernels:
+            if kernel.family == "HIGHT":
+                for decrypt in (False, True):
+                    machine.externals[kernel.entry(decrypt)] = partial(self._hight, kernel, decrypt)
+            else:
+                run = self._lsh if kernel.family == "LSH" else self._keccak
+                machine.externals[kernel.entry()] = partial(run, kernel)
+        # A CPU with every feature, and no GEMEL_BACKEND. Narrower back ends are asked for by name.
+        machine.externals["gemel_cpu_features"] = lambda: constant(-1, 32)
+        machine.externals["getenv"] = lambda _: constant(0, machine.pointer_width)
+
+    def _within(self, bits: Bits, role: str, least: int, most: int = 1 << 64) -> int:
+        value = self.machine.number(bits, role)
+        if not least <= value <= most:
+            raise self.machine.fault(f"a kernel is given {value} as {role}")
+        return value
+
+    def _apart(self, first: int, first_bits: int, second: int, second_bits: int) -> None:
+        if max(first, second) < min(first + first_bits // 8, second + second_bits // 8):
+            raise self.machine.fault("a kernel is given buffers that overlap")
+
+    def _lsh(self, kernel: Kernel, state: Bits, blocks: Bits, count: Bits) -> Bits:
+        return self._absorb(kernel, self.opaque.compress, 32, state, blocks, count)
+
+    def _keccak(
+        self, kernel: Kernel, state: Bits, blocks: Bits, count: Bits, rate: Bits, rounds: Bits
+    ) -> Bits:
+        last = self._within(rounds, "its rounds", 1, keccak.full_rounds(kernel.word_width))
+
+        def step(lanes: Bits, block: Bits) -> Bits:
+            added = self.machine.logic.bit_xor(lanes[: len(block)], block) + lanes[len(block) :]
+            return self.opaque.permute(added, last)
+
+        return self._absorb(
+            kernel, step, self._within(rate, "its rate", 0, 24), state, blocks, count
+        )
+
+    def _absorb(
+        self,
+        kernel: Kernel,
+        step: Callable[[Bits, Bits], Bits],
+        block_words: int,
+        state: Bits,
+        blocks: Bits,
+        count: Bits,
+    ) -> Bits:
+        machine, width, pointer = self.machine, kernel.word_width, self.machine.pointer_width
+        passes, size = self._within(count, "its count", 1), block_words * width
+        address = machine.resolve(state)
+        before = machine.read(address, kernel.lanes * kernel.state_bits)
+        after = []
+        pointers = split(machine.load(blocks, kernel.lanes * pointer, align=pointer // 8), pointer)
+        for lane, source in zip(kernel.separate(before), map(machine.resolve, pointers)):
+            data = machine.read(source, passes * size)
+            self._apart(address, len(before), source, len(data))
+            for i in range(passes):
+                lane = step(lane, data[i * size : (i + 1) * size])
+            after.append(lane)
+        machine.write(address, kernel.interleave(after))
+        return ()
+
+    def _hight(
+        self, kernel: Kernel, decrypt: bool, schedule: Bits, source: Bits, target: Bits, count: Bits
+    ) -> Bits:
+        machine, size = self.machine, 64 * kernel.lanes * self._within(count, "its count", 1)
+        keys, origin, to = map(machine.resolve, (schedule, source, target))
+        self._apart(keys, SCHEDULE_BITS, to, size)
+        if origin != to:
+            self._apart(origin, size, to, size)
+        cipher = self.opaque.cipher(machine.read(keys, SCHEDULE_BITS), decrypt)
+        machine.write(to, join(map(cipher, split(machine.read(origin, size), 64))))
+        return ()
