@@ -67,6 +67,7 @@ def test_the_interpreter_refuses(body, error, message):
         ["%9 = shl i8 %2, 8"],
         ["%9 = add nsw i8 127, 1"],
         ["%9 = xor i8 undef, undef"],
+        ["%9 = call i8 @llvm.ctlz.i8(i8 0, i1 true)"],
         [
             "%3 = alloca i8",
             "store i8 0, ptr %3",
@@ -81,3 +82,4 @@ def test_an_undefined_value_is_no_particular_one(body):
 
 def test_a_function_gives_its_result():
     assert call("%3 = add nsw i8 126, 1", "%9 = lshr i8 %3, 1") == constant(63, 8)
+    assert call("%9 = call i8 @llvm.ctlz.i8(i8 5, i1 true)") == constant(5, 8)

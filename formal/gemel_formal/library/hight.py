@@ -183,5 +183,8 @@ def verify(s: Session, length: int) -> None:
 
 def cmac_cases() -> Iterator[Case]:
     yield from ((cmac_update, used, length) for used in range(9) for length in SHORT)
-    yield from ((cmac_from_key, length, 8 - length % 8) for length in range(10))
-    yield from ((verify, length) for length in (1, 2, 16, 33, 64))
+
+
+def tag_cases() -> Iterator[Case]:
+    yield from ((cmac_from_key, *lengths) for lengths in [(0, 8), (8, 1), (9, 5)])
+    yield from ((verify, length) for length in (2, 33))

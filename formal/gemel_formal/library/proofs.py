@@ -20,6 +20,7 @@ ALSO_SMALL = ("LSH-256", "sponges of rate 72", "HIGHT's modes, long updates", "_
 _LSH = ("src/lsh.c", "src/saved_state.c")
 _SPONGE = ("src/sponge.c", "src/sha3.c", "src/saved_state.c", "ref/keccak_ref.c")
 _HIGHT = ("src/hight_modes.c", "ref/hight_ref.c")
+_CMAC = ("src/hight_cmac.c", *_HIGHT)
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,14 @@ def _subjects(target: str) -> Iterator[Subject]:
     yield Subject("HIGHT's modes, short updates", _HIGHT, hight.short_cases)
     cases = partial(hight.long_cases, _backends(target, hight_too=True))
     yield Subject("HIGHT's modes, long updates", _HIGHT, cases)
-    yield Subject("CMAC", ("src/hight_cmac.c", *_HIGHT), hight.cmac_cases, Tier.QUICK)
+    yield Subject("CMAC", _CMAC, hight.cmac_cases, Tier.QUICK)
+    yield Subject("CMAC's key, and verification", _CMAC, hight.tag_cases)
 
 
 # Each with the subject that must reject it. `make test` runs the first.
 BUGS = [
     (
-        "CMAC",
+        "CMAC's key, and verification",
         Bug(
             "planted: tags are compared up to the first difference",
             "base.c",

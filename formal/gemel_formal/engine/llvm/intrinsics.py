@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from gemel_formal.engine import simd
-from gemel_formal.engine.bits import Bits, join, resize, rotl, shl, shr, split, swap_bytes
+from gemel_formal.engine.bits import Bits, constant, join, resize, rotl, shl, shr, split, swap_bytes
 from gemel_formal.engine.machine import Machine
 
 
@@ -58,6 +58,9 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
         case ["umul", "with", "overflow"]:
             product = logic.mul(resize(a, 2 * width), resize(b, 2 * width))
             return resize((*product[:width], logic.any(product[width:])), 2 * width)
+        case ["ctlz"] if len(a) == width:
+            used = machine.number(a, "a count of leading zeros").bit_length()
+            return logic.unknown(width) if b == (1,) and not used else constant(width - used, width)
         case ["bswap"]:
             return each(swap_bytes)
         case ["bitreverse"]:
