@@ -55,6 +55,7 @@ class Thread(Machine):
         self._registers = {name: constant(value, 32) for name, value in place.items()}
         # What a move of 64 zero bits gives. Free inputs here cover zero too, and so are safe.
         self.zero = constant(0, 64)
+        self.touched: set[int] = set()  # the bytes of global memory that it has read or written
 
     def _enter(self, function: str, arguments: tuple[int | Bits, ...]) -> None:
         self._entry = self._entries[function]
@@ -90,9 +91,12 @@ class Thread(Machine):
             raise self.refuse(f"a read of {operand}, which is unset or too narrow")
         return bits if len(bits) == width else bits[:width]
 
-    def _address(self, operand: str) -> tuple[Bits, int]:
+    def _address(self, space: str, operand: str, size: int) -> int:
         base, _, offset = operand[1:-1].partition("+")
-        return self._get(base, 64), int(offset or 0)
+        address = self.resolve(self._get(base, 64), size, int(offset or 0))
+        if space == "global":
+            self.touched.update(range(address, address + size))
+        return address
 
     def _execute(self, instruction: Instruction) -> None:
         *name, type_ = instruction.name
@@ -102,12 +106,12 @@ class Thread(Machine):
         width = int(type_[1:])
         match name:
             case ["st", "global"]:
-                base, offset = self._address(target)
-                self.store(base, self._get(sources[0], width), offset, width // 8)
-            case ["ld", "global" | "param"] if type_[0] != "s":
-                base, offset = self._address(sources[0])
-                # A wider register gets zeros on top.
-                self._registers[target] = resize(self.load(base, width, offset, width // 8), 64)
+                self.write(
+                    self._address("global", target, width // 8), self._get(sources[0], width)
+                )
+            case ["ld", "global" | "param" as space] if type_[0] != "s":
+                bits = self.read(self._address(space, sources[0], width // 8), width)
+                self._registers[target] = resize(bits, 64)  # a wider register gets zeros on top
             case _:
                 self._registers[target] = self._compute(name, type_, sources)
 

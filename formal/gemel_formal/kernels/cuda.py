@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gemel_formal.engine.bits import Bits, constant, join, split, swap_bytes
+from gemel_formal.engine.bits import Bits, constant, join, resize, split, swap_bytes
 from gemel_formal.engine.circuit import LANE
 from gemel_formal.engine.equivalence import Claim, prove
 from gemel_formal.engine.machine import Fault, refuting_faults
@@ -27,6 +27,7 @@ ARCHITECTURE = "sm_90"
 OPERATIONS = ("ECB encryption", "ECB decryption", "CTR")  # in the order of enum gpu_operation
 THREAD_BLOCKS = {"byteslice": 4, "bitslice": 32}
 WARP = 32
+ROW_BYTES = 8 * WARP
 _BUG = Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
 
 
@@ -72,18 +73,16 @@ def _run_thread(
     counter: Bits,
 ) -> list[Bits]:
     """Between a thread's blocks lie those of the rest of its warp."""
-    others = thread.logic.unknown(64 * (WARP - 1))
-    content = join(block + others for block in blocks)[: -len(others)]
+    content = join(resize(block, 8 * ROW_BYTES) for block in blocks)
     source = target = thread.allocate(content, writable=place.in_place, align=8)
     if not place.in_place:
-        blank = join(thread.logic.unknown(64) + others for _ in blocks)[: len(content)]
-        thread.may_alias(target := thread.allocate(blank, align=8), source)
+        thread.may_alias(target := thread.reserve(len(content) // 8, align=8), source)
     work = (source - 8 * first, target - 8 * first, first + place.blocks_left)
     thread.call(function, join(constant(number, 64) for number in work) + counter, keys)
-    rows = split(thread.read(target, len(content)), 64 * WARP)
-    if any(row[64:] != others for row in rows[:-1]):
-        raise Fault("a thread writes to another's blocks")
-    return [row[:64] for row in rows]
+    rows = range(0, len(content) // 8, ROW_BYTES)
+    if thread.touched - {x + row + i for x in (source, target) for row in rows for i in range(8)}:
+        raise Fault("a thread touches another's blocks")
+    return [thread.read(target + row, 64) for row in rows]
 
 
 def _claim(entries: Mapping[str, Entry], method: str, operation: int) -> Claim:

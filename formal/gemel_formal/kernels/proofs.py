@@ -138,12 +138,12 @@ def _usual_cases(kernel: Kernel) -> list[Case]:
     if kernel.family == "LSH":
         return [Case()]
     rounds = full_rounds(kernel.word_width)
-    return [Case(rate_words=17, rounds=rounds), Case(rate_words=21, rounds=1)]
+    return [Case(rate_words=17, rounds=rounds), Case(rate_words=21, rounds=3)]
 
 
 def _other_keccak_cases() -> list[Case]:
     rates = [Case(rate_words=words, rounds=1) for words in range(25)]
-    return rates + [Case(rounds=rounds) for rounds in (2, 3, 4, 12)]
+    return rates + [Case(rounds=rounds) for rounds in (2, 4, 5, 6, 7, 12)]
 
 
 def _prove(
