@@ -7,10 +7,16 @@ USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(ori
 $(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
 MAKEOVERRIDES :=
 
+# Make's own command line, a word a line.
+typed = tr '\0' '\n' </proc/$$PPID/cmdline
+
+# Under `make -C`, a relative path is still the user's. PWD is then where they stand.
+export GEMEL_CALLER := $(if $(USER_VARIABLES),$(if $(shell $(typed) | grep -E '^(-[a-zA-Z]*C|--dir)'),$(PWD)))
+
 ifneq ($(MAKELEVEL),0)
 # A parent project's make hands down all its own variables. Only those typed for us are judged.
 USER_VARIABLES := $(filter $(USER_VARIABLES), \
-  $(shell tr '\0' '\n' </proc/$$PPID/cmdline | sed -n 's/[:+?]*=.*//p'))
+  $(shell $(typed) | sed -n 's/[:+?]*=.*//p'))
 endif
 
 # Every target takes Gemel's general settings, and those of make and of the tools that it runs.
@@ -18,6 +24,9 @@ GENERAL := TOOLS JOBS CI GEMEL_TOOLS GEMEL_VECTORS GEMEL_BACKEND GEMEL_LIBRARY
 OF_MAKE := AR AS CC CPP CXX LD RM SHELL VPATH ARFLAGS ASFLAGS CFLAGS CPPFLAGS CXXFLAGS LDFLAGS LDLIBS \
   .SHELLFLAGS MAKE MAKEFLAGS GNUMAKEFLAGS
 OF_TOOLS := PATH HOME TMPDIR LANG LC_% LD_% CCACHE_% CMAKE_% CUDA% NVCC_% PIP_% UV_% PYTEST_% PYTHON%
+
+# Those that say how to read a user's design, and where its results go.
+USER_DESIGN := INCLUDE DEFINES PARAMS JUNIT JSON
 
 GOALS := $(or $(MAKECMDGOALS),all)
 taken_by = $(foreach goal,$(1),$(takes.$(goal)))

@@ -1,6 +1,10 @@
-## Golden-model examples
+## Examples
 
-.PHONY: example-cocotb example-dpi
+.PHONY: example-cocotb example-dpi test-examples
+
+test: test-examples
+test-examples: library $(call toolsets,hdl clang) ## check each example, and each with a planted bug
+	@$(RUN) pytest -q -n auto examples
 
 example-cocotb: library ## check a sample module against gemel.golden from cocotb
 	@$(RUN) env MAKEFLAGS=--silent python3 examples/cocotb/check_round.py examples/my_hight_round.sv build/example-cocotb

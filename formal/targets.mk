@@ -1,18 +1,22 @@
 ## Proofs (docs/proofs.md)
 
-.PHONY: formal prove-perm prove-step test-formal
+.PHONY: formal prove prove-perm prove-step test-formal
 
 takes.formal := ALL FILTER FRESH CLUSTER
 formal: library $(call toolsets,hdl formal clang) ## the proofs (ALL=1 FILTER=words FRESH=1)
 	@$(call command,formal:formal)
 
+takes.prove := DESIGN $(USER_DESIGN)
+prove: $(call toolsets,hdl clang) ## prove your own design, in RTL or C (DESIGN=core.toml)
+	@$(call command,prove:prove)
+
 takes.prove-perm := W P SIGMA TAU GAMMA
 prove-perm: $(call toolsets,hdl formal) ## prove LSH under your permutation (W=32|64 P="..."; SIGMA= TAU= GAMMA=)
 	@$(call command,prove_perm:prove_perm)
 
-takes.prove-step := RTL TOP MAP ALG PARAMS
+takes.prove-step := RTL TOP MAP ALG $(USER_DESIGN)
 prove-step: $(call toolsets,hdl) ## prove your own step or round (RTL= TOP=; MAP= ALG= PARAMS=)
-	@$(call command,prove_step:prove_step)
+	@$(call command,prove:prove_step)
 
 test: test-formal
 takes.test += FRESH

@@ -1,7 +1,8 @@
-"""Fetch one pinned tool set into the checkout: `bootstrap.py TOOLS_DIR NAME`.
+"""Fetch one pinned tool set: `bootstrap.py TOOLS_DIR NAME [--programs-only]`.
 
 A set is a file in tools/toolsets/ with `conda SPEC` and `pip SPEC` lines. Make runs this script
 from a small venv that holds uv and py-rattler, so it keeps to what old system Pythons accept.
+gemel-dv has its Python packages from pip, and asks only for the programs.
 """
 
 from __future__ import annotations
@@ -38,7 +39,7 @@ async def create_conda_prefix(prefix: Path, packages: list[str]) -> None:
     solution = await rattler.solve(
         ["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect()
     )
-    print(f"  downloading {len(solution)} conda-forge packages", flush=True)
+    print(f"  downloading {len(solution)} conda-forge packages into {prefix}", flush=True)
     await rattler.install(solution, target_prefix=prefix, show_progress=sys.stderr.isatty())
     record.write_text("\n".join(packages))
 
@@ -52,11 +53,15 @@ def install_python_packages(python: Path, packages: list[str]) -> None:
     subprocess.run([*uv, "--python", str(python), *packages], check=True)
 
 
-def main(tools: Path, name: str) -> None:
+def main(tools: Path, name: str, programs_only: bool) -> None:
+    tools.mkdir(parents=True, exist_ok=True)
     pins, stamp = (TOOLSETS / f"{name}.txt").read_bytes(), tools / f"{name}.ready"
     # Checkouts that share the folder take turns, and the second finds the work done.
     with (tools / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        if programs_only:
+            asyncio.run(create_conda_prefix(tools / name, specs(name, "conda")))
+            return
         if stamp.exists() and stamp.read_bytes() == pins:
             return
         stamp.unlink(missing_ok=True)
@@ -77,7 +82,7 @@ def leave(problem: str = "") -> NoReturn:
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), sys.argv[2])
+        main(Path(sys.argv[1]), sys.argv[2], "--programs-only" in sys.argv)
     except KeyboardInterrupt:
         leave("Set-up interrupted; run make again to resume.")
     except Exception as error:

@@ -10,8 +10,9 @@ takes.all := $(BENCH_VARIABLES)
 all: library $(SIMULATOR_TOOLS)
 	@$(call command,regress:cosim_cores)
 
-takes.cosim := ALG FILE KEY IV DECRYPT LENGTH CONFIG RTL TOP PARAMS FILTER SEED QUICK SIM WAVES
-cosim: library $(SIMULATOR_TOOLS) ## a file through RTL and model (ALG= FILE=), or your core through the bench (RTL= TOP=)
+takes.cosim := ALG FILE KEY IV DECRYPT LENGTH CONFIG FILTER SEED QUICK SIM WAVES
+takes.cosim += RTL TOP DESIGN VECTORS $(USER_DESIGN)
+cosim: library $(SIMULATOR_TOOLS) ## a file through RTL and model (ALG= FILE=), or your core through the bench (DESIGN=, or RTL= TOP=)
 	@$(call command,cosim:cosim)
 
 takes.regress := $(BENCH_VARIABLES)

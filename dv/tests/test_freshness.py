@@ -13,8 +13,8 @@ from gemel_dv.base.jobs import Runner
 from gemel_dv.base.workspace import ROOT, Workspace, private_folder
 from gemel_dv.command.settings import Settings
 from gemel_dv.command.user_rtl import as_step, user_module
+from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.proof import Proof
-from gemel_formal.rtl.step import prove_step
 from gemel_formal.runner import run_all
 
 
@@ -77,7 +77,7 @@ def test_a_design_is_proved_as_it_was_when_the_run_began(tmp_path):
         settings = Settings({"RTL": str(source), "TOP": "my_hight_round"})
         design = as_step(user_module(settings), settings)
         source.write_text(later)
-        proof = Proof("test", "step", "round", partial(prove_step, design), [design])
+        proof = Proof("test", "step", "round", partial(prove_hardware, design), [design])
         (result,) = run_all(Workspace(tmp_path), Runner(), [proof], fresh=False)
         return result.result
 

@@ -93,6 +93,7 @@ def run_all(
     snapshot, tools, jobs = cache(Snapshot.of), identity(*_TOOLS), {}
     for proof in proofs:
         name = re.sub(r"[^a-z0-9]+", "-", f"{proof.target} {proof.property}".lower()).strip("-")
+        name = name[:200]  # a file system allows little more
         folder = workspace.build / "formal" / proof.family / name
         if folder in jobs:
             raise UsageError(f"two proofs have the name {name}")

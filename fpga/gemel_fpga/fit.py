@@ -11,6 +11,7 @@ from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.base.yosys import yosys
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.wiring import Wire
 from gemel_fpga import flow
 from gemel_fpga.families import FAMILIES
 
@@ -41,15 +42,16 @@ class Fit:
 def _harness(design: Design) -> str:
     """A top with three pins, so that no logic is optimised away and every path is timed."""
     ports, clocks = design.module.ports, [wire.port for wire in design.roles.get("clock", ())]
-    if not clocks:
-        raise UsageError(f"{design.top} needs a clock to be timed")
     if {port.direction for port in ports.values()} != {"input", "output"}:
         raise UsageError(f"{design.top} must have inputs and outputs, and no inout")
-    connections = []
+    connections, ties = [], dict(design.ties)
     width = {"input": 0, "output": 0}
     for name, port in ports.items():
         if name in clocks:
             connections.append(f".{name}(clk)")
+            continue
+        if (value := ties.get(Wire(name, 0, port.width))) is not None:
+            connections.append(f".{name}({port.width}'d{value})")
             continue
         direction, bits = port.direction, port.width
         connections.append(f".{name}({direction}s[{width[direction]} +: {bits}])")
@@ -98,7 +100,7 @@ def _fit(design: Design, family: str, folder: Path) -> Fit:
 
 def fit(workspace: Workspace, design: Design, family: str) -> Fit:
     folder = workspace.build / "synth" / f"{design.name}.{family}"
-    key = flow.cache_key(FAMILIES.get(family), design.module, design.roles.get("clock"), family)
+    key = flow.cache_key(FAMILIES.get(family), design.module, _harness(design), family)
 
     def measure(folder: Path) -> dict[str, Any]:
         return asdict(_fit(design, family, folder))

@@ -4,8 +4,8 @@
 
 test: test-python
 
-test-python: library $(call toolsets,test) ## test the Python package, the command and the examples
-	@$(RUN) pytest -q -n auto -m "not long" sw/tests/python examples
+test-python: library $(call toolsets,test) ## test the Python package and the command
+	@$(RUN) pytest -q -n auto -m "not long" sw/tests/python
 
 test-python-long: library $(call toolsets,test) ## every Monte Carlo checkpoint, 4 GiB updates, a git install
 	@$(RUN) pytest -q -n auto -m long sw/tests/python

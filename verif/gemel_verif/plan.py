@@ -29,6 +29,7 @@ class Plan:
     coverage: bool = False  # sample the bins at the ports, and count lines and toggles
     vectors: Path | None = None  # the folder of known-answer files
     every_vector: bool = False  # and not a sample of each file
+    vector_files: tuple[Path, ...] = ()  # for a described design
     algorithms: tuple[str, ...] = ()  # if not all that the parameters give
     file_job: FileJob | None = None
     faults: tuple[int, ...] = ()  # for `make mutate`

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import pickle
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -69,12 +68,13 @@ class Outcome:
 def _verilator_options(simulator: Simulator, coverage: bool) -> list[str]:
     # One translation unit, lightly optimised: Python, not the model, limits the speed.
     options = ["-Wno-fatal", "-Werror-USERFATAL", "--output-split", "0", "-fno-dfg"]
+    options.append("--no-timing")  # older Verilog has delays, which synthesis ignores too
     # Registers start as noise, so that a missing reset shows in two states too.
     options += ["--x-initial", "unique", "--x-assign", "unique"]
     if coverage:
         options += ["--coverage-line", "--coverage-toggle"]
     if simulator.waves:
-        prefix = Path(sys.prefix)
+        prefix = Path(require_tool("verilator")).resolve().parents[1]  # where lz4 is, if fetched
         options += ["--trace-fst", "-CFLAGS", f"-I{prefix}/include"]
         options += ["-LDFLAGS", f"-L{prefix}/lib -Wl,-rpath,{prefix}/lib"]
     return options

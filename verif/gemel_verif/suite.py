@@ -8,7 +8,7 @@ from gemel_dv.base.errors import UsageError
 from gemel_dv.base.jobs import JobLost
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
+from gemel_dv.designs.interfaces import OPEN_KINDS, Kind
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator, simulate
 
@@ -34,6 +34,8 @@ _BENCHES = {
 
 
 def _bench(design: Design) -> tuple[str, Sequence[str]]:
+    if design.kind in OPEN_KINDS and not design.is_gemels:
+        return "described", ("random_data", "vector_files")
     if design.kind not in _BENCHES:
         raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
     return _BENCHES[design.kind]
@@ -43,6 +45,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     """Leaves out the tests that would have nothing to check, so that they never count as passed."""
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
+        "vector_files": not plan.vector_files,
         "monte_carlo": not (plan.every_vector and plan.vectors),
     }
     _, tests = _bench(design)

@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-ROOT = Path(__file__).resolve().parents[3]
+# An installed kit has the RTL and the tool fetcher inside its package; otherwise, the checkout.
+_INSTALLED = Path(__file__).resolve().parents[1] / "data"
+ROOT = _INSTALLED if _INSTALLED.exists() else _INSTALLED.parents[2]
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,10 @@ def private_folder(preferred: Path) -> Iterator[Path]:
 
 def write_whole(path: Path, content: bytes) -> None:
     """A reader sees the old file or the new one, and never a part."""
-    with lock_file(path, "writing") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        partial = path.with_name(f".{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
         partial.write_bytes(content)
         partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
 """The targets that measure the software."""
 
 import shlex
-from pathlib import Path
 
 from gemel_bench import counts, cuda, search_p, small, times
 from gemel_dv.command.settings import Settings
@@ -13,7 +12,7 @@ def bench(settings: Settings) -> int:
     rounds, only = settings.integer("ROUNDS", 15, 1, MAX_ROUNDS), settings.text("ONLY")
     # Split as PATH is, so that a name may hold spaces.
     names = filter(None, settings.text("PEERS").split(":"))
-    own = [Path(name).expanduser().resolve(strict=True) for name in names]
+    own = [settings.located(name).resolve(strict=True) for name in names]
     compilers = {name: settings.text(name) for name in ("CC", "CXX")}
     packaged = times.packaged_peers(compilers, required=settings.text("CI") == "true")
     times.report(settings.workspace, [*packaged, *own], rounds, only)

@@ -5,25 +5,28 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from gemel import vectorfile
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import format_table
 from gemel_dv.base.workspace import private_folder, write_whole
+from gemel_dv.command.results import ResultFiles
 from gemel_dv.command.settings import Settings
 from gemel_dv.command.simulation import chosen_plan, chosen_simulator, require_simd
-from gemel_dv.command.user_rtl import as_stream_core, user_module
+from gemel_dv.command.toolchain import provide
+from gemel_dv.command.user_rtl import as_stream_core, described_design, user_module
 from gemel_dv.designs.configs import config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_verif import suite
 from gemel_verif.models import model_of
 from gemel_verif.models.core import CipherCore
-from gemel_verif.plan import FileJob
-from gemel_verif.simulator import Outcome, simulate
+from gemel_verif.plan import FileJob, Plan
+from gemel_verif.simulator import SIMULATORS, Outcome, simulate
 
 MAX_FILE_BYTES = 16 << 20
 MAX_OUTPUT_BYTES = 1 << 20
 SHOWN_BYTES = 64
-USAGE = "use ALG=lsh-256-256 FILE=path, or RTL=core.sv TOP=module"
+USAGE = "use ALG=lsh-256-256 FILE=path, DESIGN=core.toml, or RTL=core.sv TOP=module"
 
 
 def _algorithms(design: Design) -> list[str]:
@@ -67,7 +70,7 @@ def _file_job(settings: Settings, design: Design, algorithm: str, folder: Path) 
     if core.is_extendable(algorithm):
         usual = 64 if algorithm == "shake256" else 32
         job = replace(job, output_bits=8 * settings.integer("LENGTH", usual, 1, MAX_OUTPUT_BYTES))
-    path = Path(settings.raw("FILE")).expanduser()
+    path = settings.located(settings.raw("FILE"))
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
@@ -107,18 +110,23 @@ def _stream_file(settings: Settings, design: Design, algorithm: str) -> Outcome:
     return outcome
 
 
-def _bench_core(settings: Settings, design: Design, algorithms: list[str]) -> Outcome:
-    thorough, simulator = not settings.switch("QUICK"), chosen_simulator(settings)
-    plan = replace(chosen_plan(settings), algorithms=tuple(algorithms), thorough=thorough)
+def _bench_core(settings: Settings, design: Design, plan: Plan) -> Outcome:
+    simulator, files = chosen_simulator(settings), ResultFiles(settings)
+    plan = replace(plan, thorough=not settings.switch("QUICK"))
     if not (tests := suite.tests_of(design, plan, settings.pattern("FILTER"))):
         raise suite.no_test_matches()
-    settings.refuse_the_rest("to the stream bench on your own core")
-    print(f"Running the stream bench on {design.top}: {', '.join(tests)}", flush=True)
+    settings.refuse_the_rest("to the bench on your own core")
+    provide(settings, SIMULATORS[simulator.name])
+    print(f"Running the bench on {design.top}: {', '.join(tests)}", flush=True)
     outcome = suite.Job(settings.workspace, design, tests, plan, simulator, "bench").run()
     found = outcome.findings
     row = design.top, found.kernel or "-", found.cases, found.measured.get("cycles_per_block", "-")
     header = "core", "golden kernel", "cases", "cycles a block", "result"
     print(format_table(header, [(*row, "FAIL" if outcome.failures else "pass")]))
+    if skipped := found.measured.get("skipped"):
+        print(f"Skipped: {skipped} cases of the vector files, which are not for these ports.")
+    facts = {"seed": plan.seed, "kernel": found.kernel, "cases": found.cases, **found.measured}
+    files.write(design.top, outcome.tests, facts)
     return outcome
 
 
@@ -128,13 +136,29 @@ def _verdict(settings: Settings, outcome: Outcome) -> int:
         print(f"FAIL {', '.join(tests)}: {failure}")
     if outcome.failures:
         print(f"  log:       {outcome.folder / 'sim.log'}")
-        print(f"  reproduce: make cosim {settings.as_typed('WAVES')} WAVES=1")
+        print(f"  reproduce: {settings.with_waves('cosim')}")
     if settings.switch("WAVES"):
         print(f"Waves: {outcome.folder / 'dump.fst'}")
     return int(bool(outcome.failures))
 
 
+def cosim_described(settings: Settings) -> int:
+    require_simd()
+    design, paths = described_design(settings), settings.paths("VECTORS")
+    if design.description.is_software:
+        raise UsageError(f"{design.description.where} describes C, which can only be proved")
+    for path in paths:
+        try:
+            vectorfile.read(path)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+    plan = Plan(settings.integer("SEED", 1), vector_files=tuple(path.resolve() for path in paths))
+    return _verdict(settings, _bench_core(settings, design, plan))
+
+
 def cosim(settings: Settings) -> int:
+    if settings.text("DESIGN"):
+        return cosim_described(settings)
     require_simd()
     is_users = bool(settings.text("RTL") or settings.text("TOP"))
     algorithms = [_spelling(name) for name in settings.text("ALG").replace(",", " ").split()]
@@ -151,4 +175,5 @@ def cosim(settings: Settings) -> int:
             raise UsageError(f"{design.name} does not compute {algorithm}{has}")
     if has_file:
         return _verdict(settings, _stream_file(settings, design, algorithms[0]))
-    return _verdict(settings, _bench_core(settings, design, algorithms))
+    plan = replace(chosen_plan(settings), algorithms=tuple(algorithms))
+    return _verdict(settings, _bench_core(settings, design, plan))

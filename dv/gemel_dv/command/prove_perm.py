@@ -6,6 +6,7 @@ from functools import partial
 from gemel_dv.base.errors import UsageError
 from gemel_dv.command.formal import run_and_print
 from gemel_dv.command.settings import Settings
+from gemel_dv.command.toolchain import provide
 from gemel_formal.algebra.permutation import PROPERTIES, Permuted, parse_numbers, parse_permutation
 from gemel_formal.proof import Proof
 from gemel_formal.spec.lsh import LSH
@@ -35,6 +36,7 @@ def prove_perm(settings: Settings) -> int:
         gamma=_supplied(settings, "GAMMA", step.gamma, lsh.width),
     )
     tables = {"P": step.before, "sigma'": step.sigma, "tau'": step.tau, "gamma'": step.gamma}
+    provide(settings, "yosys")
     for name, table in tables.items():
         print(f"{name:6} =", *table)
     print()

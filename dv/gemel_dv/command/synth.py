@@ -7,9 +7,11 @@ from typing import Any
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import format_table, reading_report, write_report
 from gemel_dv.base.workspace import Workspace
+from gemel_dv.command.results import ResultFiles
 from gemel_dv.command.settings import Settings
 from gemel_dv.command.simulation import require_simd
-from gemel_dv.command.user_rtl import as_clocked, user_module
+from gemel_dv.command.toolchain import provide
+from gemel_dv.command.user_rtl import as_clocked, described_design, user_module
 from gemel_dv.designs.configs import config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
@@ -84,17 +86,23 @@ def _record(workspace: Workspace, entry: dict[str, Any], digests: dict[str, str]
 
 def fit_users_design(settings: Settings, design: Design) -> int:
     """Any ports will do, so there is no simulation and no throughput."""
-    family = settings.choice("FAMILY", DEVICES, "ecp5")
+    family, files = settings.choice("FAMILY", DEVICES, "ecp5"), ResultFiles(settings)
     settings.refuse_the_rest("to your own module")
+    if design.description.is_software:
+        raise UsageError(f"{design.description.where} describes C, which can only be proved")
+    provide(settings, "yosys")
     device = DEVICES[family].name
     print(f"Synthesizing {design.top} for {device}; logs are in build/synth.", flush=True)
     fitted = fit(settings.workspace, design, family)
     line = design.top, family, fitted.lut, fitted.ff, fitted.fmax_mhz or "-"
     print(f"\n{format_table(('module', 'family', 'LUT', 'FF', 'MHz'), [line])}")
+    files.write(design.top, {f"fits {device}": None}, {"family": family, **asdict(fitted)})
     return 0
 
 
 def synth(settings: Settings) -> int:
+    if settings.text("DESIGN"):
+        return fit_users_design(settings, described_design(settings))
     if settings.text("RTL"):
         return fit_users_design(settings, as_clocked(user_module(settings)))
     wanted, runner, workspace = _wanted(settings), settings.runner(), settings.workspace

@@ -1,20 +1,20 @@
-"""A user's module as RTL= and TOP= name it, with no description of its own.
+"""A user's design, as DESIGN= describes it or as RTL= and TOP= name it.
 
-Each function here writes the description that the manual says such a module gets. The flows see
-only that.
+For the second, a function here writes the description that the manual says such a module gets.
+The flows see only that.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gemel_dv.base.errors import UsageError, unknown
 from gemel_dv.command.settings import Settings
-from gemel_dv.designs.description import Description
+from gemel_dv.designs.description import Description, read_description
 from gemel_dv.designs.design import Design
-from gemel_dv.designs.elaboration import elaborate
+from gemel_dv.designs.file_lists import FileSet
 from gemel_dv.designs.interfaces import INTERFACES, Kind
-from gemel_dv.designs.loading import describe, described_modules, gemel_description, load
+from gemel_dv.designs.loading import describe, described_modules, gemel_description, load, module_of
 from gemel_dv.designs.module import Module
-from gemel_dv.designs.sources import gather
 
 _CLOCKS = ("aclk", "clk_i", "clk", "clock")
 # ALG's values for a step, by the width of its state.
@@ -24,19 +24,58 @@ _STEPS = {
     **{bits: (f"keccak-{bits}", f"keccak-{bits}-round") for bits in (200, 400, 800, 1600)},
     64: ("hight", "hight-round"),
 }
+_USUAL_ROLES = (
+    "state",
+    "message",
+    "constant",
+    "constants",
+    "subkeys",
+    "odd",
+    "enable",
+    "decrypt",
+    "result",
+    "mixed",
+)
 _STEP_OUTPUTS = {"result": "state_o", "mixed": "mixed_o"}
 
 
+def _add_options(files: FileSet, settings: Settings) -> FileSet:
+    for folder in settings.paths("INCLUDE"):
+        files.add_include(folder)
+    for define in settings.words("DEFINES"):
+        files.add_define(define)
+    return files
+
+
+def named_files(settings: Settings) -> FileSet:
+    files = FileSet()
+    for name in settings.words("RTL"):
+        files.add_sources([name], settings.folder_of(name))
+    return _add_options(files, settings)
+
+
 def user_module(settings: Settings) -> Module:
-    files, top = settings.files("RTL"), settings.text("TOP")
-    if not (files and top):
+    files, top = named_files(settings), settings.text("TOP")
+    if not (files.sources and top):
         raise UsageError("RTL needs the files, and TOP the name of a module in them")
-    return elaborate(top, gather(top, files), settings.parameters())
+    return module_of(top, files, settings.parameters())
+
+
+def described_design(settings: Settings) -> Design:
+    """INCLUDE, DEFINES and PARAMS add to what the description says."""
+    if not (path := settings.path("DESIGN")):
+        raise UsageError("set DESIGN to a description, such as core.toml")
+    description = read_description(path)
+    _add_options(description.files, settings)
+    if not description.is_software:
+        parameters = {**description.parameters, **settings.parameters()}
+        description = replace(description, parameters=parameters)
+    return load(f"user-{description.top}", description)
 
 
 def _described(module: Module, description: Description) -> Design:
-    files = list(module.sources.origins.values())
-    description = replace(description, where=module.top, top=module.top, sources=files)
+    files = FileSet(list(module.sources.origins.values()))
+    description = replace(description, where=module.top, top=module.top, files=files)
     return describe(f"user-{module.top}", description, module)
 
 
@@ -50,6 +89,10 @@ def as_stream_core(module: Module) -> Design:
     # Where it has no parameter of Gemel's name, it is held to Gemel's default.
     module = replace(module, parameters={**nearest.parameters, **module.parameters})
     return _described(module, replace(nearest.description, primitive=""))
+
+
+def _lacks_constant(role: str, given: Mapping[str, str]) -> bool:
+    return role in ("constant", "constants") and not {"index", "packed_constant"} & set(given)
 
 
 def as_step(module: Module, settings: Settings) -> Design:
@@ -68,9 +111,9 @@ def as_step(module: Module, settings: Settings) -> Design:
     ports = dict(given)
     for name, role in interface.roles.items():
         usual = _STEP_OUTPUTS.get(name, f"{name}_i")
-        if name not in given and usual in module.ports:
+        if name not in given and usual in module.ports and name in _USUAL_ROLES:
             ports[name] = usual
-        elif name not in given and not role.optional:
+        elif name not in given and (not role.optional or _lacks_constant(name, given)):
             choices = (n for n, port in module.ports.items() if port.direction == role.direction)
             hint = f'set MAP="{name}=PORT" to one of {", ".join(choices)}'
             raise UsageError(f"no port {usual!r} for {name}; {hint}")

@@ -1,15 +1,16 @@
 """A design: an elaborated module, and what its description says of it. Every flow takes one."""
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.designs.description import Description
 from gemel_dv.designs.interfaces import Kind
 from gemel_dv.designs.module import Module
-from gemel_dv.designs.wiring import Wires, width_of
+from gemel_dv.designs.wiring import Wire, Wires, width_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Design:
     description: Description
     module: Module
     roles: Mapping[str, Wires]
+    ties: Sequence[tuple[Wire, int]] = ()
     primitive: "Design | None" = None  # at the parameters that it has in this design
 
     @property
@@ -34,7 +36,32 @@ class Design:
 
     @property
     def is_gemels(self) -> bool:
-        return not self.description.sources
+        return not self.description.files.sources
+
+    @cached_property
+    def operands(self) -> list[str]:
+        """The roles that hold what an operation works on."""
+        given = self.roles or self.description.ports  # C has no wires
+        sizes = self.description.interface.sizes
+        return [role for role in sizes if role in given and role not in ("result", "mixed")]
+
+    @cached_property
+    def ordered_roles(self) -> list[str]:
+        """Those to which the description's order applies. A constant is a plain number."""
+        given = self.roles or self.description.ports
+        roles = [*self.description.interface.sizes, "input_data", "output_data"]
+        return [role for role in roles if role in given and not role.endswith("constant")]
+
+    @property
+    def absorbs(self) -> bool:
+        """Whether it keeps a state, zero after a reset, and XORs each block into that."""
+        return "state" in self.description.interface.sizes and "block" in self.operands
+
+    def size(self, role: str) -> int:
+        """Of an operand or a result, which may be wider than its port."""
+        if role == "block" and self.absorbs and "block_load" not in self.roles:
+            return self.width(role)
+        return self.description.interface.sizes[role]
 
     def width(self, role: str) -> int:
         return width_of(self.roles[role])

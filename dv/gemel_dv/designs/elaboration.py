@@ -13,6 +13,7 @@ import pyslang
 from pyslang import ast
 
 from gemel_dv.base.errors import UsageError, unknown
+from gemel_dv.designs.file_lists import FileSet
 from gemel_dv.designs.module import USER_FOLDER, Instance, Module, Overrides, Port, Sources
 from gemel_dv.designs.sources import parse
 
@@ -79,6 +80,16 @@ def _first_error(diagnostics: Iterable[Any], manager: Any) -> str:
             place = manager.getFullyExpandedLoc(found.location)
             return f"{manager.getFullPath(place.buffer)}:{manager.getLineNumber(place)}: {message}"
     return ""
+
+
+def top_modules(files: FileSet) -> list[str]:
+    """Those that no other module holds."""
+    macros = ["SYNTHESIS", *(f"{name}={value}" for name, value in files.defines.items())]
+    compilation = ast.Compilation()
+    compilation.addSyntaxTree(
+        parse([p.resolve(strict=True) for p in files.sources], files.include, macros)
+    )
+    return [instance.name for instance in compilation.getRoot().topInstances]
 
 
 def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:

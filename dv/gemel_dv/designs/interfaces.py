@@ -1,16 +1,22 @@
 """What a description may say that a design computes, and the roles that its ports then have."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
 
 class Kind(Enum):
     STEP = "a step or round"
+    OPERATION = "a permutation, a compression or a block function"
+    MESSAGE = "a whole hash or cipher"
     PRIMITIVE = "a primitive with Gemel's handshake"
     STREAM_CORE = "a stream core with Gemel's ports"
     SYSTEM = "a system of several cores"
+
+
+# Those that anybody's design can be, with a handshake of its own.
+OPEN_KINDS = (Kind.STEP, Kind.OPERATION, Kind.MESSAGE)
 
 
 @dataclass(frozen=True)
@@ -24,11 +30,17 @@ class Interface:
     name: str
     kind: Kind
     algorithm: str  # names the file that each flow has for it; empty for a system
-    roles: Mapping[str, Role]
-    word_bits: int = 0  # of LSH's words or Keccak's lanes, if the name fixes that
+    roles: Mapping[str, Role] = field(repr=False)
+    word_bits: int = 0  # of the algorithm's words or lanes
+    sizes: Mapping[str, int] = field(default_factory=dict)  # of operands and results, in bits
+    block_bytes: int = 0  # of a message
+
+    @property
+    def decrypts(self) -> bool:
+        return self.name.endswith("-decrypt")
 
 
-def _roles(inputs: str, outputs: str) -> dict[str, Role]:
+def _roles(inputs: str, outputs: str = "") -> dict[str, Role]:
     """A name that ends in `?` is optional."""
     sides: dict[Literal["input", "output"], str] = {"input": inputs, "output": outputs}
     return {
@@ -38,19 +50,105 @@ def _roles(inputs: str, outputs: str) -> dict[str, Role]:
     }
 
 
+def _steps() -> Iterator[Interface]:
+    def roles(inputs: str, outputs: str = "result") -> dict[str, Role]:
+        return _roles(f"clock? reset? state {inputs}", outputs)
+
+    for w in (32, 64):
+        sizes = dict.fromkeys(("state", "message", "result"), 16 * w) | {"constants": 8 * w}
+        lsh = roles("message constants? odd? index?")
+        yield Interface(f"lsh-{8 * w}-step", Kind.STEP, "lsh", lsh, w, sizes)
+    for w in (8, 16, 32, 64):
+        sizes = {
+            "state": 25 * w,
+            "result": 25 * w,
+            "constant": w,
+            "packed_constant": w.bit_length(),
+        }
+        keccak = roles("constant? packed_constant? index? enable?")
+        yield Interface(f"keccak-{25 * w}-round", Kind.STEP, "keccak", keccak, w, sizes)
+    sizes = {"state": 64, "subkeys": 32, "result": 64, "mixed": 64}
+    hight = roles("subkeys decrypt?", "result mixed?")
+    yield Interface("hight-round", Kind.STEP, "hight", hight, 8, sizes)
+
+
+def _operations() -> Iterator[Interface]:
+    def operation(name: str, word_bits: int, operands: str, *sizes: int) -> Interface:
+        names = operands.replace("?", "").split()
+        loading = " ".join(f"{name}_load? {name}_address?" for name in names)
+        reading = "result_ready? result_next? result_address?"
+        inputs = f"clock? reset? start? run? {operands} {loading} {reading}"
+        roles, bits = _roles(inputs, "ready? done? result"), dict(zip([*names, "result"], sizes))
+        return Interface(name, Kind.OPERATION, name.partition("-")[0], roles, word_bits, bits)
+
+    for way in ("encrypt", "decrypt"):
+        yield operation(f"hight-{way}", 8, "key block", 128, 64, 64)
+    for w in (32, 64):
+        yield operation(f"lsh-{8 * w}-compress", w, "chain block", 16 * w, 32 * w, 16 * w)
+    for w in (8, 16, 32, 64):
+        yield operation(f"keccak-f{25 * w}", w, "state? block?", *[25 * w] * 3)
+
+
+def _messages() -> Iterator[Interface]:
+    inputs = "clock reset? start? input_data input_valid? input_write? input_last? input_keep?"
+    inputs += " input_count? input_empty? output_ready?"
+    roles = _roles(inputs, "ready? input_ready? output_data output_valid output_last? output_keep?")
+    for w in (32, 64):
+        for bits in (224, 256, 384, 512)[: w // 16]:
+            name = f"lsh-{8 * w}-{bits}"
+            yield Interface(name, Kind.MESSAGE, "lsh", roles, w, {"result": bits}, 4 * w)
+    for family in ("sha3", "keccak"):
+        for bits in (224, 256, 384, 512):
+            name, rate = f"{family}-{bits}", 200 - bits // 4
+            yield Interface(name, Kind.MESSAGE, "keccak", roles, 64, {"result": bits}, rate)
+    for bits in (128, 256):
+        yield Interface(f"shake{bits}", Kind.MESSAGE, "keccak", roles, 64, {}, 200 - bits // 4)
+    for mode in ("ecb-encrypt", "ecb-decrypt", "cbc-encrypt", "cbc-decrypt", "ctr"):
+        sizes = {"key": 128} if mode.startswith("ecb") else {"key": 128, "iv": 64}
+        keyed = roles | _roles(" ".join(sizes))
+        yield Interface(f"hight-{mode}", Kind.MESSAGE, "hight", keyed, 8, sizes, 8)
+
+
 _STREAMS = _roles(
     "input_valid input_data input_keep input_last input_user output_ready",
     "input_ready output_valid output_data output_keep output_last output_user",
 )
-_CORE = _roles("clock reset abort settings_valid", "idle settings_ready") | _STREAMS
-_PRIMITIVE = _roles("clock clear valid block", "ready idle result")
-_AXI_LITE_INPUTS = "awvalid awaddr wvalid wdata wstrb bready arvalid araddr rready"
-_AXI_LITE_OUTPUTS = "awready wready bvalid bresp arready rvalid rdata rresp"
-_AXI_LITE = _roles(_AXI_LITE_INPUTS, _AXI_LITE_OUTPUTS)
+_AXI_LITE = _roles(
+    "awvalid awaddr wvalid wdata wstrb bready arvalid araddr rready",
+    "awready wready bvalid bresp arready rvalid rdata rresp",
+)
 
-_LSH_STEP = _roles("state message constants odd?", "result")
-_KECCAK_ROUND = _roles("state constant enable?", "result")
-_HIGHT_ROUND = _roles("state subkeys decrypt?", "result mixed?")
+
+def _gemels() -> Iterator[Interface]:
+    primitive = _roles("clock clear valid block", "ready idle result")
+    for algorithm, own in {
+        "lsh": _roles("chain chain_strobes block_strobes"),
+        "keccak": _roles("absorb permute"),
+        "hight": _roles("key decrypt tag result_ready", "result_valid result_tag"),
+    }.items():
+        yield Interface(f"{algorithm}-primitive", Kind.PRIMITIVE, algorithm, primitive | own)
+    core = _roles("clock reset abort settings_valid", "idle settings_ready") | _STREAMS
+    for name, algorithm, settings in (
+        ("lsh-core", "lsh", "output_bits restore save"),
+        ("sha3-core", "keccak", "mode output_bits restore save"),
+        ("hight-core", "hight", "mode decrypt key iv"),
+    ):
+        yield Interface(name, Kind.STREAM_CORE, algorithm, core | _roles(settings))
+    accelerator = _roles("clock reset", "interrupt") | _AXI_LITE | _STREAMS
+    yield Interface("accelerator", Kind.SYSTEM, "", accelerator)
+    yield Interface(
+        "board", Kind.SYSTEM, "", _roles("clock receive", "transmit passed failed high")
+    )
+    yield Interface("anything", Kind.SYSTEM, "", _roles("clock"))
+
+
+INTERFACES = {each.name: each for each in (*_steps(), *_operations(), *_messages(), *_gemels())}
+
+# These leave the size to the width of the state's port.
+ANY_SIZE = {
+    "lsh-step": ["lsh-256-step", "lsh-512-step"],
+    "keccak-round": [f"keccak-{bits}-round" for bits in (1600, 800, 400, 200)],
+}
 
 # A bundle gives several roles their ports at once, by the prefix that these have in common.
 BUNDLES = {
@@ -59,42 +157,5 @@ BUNDLES = {
     "registers": {role: f"_{role}" for role in _AXI_LITE},
 }
 
-# The roles that carry a message, a key or a state.
+# The roles of a stream core that carry a message, a key or a state.
 DATA_ROLES = ("input_data", "output_data", "key", "iv")
-
-_ALL = [
-    Interface("lsh-step", Kind.STEP, "lsh", _LSH_STEP),
-    *(Interface(f"lsh-{8 * w}-step", Kind.STEP, "lsh", _LSH_STEP, w) for w in (32, 64)),
-    Interface("keccak-round", Kind.STEP, "keccak", _KECCAK_ROUND),
-    *(
-        Interface(f"keccak-{25 * w}-round", Kind.STEP, "keccak", _KECCAK_ROUND, w)
-        for w in (8, 16, 32, 64)
-    ),
-    Interface("hight-round", Kind.STEP, "hight", _HIGHT_ROUND, 8),
-    Interface(
-        "lsh-primitive",
-        Kind.PRIMITIVE,
-        "lsh",
-        _PRIMITIVE | _roles("chain chain_strobes block_strobes", ""),
-    ),
-    Interface(
-        "keccak-primitive", Kind.PRIMITIVE, "keccak", _PRIMITIVE | _roles("absorb permute", "")
-    ),
-    Interface(
-        "hight-primitive",
-        Kind.PRIMITIVE,
-        "hight",
-        _PRIMITIVE | _roles("key decrypt tag result_ready", "result_valid result_tag"),
-    ),
-    Interface("lsh-core", Kind.STREAM_CORE, "lsh", _CORE | _roles("output_bits restore save", "")),
-    Interface(
-        "sha3-core", Kind.STREAM_CORE, "keccak", _CORE | _roles("mode output_bits restore save", "")
-    ),
-    Interface("hight-core", Kind.STREAM_CORE, "hight", _CORE | _roles("mode decrypt key iv", "")),
-    Interface(
-        "accelerator", Kind.SYSTEM, "", _roles("clock reset", "interrupt") | _AXI_LITE | _STREAMS
-    ),
-    Interface("board", Kind.SYSTEM, "", _roles("clock receive", "transmit passed failed high")),
-    Interface("anything", Kind.SYSTEM, "", _roles("clock", "")),
-]
-INTERFACES = {interface.name: interface for interface in _ALL}

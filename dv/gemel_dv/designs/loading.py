@@ -6,10 +6,13 @@ from gemel_dv.base.errors import UsageError, unknown
 from gemel_dv.designs.description import Description, read_description
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.elaboration import elaborate
-from gemel_dv.designs.interfaces import DATA_ROLES, Kind
-from gemel_dv.designs.module import Module, Overrides
+from gemel_dv.designs.file_lists import FileSet
+from gemel_dv.designs.interfaces import DATA_ROLES, INTERFACES, OPEN_KINDS, Kind
+from gemel_dv.designs.module import Module, Overrides, Sources
+from gemel_dv.designs.rules import problems
+from gemel_dv.designs.software import with_call
 from gemel_dv.designs.sources import gather, gemel_files
-from gemel_dv.designs.wiring import wire_up
+from gemel_dv.designs.wiring import width_of, wire_up
 
 
 def described_modules() -> list[str]:
@@ -23,7 +26,7 @@ def gemel_description(top: str, parameters: Overrides | None = None) -> Descript
     path = gemel_files()[top].with_suffix(".toml")
     if not path.exists():
         raise UsageError(f"{top} has no description; write {path}")
-    description = read_description(path)
+    description = read_description(path, is_gemels=True)
     if description.top != top:
         raise UsageError(f"{path}: top must be {top}")
     return replace(description, parameters=parameters or {})
@@ -55,17 +58,32 @@ def _primitive(name: str, description: Description, module: Module) -> Design:
 
 
 def describe(name: str, description: Description, module: Module) -> Design:
-    roles = wire_up(description, module)
+    roles, ties = wire_up(description, module)
+    for interface in map(INTERFACES.__getitem__, description.any_size):
+        if interface.sizes["state"] == width_of(roles["state"]):
+            description = replace(description, interface=interface)
     for role in description.secret:
         if role not in roles:
             raise unknown("role", role, roles, f"{description.where}: secret")
     primitive = _primitive(name, description, module) if description.primitive else None
-    design = Design(name, description, module, roles, primitive)
+    design = Design(name, description, module, roles, ties, primitive)
     if design.is_gemels:
         _check_gemels(design)
+    for problem in problems(design) if design.kind in OPEN_KINDS else ():
+        raise UsageError(f"{description.where}: {problem}")
     return design
 
 
+def module_of(top: str, files: FileSet, parameters: Overrides, language: str = "") -> Module:
+    sources = gather(top, files.sources, files.include, files.defines)
+    return elaborate(top, sources.as_verilog() if language == "verilog" else sources, parameters)
+
+
 def load(name: str, description: Description) -> Design:
-    sources = gather(description.top, description.sources)
-    return describe(name, description, elaborate(description.top, sources, description.parameters))
+    if description.is_software:
+        description = with_call(description)
+        return Design(name, description, Module(description.top, Sources({}, ())), {})
+    files, language = description.files, description.language
+    return describe(
+        name, description, module_of(description.top, files, description.parameters, language)
+    )

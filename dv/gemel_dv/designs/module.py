@@ -5,6 +5,7 @@ whatever happens to the originals meanwhile.
 """
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -41,6 +42,23 @@ class Sources:
 
     def edited(self, name: str, content: bytes) -> "Sources":
         return replace(self, files={**self.files, name: content})
+
+    def as_verilog(self) -> "Sources":
+        """For old code that uses a word of SystemVerilog's, such as `bit` or `do`, as a name."""
+        files = dict(self.files)
+        for name in set(self.order) & set(self.origins):
+            files[name] = b'`begin_keywords "1364-2005" ' + files[name] + b"\n`end_keywords\n"
+        return replace(self, files=files)
+
+    def hidden_from_synthesis(self) -> list[str]:
+        """Where code is switched by whether a synthesis tool reads it, as a proof does."""
+        marks = re.compile(rb"`(ifn?def|elsif)\s+SYNTHESIS\b|translate_off|synthesis_off")
+        return [
+            f"{self.origins.get(name, name)}:{number}"
+            for name, content in self.files.items()
+            for number, line in enumerate(content.splitlines(), 1)
+            if marks.search(line)
+        ]
 
     def in_users_terms(self, message: str, folder: Path) -> str:
         """A tool's message, with each copy's name replaced by its original's."""
@@ -87,6 +105,7 @@ class Module:
         if self.sources.origins:
             # Older Verilog often has `<= #1`, and uses a wire before it declares it.
             words += ["-I", USER_FOLDER, "--ignore-timing --allow-use-before-declare"]
+            words.append("--ignore-assertions --timescale 1ns/1ps")
         return " ".join([*words, *self.sources.order])
 
     def flattened(self, folder: Path) -> str:

@@ -157,7 +157,9 @@ def gather(
     macros = [f"{name}={value}" for name, value in defines.items()]
     own = list(dict.fromkeys(path.resolve(strict=True) for path in files))
     for path in own:
-        if path.is_dir() or path.suffix.lower() in (".vhd", ".vhdl"):
+        if path.suffix.lower() in (".vhd", ".vhdl"):
+            raise UsageError(f"{path}: VHDL is not read; convert it to Verilog first")
+        if path.is_dir():
             raise UsageError(f"{path} is not a Verilog or SystemVerilog file")
     survey = _Survey()
     for tool in _TOOL_MACROS if own else ():

@@ -81,7 +81,10 @@ def _unbundled(description: Description, module: Module) -> Iterator[tuple[str, 
             raise unknown("role", role, [*roles, *bundles], description.where)
 
 
-def wire_up(description: Description, module: Module) -> dict[str, Wires]:
+def wire_up(
+    description: Description, module: Module
+) -> tuple[dict[str, Wires], list[tuple[Wire, int]]]:
+    """Each role's wires, and each tie's wire and value."""
     where, roles = description.where, description.interface.roles
     wired = {
         role: tuple(
@@ -90,13 +93,26 @@ def wire_up(description: Description, module: Module) -> dict[str, Wires]:
         for role, texts in _unbundled(description, module)
     }
     for name, role in roles.items():
-        if not (role.optional or wired.get(name)):
+        if not wired.get(name) and (name in wired or not role.optional):
             raise UsageError(f"{where}: {description.interface.name} needs a port for {name}")
+    ties = [(_wire(t, "input", module, f"{where}: tie"), v) for t, v in description.tie.items()]
+    for wire, value in ties:
+        if value >> wire.width:
+            raise UsageError(
+                f"{where}: tie: {value} does not fit the {wire.width} bits of {wire.port}"
+            )
+
+    def takes_turns(role: str) -> bool:
+        """Operands that are loaded one after another may share a bus."""
+        return role.endswith("_address") or f"{role}_load" in wired
+
     owners: dict[tuple[str, int], str] = {}
-    for name, wires in wired.items():
+    inputs = [(name, wires) for name, wires in wired.items() if roles[name].direction == "input"]
+    for name, wires in [*inputs, *(("tie", (wire,)) for wire, _ in ties)]:
         for wire in wires:
             for bit in range(wire.low, wire.low + wire.width):
-                if other := owners.get((wire.port, bit)):
+                other = owners.get((wire.port, bit))
+                if other and not (other != name and takes_turns(other) and takes_turns(name)):
                     raise UsageError(f"{where}: {wire.port} has two roles, {other} and {name}")
                 owners[wire.port, bit] = name
-    return wired
+    return wired, ties

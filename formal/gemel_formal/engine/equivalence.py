@@ -14,7 +14,7 @@ from pathlib import Path
 from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join, split, to_int
 from gemel_formal.engine.circuit import AND, INPUT, LANE, XOR, Circuit, node_of
-from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 PATTERNS = 128
 ONES = (1 << PATTERNS) - 1
@@ -46,7 +46,9 @@ def _signature(value: int) -> int:
     return value ^ ONES if value & 1 else value
 
 
-def _refute(claim: Claim, inputs: Mapping[int, int], folder: Path, where: str = "") -> Exception:
+def _refute(
+    claim: Claim, inputs: Mapping[int, int], folder: Path, usual: Sequence[int]
+) -> Exception:
     """Replay a counterexample, so that a solver's word alone never refutes."""
     values = claim.logic.simulate(inputs, 1)
 
@@ -65,14 +67,19 @@ def _refute(claim: Claim, inputs: Mapping[int, int], folder: Path, where: str = 
     trace = folder / "counterexample.txt"
     trace.write_text("".join(f"{name}: {' '.join(row)}\n" for name, row in rows.items()))
     word = next(i for i, (a, b) in enumerate(zip(expected, got)) if a != b)
-    return Refuted(f"result word {word} is {got[word]}, not {expected[word]}{where}", trace)
+    reason = f"result word {word} is {got[word]}, not {expected[word]}"
+    return Counterexample(reason, trace, values, _first_wrong_cut(claim, usual, values))
 
 
-def _first_missing_cut(claim: Claim, values: Sequence[int]) -> str:
-    computed = {_signature(values[node]) for node in claim.logic.cone(join(claim.results))}
+def _first_wrong_cut(claim: Claim, usual: Sequence[int], example: Sequence[int]) -> str:
+    """The first state that the results never compute, or usually do but not in this example."""
+    computed: dict[int, set[int]] = {}
+    for node in claim.logic.cone(join(claim.results)):
+        computed.setdefault(_signature(usual[node]), set()).add(example[node] ^ usual[node] & 1)
     for name, bits in claim.cuts:
-        for i, bit in enumerate(bits):
-            if bit > 1 and _signature(values[node_of(bit)]) not in computed:
+        for i, node in enumerate(map(node_of, bits)):
+            right = {example[node] ^ usual[node] & 1}
+            if _signature(usual[node]) and computed.get(_signature(usual[node])) != right:
                 return f" (first difference: {name}, word {i // claim.word_width})"
     return ""
 
@@ -197,7 +204,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
         if difference := _value(values, a) ^ _value(values, b):
             column = difference.bit_length() - 1
             example = {node: pattern >> column & 1 for node, pattern in patterns.items()}
-            raise _refute(claim, example, folder, _first_missing_cut(claim, values))
+            raise _refute(claim, example, folder, values)
 
     rounds = _split_into_rounds(claim, pairs, values)
     local, image, debts = rounds.circuit, rounds.image, rounds.debts
@@ -209,7 +216,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
     if found is None:
         return "ABC"
     example = {node: found.get(node_of(image[node]), 0) for node in patterns if node in image}
-    raise _refute(claim, example, folder)
+    raise _refute(claim, example, folder, values)
 
 
 def prove_all(claims: Iterable[Claim], folder: Path, abc_only: bool = False) -> str:

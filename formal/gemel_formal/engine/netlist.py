@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.tools import ToolError
@@ -15,10 +17,16 @@ from gemel_formal.engine.bits import Bits, Logic, resize
 from gemel_formal.engine.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
 from gemel_formal.engine.verdicts import NotProved
 
+# Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
+ONE_DRIVER = """\
+design -push-copy; proc -noopt; flatten; insbuf
+logger -werror "conflicting drivers"; check; design -pop"""
 # No pass here may give an x a value: each becomes a free input.
 _ELABORATE = """\
-proc -noopt; flatten; memory_collect; memory_map; opt_expr -keepdc; dffunmap; opt_clean -purge
-write_json netlist.json"""
+proc -noopt; flatten; delete t:$print; memory_collect; memory_map; opt_expr -keepdc
+async2sync; dffunmap; opt_clean -purge"""
+# Slower, for a netlist in which some bits of a word follow from others of the same word.
+_BIT_BY_BIT = "splitcells; opt_clean -purge"
 _SECONDS = 600
 UNDEFINED = "(undefined)"
 
@@ -31,6 +39,7 @@ class Flop:
     name: str
     d: int
     q: int
+    initial: int | None  # as declared
 
 
 @dataclass(frozen=True)
@@ -41,22 +50,35 @@ class _Cell:
     result: Nets
 
 
+def _elaborated(source: Module, extra: str, folder: Path) -> Any:
+    script = [source.read_slang(folder), ONE_DRIVER, _ELABORATE, extra, "write_json netlist.json"]
+    try:
+        yosys("\n".join(script), folder, "netlist", seconds=_SECONDS)
+    except ToolError as error:
+        cause = source.sources.in_users_terms(error.cause, folder)
+        raise UsageError(f"Yosys cannot read {source.top}: {cause}") from None
+    (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
+    (folder / "netlist.json").unlink()
+    return module
+
+
 class Netlist:
     def __init__(self, source: Module, folder: Path) -> None:
-        top = source.top
-        try:
-            yosys(f"{source.read_slang(folder)}\n{_ELABORATE}", folder, "netlist", seconds=_SECONDS)
-        except ToolError as error:
-            cause = source.sources.in_users_terms(error.cause, folder)
-            raise UsageError(f"Yosys cannot read {top}: {cause}") from None
-        (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
-        (folder / "netlist.json").unlink()
+        self._memory: tuple[Logic, list[tuple[list[Bits], Bits]]] | None = None
+        for extra in ("", _BIT_BY_BIT):
+            with suppress(CycleError):
+                self._read(source.top, _elaborated(source, extra, folder))
+                return
+        raise NotProved(f"{source.top} has a combinational loop, or a sum that feeds itself")
 
+    def _read(self, top: str, module: Any) -> None:
         nets = [bit for net in module["netnames"].values() for bit in net["bits"]]
         self._size = max(bit for bit in [1, *nets] if isinstance(bit, int)) + 1
         self.inputs: dict[str, Nets] = {}
         self.outputs: dict[str, Nets] = {}
         for name, port in module["ports"].items():
+            if port["direction"] == "inout":
+                raise NotProved(f"{top} has the inout port {name}, which has no model here")
             side = self.inputs if port["direction"] == "input" else self.outputs
             side[name] = self._nets(port["bits"])
 
@@ -66,14 +88,25 @@ class Netlist:
             for bit in net["bits"]
             if not net["hide_name"]
         }
+        initial = {
+            bit: int(value)
+            for net in module["netnames"].values()
+            for bit, value in zip(net["bits"], net["attributes"].get("init", "")[::-1])
+            if value in "01"
+        }
         self.flops: list[Flop] = []
         cells, clocks = [], set()
         for cell in module["cells"].values():
             kind, parameters = cell["type"], cell["parameters"]
             pins = {pin: self._nets(bits) for pin, bits in cell["connections"].items()}
-            if kind == "$dff" and int(parameters["CLK_POLARITY"], 2):
-                self.flops += [Flop(names.get(q, "?"), d, q) for d, q in zip(pins["D"], pins["Q"])]
-                clocks.update(pins["CLK"])
+            if kind == "$dff":
+                pairs = zip(pins["D"], pins["Q"])
+                self.flops += [Flop(names.get(q, "?"), d, q, initial.get(q)) for d, q in pairs]
+                clocks.add((*pins["CLK"], not int(parameters["CLK_POLARITY"], 2)))
+            elif kind == "$ff":
+                raise NotProved(
+                    f"{top} holds the latch {names.get(pins['D'][0], '')}, which has no model here"
+                )
             elif kind in MODELS:
                 undefined = self._nets(["x" if kind in CAN_BE_UNDEFINED else 0] * len(pins["Y"]))
                 operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
@@ -82,16 +115,22 @@ class Netlist:
             elif kind != "$scopeinfo":
                 raise NotProved(f"{top} holds a {kind} cell, which has no model here")
         if len(clocks) > 1:
-            raise NotProved(f"{top} has more than one clock")
-        self._clock_ports = {n: nets for n, nets in self.inputs.items() if set(nets) == clocks}
-        if clocks and not self._clock_ports:
-            raise NotProved(f"the clock of {top}'s registers is not one of its ports")
-        self.inputs = {n: nets for n, nets in self.inputs.items() if n not in self._clock_ports}
+            raise NotProved(f"{top} has more than one clock, or uses both edges of one")
+        self._clock = None
+        for net, falling in clocks:
+            port = next((name for name, nets in self.inputs.items() if nets == [net]), None)
+            if not port:
+                raise NotProved(
+                    f"the clock of {top}'s registers is gated, or is not a port of its own"
+                )
+            self._clock = Wire(port, 0, 1, bool(falling))
+            del self.inputs[port]
         self._cells = self._in_order(cells)
 
     def require_clock(self, wire: Wire) -> None:
-        if wire.port not in self._clock_ports or wire.inverted:
-            raise NotProved(f"the registers are not clocked by the rising edge of {wire.port}")
+        if self._clock and wire != self._clock:
+            edge = "falling" if self._clock.inverted else "rising"
+            raise NotProved(f"the registers are clocked by the {edge} edge of {self._clock.port}")
 
     def _nets(self, bits: Sequence[int | str]) -> Nets:
         nets = []
@@ -112,10 +151,7 @@ class Netlist:
         if undefined := sorted(used - given - set(driver)):
             self.inputs[UNDEFINED] = undefined
         graph = {i: {driver[net] for net in nets if net in driver} for i, nets in enumerate(reads)}
-        try:
-            return [cells[i] for i in TopologicalSorter(graph).static_order()]
-        except CycleError:
-            raise NotProved("a word of the netlist depends on itself") from None
+        return [cells[i] for i in TopologicalSorter(graph).static_order()]
 
     def free_inputs(self, logic: Logic) -> dict[str, Bits]:
         return {name: logic.inputs(len(nets)) for name, nets in self.inputs.items()}
@@ -129,10 +165,17 @@ class Netlist:
         for flop, bit in zip(self.flops, state, strict=True):
             value[flop.q] = bit
         read = value.__getitem__
-        for cell in self._cells:
-            a, b, s, undefined = [tuple(map(read, nets)) for nets in cell.operands]
-            result = cell.model(Operands(logic, a, b, s, undefined, *cell.signs))
-            for net, bit in zip(cell.result, resize(result, len(cell.result))):
+        # Most of a design is at rest in most cycles, so each cell remembers its last operands.
+        if not self._memory or self._memory[0] is not logic:
+            self._memory = logic, [([], ())] * len(self._cells)
+        memory = self._memory[1]
+        for i, cell in enumerate(self._cells):
+            operands = [tuple(map(read, nets)) for nets in cell.operands]
+            if operands != memory[i][0]:
+                a, b, s, undefined = operands
+                result = cell.model(Operands(logic, a, b, s, undefined, *cell.signs))
+                memory[i] = operands, resize(result, len(cell.result))
+            for net, bit in zip(cell.result, memory[i][1]):
                 value[net] = bit
         outputs = {name: tuple(value[net] for net in nets) for name, nets in self.outputs.items()}
         return outputs, tuple(value[flop.d] for flop in self.flops)

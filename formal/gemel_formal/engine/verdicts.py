@@ -1,14 +1,25 @@
 """The two ways in which a proof can fail."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 
 class Refuted(Exception):
     """The property is false, and the trace shows why."""
 
-    def __init__(self, reason: str, trace: Path) -> None:
-        super().__init__(f"{reason}; trace: {trace}")
-        self.trace = trace
+    def __init__(self, reason: str, trace: Path, notes: Iterable[str] = ()) -> None:
+        self.reason, self.trace, self.notes = reason, trace, list(notes)
+
+    def __str__(self) -> str:
+        return "\n    ".join([f"{self.reason}; trace: {self.trace}", *self.notes])
+
+
+class Counterexample(Refuted):
+    """A refutation that has every node's value, and says where the two sides first part."""
+
+    def __init__(self, reason: str, trace: Path, values: list[int], where: str) -> None:
+        super().__init__(reason + where, trace)
+        self.values, self.where = values, where
 
 
 class NotProved(Exception):

@@ -7,13 +7,13 @@ from pathlib import Path
 from gemel_dv.designs.configs import configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
+from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.planted import Bug, with_bug
 from gemel_formal.proof import Proof, Tier
 from gemel_formal.rtl.bugs import BUGS
 from gemel_formal.rtl.by_role import ByRole
 from gemel_formal.rtl.explore import Explorer
 from gemel_formal.rtl.secrecy import prove_secrecy
-from gemel_formal.rtl.step import prove_step
 from gemel_formal.rtl.stream.jobs import prove_stream
 
 Prover = Callable[[Design, Path], str]
@@ -28,7 +28,7 @@ def prove_iterated(design: Design, folder: Path) -> str:
 
 
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
-    "step": (Kind.STEP, "equals the specification", prove_step),
+    "step": (Kind.STEP, "equals the specification", prove_hardware),
     "iterated": (Kind.PRIMITIVE, "computes the primitive under any stalls", prove_iterated),
     "stream": (Kind.STREAM_CORE, "AXI rules, exact message, bounded time; cover", prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),

@@ -41,6 +41,11 @@ def test_a_wheel_built_from_the_sdist(tmp_path):
     assert all(name.startswith("gemel") for name in contents)
     assert_installs_and_works(wheel, tmp_path)
 
+    # The kit finds its RTL inside the package.
+    listed = run(tmp_path / "venv/bin/gemel-dv", "files", "hight-round", env={}, cwd=tmp_path)
+    assert Path(listed.strip()).is_relative_to(tmp_path) and Path(listed.strip()).exists()
+    assert {"gemel_dv/data/tools/bootstrap.py", "gemel_verif/testbench.py"} <= set(contents)
+
 
 @pytest.mark.long
 def test_a_git_url(tmp_path):

@@ -26,7 +26,7 @@ def _cipher_message(case: CipherCase) -> Message:
     return Message(case.algorithm, case.plaintext or b"", key=case.key, iv=case.iv or bytes(8))
 
 
-def _answers(case: vectorfile.Case) -> list[tuple[Message, bytes]]:
+def answers_of(case: vectorfile.Case) -> list[tuple[Message, bytes]]:
     if isinstance(case, HashCase) and case.expected is not None and case.valid and not case.offset:
         message = Message(case.algorithm, case.message, -case.message_bits % 8, case.output_bits)
         return [(message, case.expected)]
@@ -41,7 +41,7 @@ async def known_answers(driver: StreamDriver) -> None:
     core = driver.core
     pairs = [(message, bytes.fromhex(answer)) for message, answer in core.PUBLISHED.items()]
     for cases in _files(core.VECTOR_FOLDERS):
-        found = [p for case in cases for p in _answers(case) if p[0].algorithm in core.algorithms]
+        found = [p for case in cases for p in answers_of(case) if p[0].algorithm in core.algorithms]
         if not plan().every_vector:
             short = [pair for pair in found if len(pair[0].data) <= 600]
             found = driver.rng.sample(short, min(len(short), amount(1, 4)))
@@ -69,7 +69,9 @@ async def monte_carlo(driver: StreamDriver) -> None:
     if isinstance(case, CipherMonteCase):
         message, expected = _cipher_message(case.start), case.start.ciphertext
     else:
-        copies = core.monte_carlo_copies(case.algorithm, case.seed)
+        # KCMVP hashes a window of digests that is just longer than a block, and NIST hashes one.
+        window = core.block_bytes(case.algorithm) // len(case.seed) + 1
+        copies = window if case.procedure == "kcmvp" else 1
         message, expected = Message(case.algorithm, case.seed * copies), case.expected
     answer = b""
     for _ in range(1000):

@@ -1,4 +1,8 @@
-"""The golden model of a stream core, in one file an algorithm, each with a class `Model`."""
+"""The golden models, in one file an algorithm.
+
+Each has a class `Model` for Gemel's stream ports. For any described design it has the functions
+`simd_primitive`, `random_step`, `operation` and `message`.
+"""
 
 from random import Random
 

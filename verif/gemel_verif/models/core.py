@@ -71,10 +71,6 @@ class Core(ABC):
         """Messages that random traffic would seldom hold."""
         return []
 
-    def monte_carlo_copies(self, algorithm: str, seed: bytes) -> int:
-        """How many earlier answers make up each message of a Monte Carlo test."""
-        return 1
-
     def message(self, algorithm: str, length: int) -> Message:
         return Message(algorithm, self.rng.randbytes(length))
 

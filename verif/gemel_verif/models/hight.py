@@ -1,11 +1,33 @@
 """HIGHT's modes behind the stream ports."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from random import Random
 from typing import ClassVar
 
 import gemel
+from gemel import golden
+from gemel_dv.designs.interfaces import Interface
 from gemel_verif.models.core import CipherCore, Settings
-from gemel_verif.models.message import Message, blocks, number, xor
+from gemel_verif.models.message import Message, Values, blocks, number, xor
+from gemel_verif.models.simd import Simd
+
+
+def _by_kernel(simd: Simd, message: Message) -> bytes:
+    key, chain, output = message.key, message.iv, bytearray()
+    for block in blocks(message.data, 8):
+        if message.algorithm == "hight-ctr":
+            output += xor(block, simd.cipher(key, chain))
+            chain = ((int.from_bytes(chain, "big") + 1) % 2**64).to_bytes(8, "big")
+        elif message.algorithm == "hight-ecb":
+            output += simd.cipher(key, block, message.decrypt)
+        elif message.decrypt:
+            output += xor(chain, simd.cipher(key, block, True))
+            chain = block
+        else:
+            chain = simd.cipher(key, xor(chain, block))
+            output += chain
+    return bytes(output)
 
 
 class Model(CipherCore):
@@ -71,22 +93,35 @@ class Model(CipherCore):
         return [{"mode": m} for m in range(8) if not self.parameters["MODES"] >> m & 1]
 
     def by_kernel(self, message: Message) -> bytes:
-        key, chain, output = message.key, message.iv, bytearray()
-        for block in blocks(message.data, 8):
-            if message.algorithm == "hight-ctr":
-                output += xor(block, self.simd.cipher(key, chain))
-                chain = ((int.from_bytes(chain, "big") + 1) % 2**64).to_bytes(8, "big")
-            elif message.algorithm == "hight-ecb":
-                output += self.simd.cipher(key, block, message.decrypt)
-            elif message.decrypt:
-                output += xor(chain, self.simd.cipher(key, block, True))
-                chain = block
-            else:
-                chain = self.simd.cipher(key, xor(chain, block))
-                output += chain
-        return bytes(output)
+        return _by_kernel(self.simd, message)
 
     def by_library(self, message: Message) -> bytes:
         iv = None if message.algorithm == "hight-ecb" else message.iv
         cipher = gemel.hight.new(message.key, self.MODES[message.algorithm], iv)
         return (cipher.decrypt if message.decrypt else cipher.encrypt)(message.data)
+
+
+def simd_primitive(interface: Interface) -> str:
+    return "hight"
+
+
+def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
+    data = {"state": rng.randbytes(8), "subkeys": rng.randbytes(4)}
+    decrypt = "decrypt" in roles and rng.random() < 0.5
+    mixed = golden.hight_round(31, *data.values(), decrypt=decrypt)  # the last does not rotate
+    cut = 1 if decrypt else 7
+    return data | {"decrypt": bytes([decrypt])}, {
+        "result": mixed[cut:] + mixed[:cut],
+        "mixed": mixed,
+    }
+
+
+def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:
+    return simd.cipher(operands["key"], operands["block"], interface.decrypts)
+
+
+def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
+    mode, key, iv = interface.name[:9], operands["key"], operands.get("iv", b"")
+    return _by_kernel(
+        simd, Message(mode, operands["data"], key=key, iv=iv, decrypt=interface.decrypts)
+    )

@@ -1,10 +1,35 @@
 """SHA-3, SHAKE and Keccak-256 behind the stream ports."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from random import Random
 from typing import ClassVar
 
+from gemel import golden
+from gemel_dv.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
-from gemel_verif.models.message import Message, blocks, low_bits, number, xor
+from gemel_verif.models.message import Message, Values, blocks, low_bits, number, xor
+from gemel_verif.models.simd import Simd
+
+
+def _by_kernel(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
+    padded = message.data
+    if not message.save:
+        bits = 8 * len(padded) - message.unused_bits
+        value = number(low_bits(padded, bits)) | suffix << bits
+        total = value.bit_length() // (8 * rate) * rate + rate
+        padded = (value | 1 << 8 * total - 1).to_bytes(total, "little")
+    state = message.restore or bytes(200)
+    for block in blocks(padded, rate):
+        state = simd.permute(xor(state, block))
+    if message.save:
+        return state
+    wanted = message.output_bits if suffix == 0x1F else 4 * (200 - rate)
+    output = bytearray(state[:rate])
+    while 8 * len(output) < wanted:
+        state = simd.permute(state)
+        output += state[:rate]
+    return low_bits(bytes(output), wanted)
 
 
 class Model(HashCore):
@@ -66,21 +91,30 @@ class Model(HashCore):
         return [{"mode": m} for m in range(16) if not self.parameters["MODES"] >> m & 1]
 
     def by_kernel(self, message: Message) -> bytes:
-        rate, suffix = self.MODES[message.algorithm]
-        padded = message.data
-        if not message.save:
-            bits = 8 * len(padded) - message.unused_bits
-            value = number(low_bits(padded, bits)) | suffix << bits
-            total = value.bit_length() // (8 * rate) * rate + rate
-            padded = (value | 1 << 8 * total - 1).to_bytes(total, "little")
-        state = message.restore or bytes(200)
-        for block in blocks(padded, rate):
-            state = self.simd.permute(xor(state, block))
-        if message.save:
-            return state
-        wanted = message.output_bits if self.is_extendable(message.algorithm) else 4 * (200 - rate)
-        output = bytearray(state[:rate])
-        while 8 * len(output) < wanted:
-            state = self.simd.permute(state)
-            output += state[:rate]
-        return low_bits(bytes(output), wanted)
+        return _by_kernel(self.simd, *self.MODES[message.algorithm], message)
+
+
+def simd_primitive(interface: Interface) -> str | None:
+    """Only the widest permutation has SIMD kernels."""
+    return "keccak1600" if interface.word_bits == 64 else None
+
+
+def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
+    w = interface.word_bits
+    index, state = rng.randrange(10 + 2 * w.bit_length()), rng.randbytes(25 * w // 8)
+    constant = golden.keccak_round(index, bytes(len(state)))[: w // 8]
+    packed = sum((number(constant) >> 2**j - 1 & 1) << j for j in range(w.bit_length()))
+    enable = "enable" not in roles or rng.random() < 0.9
+    small = {"packed_constant": packed, "index": index, "enable": enable}
+    operands = {"state": state, "constant": constant} | {k: bytes([v]) for k, v in small.items()}
+    return operands, {"result": golden.keccak_round(index, state) if enable else bytes(len(state))}
+
+
+def operation(interface: Interface, simd: Simd | None, operands: Values) -> bytes:
+    return simd.permute(operands["state"]) if simd else golden.keccak_p(operands["state"])
+
+
+def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
+    _, suffix = Model.MODES["keccak-256" if interface.name.startswith("keccak") else interface.name]
+    sent = Message(interface.name, operands["data"], output_bits=bits)
+    return _by_kernel(simd, interface.block_bytes, suffix, sent)

@@ -1,12 +1,28 @@
 """LSH behind the stream ports."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from random import Random
 from typing import ClassVar
 
 from gemel import golden
+from gemel_dv.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
-from gemel_verif.models.message import Message, blocks, xor
+from gemel_verif.models.message import Message, Values, blocks, xor
+from gemel_verif.models.simd import Simd
+
+
+def _by_kernel(simd: Simd, w: int, message: Message) -> bytes:
+    digest_bits, size = int(message.algorithm[8:]), 4 * w
+    padded = message.data
+    if not message.save:
+        bits = 8 * len(padded) - message.unused_bits
+        total = bits // (8 * size) * size + size
+        value = int.from_bytes(padded, "big") >> message.unused_bits << 1 | 1
+        padded = (value << 8 * total - bits - 1).to_bytes(total, "big")
+    cv = message.restore or golden.lsh_iv(w, digest_bits)
+    for block in blocks(padded, size):
+        cv = simd.compress(cv, block)
+    return cv if message.save else xor(cv[: digest_bits // 8], cv[w:])
 
 
 class Model(HashCore):
@@ -44,19 +60,29 @@ class Model(HashCore):
         near = {bits ^ 1 << place for bits in legal for place in range(10)}
         return [{"output_bits": bits} for bits in sorted((near | {384, 512}) - legal)]
 
-    def monte_carlo_copies(self, algorithm: str, seed: bytes) -> int:
-        """A window of digests that is just longer than a block."""
-        return self.block_bytes(algorithm) // len(seed) + 1
-
     def by_kernel(self, message: Message) -> bytes:
-        digest_bits, size = int(message.algorithm[8:]), 4 * self.w
-        padded = message.data
-        if not message.save:
-            bits = 8 * len(padded) - message.unused_bits
-            total = bits // (8 * size) * size + size
-            value = int.from_bytes(padded, "big") >> message.unused_bits << 1 | 1
-            padded = (value << 8 * total - bits - 1).to_bytes(total, "big")
-        cv = message.restore or golden.lsh_iv(self.w, digest_bits)
-        for block in blocks(padded, size):
-            cv = self.simd.compress(cv, block)
-        return cv if message.save else xor(cv[: digest_bits // 8], cv[self.w :])
+        return _by_kernel(self.simd, self.w, message)
+
+
+def simd_primitive(interface: Interface) -> str:
+    return f"lsh{8 * interface.word_bits}"
+
+
+def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
+    w, stride = interface.word_bits, 1 if "odd" in roles or "index" in roles else 2
+    step = rng.randrange(0, 26 if w == 32 else 28, stride)
+    data = {"state": rng.randbytes(2 * w), "message": rng.randbytes(2 * w)}
+    which = {
+        "constants": golden.lsh_constants(w, step),
+        "odd": bytes([step % 2]),
+        "index": bytes([step]),
+    }
+    return data | which, {"result": golden.lsh_step(step, *data.values())}
+
+
+def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:
+    return simd.compress(operands["chain"], operands["block"])
+
+
+def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
+    return _by_kernel(simd, interface.word_bits, Message(interface.name, operands["data"]))

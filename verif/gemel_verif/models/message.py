@@ -1,8 +1,10 @@
 """A message and its settings, and a few operations on bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+
+Values = Mapping[str, bytes]  # by role
 
 
 @dataclass(frozen=True)

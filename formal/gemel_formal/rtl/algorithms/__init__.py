@@ -1,6 +1,7 @@
 """What the RTL proofs need to know of each algorithm, in one file an algorithm. Each has:
 
-step(design)                 the specification of its step or round
+step_trials, step_scope      the cases of its step or round, and a sentence on what they cover
+operation, message           the specification of its primitive, and of a whole hash or cipher
 contract(explorer, design)   what its primitive promises
 stream_files(design)         the files that stand in for that primitive in a stream core's proof
 kernel_primitive(design)     the primitive's name in the library's table of kernels

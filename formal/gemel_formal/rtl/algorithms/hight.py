@@ -1,26 +1,45 @@
 """HIGHT's round and block function, as the RTL proofs see them."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Interface
+from gemel_formal.described.trials import Fresh, Trial, Values
 from gemel_formal.engine.bits import Bits, Logic, flatten
 from gemel_formal.engine.netlist import Ports
+from gemel_formal.primitives import Primitives
 from gemel_formal.rtl.contracts import CLEAR, choices
 from gemel_formal.rtl.explore import HELD, POWER_ON, Contract, Edge, Explorer, Ghost
-from gemel_formal.rtl.step import Step, Values
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec import hight
+from gemel_formal.spec.modes import Cipher
 
 
-def step(design: Design) -> Step:
-    def outputs(logic: Logic, ports: Values) -> Values:
-        decrypt = bool(ports["decrypt"][0])
-        mixed = hight.mix(logic.words(ports["state"], 8), logic.words(ports["subkeys"], 8), decrypt)
-        return {"result": flatten(hight.rotate(mixed, decrypt)), "mixed": flatten(mixed)}
+def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
+    data = {"state": fresh(64), "subkeys": fresh(32)}
+    for decrypt in (False, True) if "decrypt" in design.roles else (False,):
+        mixed = hight.mix(logic.words(data["state"], 8), logic.words(data["subkeys"], 8), decrypt)
+        expected = {"result": flatten(hight.rotate(mixed, decrypt)), "mixed": flatten(mixed)}
+        yield Trial("decrypting" if decrypt else "", data | {"decrypt": (int(decrypt),)}, expected)
 
-    return Step(8, {"state": 64, "subkeys": 32}, "decrypt", 0, outputs)
+
+def step_scope(design: Design) -> str:
+    if "decrypt" in design.roles:
+        return "It covers both directions."
+    return "It has no port for decrypt, so the proof covers encryption."
+
+
+def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
+    return spec.hight(spec.hight_schedule(operands["key"]), operands["block"], interface.decrypts)
+
+
+def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
+    block = partial(spec.hight, spec.hight_schedule(operands["key"]))
+    cipher = Cipher(spec.logic, partial(block, decrypt=False), partial(block, decrypt=True))
+    mode = interface.name.split("-")[1].upper()
+    return cipher.run(mode, interface.decrypts, operands.get("iv", ()), operands["data"])[0]
 
 
 class _Queue(NamedTuple):

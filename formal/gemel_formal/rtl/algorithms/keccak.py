@@ -1,25 +1,48 @@
 """Keccak's round and permutation, as the RTL proofs see them."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Interface
+from gemel_formal.described.trials import Fresh, Trial, Values, index_of
 from gemel_formal.engine.bits import Bits, Logic, constant, flatten
 from gemel_formal.engine.netlist import Ports
+from gemel_formal.primitives import Primitives
 from gemel_formal.rtl.contracts import HashContract
 from gemel_formal.rtl.explore import Contract, Explorer, Ghost
-from gemel_formal.rtl.step import Step, Values, word_width
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec import keccak
+from gemel_formal.spec.hashes import Sponge
 
 
-def step(design: Design) -> Step:
-    w = word_width(design, 25, (8, 16, 32, 64))
+def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
+    w = design.description.interface.word_bits
+    state, rounds = fresh(25 * w), range(keccak.full_rounds(w))
+    constants = [constant(keccak.round_constant(index, w), w) for index in rounds]
+    before_iota = flatten(keccak.round_(logic.words(state, w), 0))
+    for index, bits in enumerate([fresh(w)] if design.is_gemels else constants):
+        packed = tuple(bits[2**j - 1] for j in range(w.bit_length()))
+        operands = {"state": state, "constant": bits, "packed_constant": packed}
+        operands |= index_of(design, index)
+        result = logic.bit_xor(before_iota[:w], bits) + before_iota[w:]
+        yield Trial(f"round {index}", operands | {"enable": (1,)}, {"result": result})
+        if "enable" in design.roles:
+            yield Trial("not enabled", operands | {"enable": (0,)}, {"result": constant(0, 25 * w)})
 
-    def outputs(logic: Logic, ports: Values) -> Values:
-        lanes = keccak.round_(logic.words(ports["state"], w), logic.words(ports["constant"], w)[0])
-        return {"result": flatten(lanes) if ports["enable"][0] else constant(0, 25 * w)}
 
-    return Step(w, {"state": 25 * w, "constant": w}, "enable", 1, outputs)
+def step_scope(design: Design) -> str:
+    return "It covers every round, each with its own constant."
+
+
+def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
+    return spec.keccak(operands["state"])
+
+
+def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
+    suffix = {"sha3": 0x06, "shak": 0x1F, "kecc": 0x01}[interface.name[:4]]
+    sponge = Sponge(spec.logic, spec.keccak, 1600, 8 * interface.block_bytes, suffix)
+    return sponge.digest(operands["data"], bits)
 
 
 class KeccakPermute(HashContract):

@@ -1,24 +1,48 @@
 """LSH's step and compression function, as the RTL proofs see them."""
 
+from collections.abc import Iterator
+
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Interface
+from gemel_formal.described.trials import Fresh, Trial, Values, index_of
 from gemel_formal.engine.bits import Bits, Logic, constant, flatten, join, split
 from gemel_formal.engine.netlist import Ports
+from gemel_formal.primitives import Primitives
 from gemel_formal.rtl.contracts import HashContract
 from gemel_formal.rtl.explore import Contract, Explorer, Ghost
-from gemel_formal.rtl.step import Step, Values, word_width
 from gemel_formal.rtl.stream.jobs import harness_files
+from gemel_formal.spec.hashes import LshHash
 from gemel_formal.spec.lsh import LSH
 from gemel_formal.spec.word import to_bytes
 
 
-def step(design: Design) -> Step:
-    w = word_width(design, 16, tuple(LSH))
+def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
+    w = design.description.interface.word_bits
+    data = {"state": fresh(16 * w), "message": fresh(16 * w)}
+    constants = [join(constant(word, w) for word in row) for row in LSH[w].constants()]
+    if design.is_gemels:
+        constants = [fresh(8 * w)] * 2
+    for j, row in enumerate(constants):
+        if j % 2 == 0 or "odd" in design.roles or "index" in design.roles:
+            t, m, sc = (logic.words(bits, w) for bits in (*data.values(), row))
+            operands = data | {"constants": row, "odd": (j % 2,)} | index_of(design, j)
+            yield Trial(f"step {j}", operands, {"result": flatten(LSH[w].step(t, m, sc, j % 2))})
 
-    def outputs(logic: Logic, ports: Values) -> Values:
-        t, m, sc = (logic.words(ports[role], w) for role in ("state", "message", "constants"))
-        return {"result": flatten(LSH[w].step(t, m, sc, ports["odd"][0]))}
 
-    return Step(w, {"state": 16 * w, "message": 16 * w, "constants": 8 * w}, "odd", 0, outputs)
+def step_scope(design: Design) -> str:
+    if "odd" in design.roles or "index" in design.roles:
+        return "It covers every step, each with its own constants."
+    return (
+        "It has no port for odd, so the proof covers the even steps, each with its own constants."
+    )
+
+
+def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
+    return spec.lsh(operands["chain"], operands["block"])
+
+
+def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
+    return LshHash(spec.logic, spec.lsh, interface.word_bits, bits).digest(operands["data"])
 
 
 class LshCompress(HashContract):

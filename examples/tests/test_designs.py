@@ -1,0 +1,299 @@
+"""Each example design is proved and cosimulated, and is refuted once a bug is planted in it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A user's folder, with a copy of the examples."""
+    folder = shutil.copytree(EXAMPLES / "designs", tmp_path / "project")
+
+    class Project:
+        path = folder
+
+        def edit(self, name, right, wrong):
+            text = (folder / name).read_text()
+            assert right in text
+            (folder / name).write_text(text.replace(right, wrong, 1))
+
+        def shell(self, *command):
+            options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+            return subprocess.run(command, cwd=folder, **options)
+
+        def dv(self, line, passes=True):
+            done = self.shell("gemel-dv", *line.split())
+            assert (done.returncode == 0) == passes and "Traceback" not in done.stdout, done.stdout
+            return " ".join(done.stdout.split())
+
+        def replay(self, output, *sources):
+            bench = re.search(r"replay: (\S+)", output)[1]
+            built = self.shell("iverilog", "-g2012", "-Iinc", "-o", "replay", bench, *sources)
+            assert built.returncode == 0, built.stdout
+            return self.shell("vvp", "replay").returncode
+
+    return Project()
+
+
+def test_a_round_is_proved_for_the_constants_that_occur(project):
+    assert "every round, each with its own constant" in project.dv("prove keccak_round.toml")
+    project.edit("keccak_round.sv", "8b8b89030280", "8b8b89030281")
+    assert "round 17: result word 0 is" in project.dv("prove keccak_round.toml", passes=False)
+
+
+def test_a_round_may_ignore_constant_bits_that_are_never_set(project):
+    project.edit("keccak_round.sv", "[4:0]   number", "[7:0]   number")
+    project.edit("keccak_round.sv", "Constants[8*number+:8]", "number & 8'h8b")
+    project.edit("keccak_round.toml", "index =", "constant =")
+    project.dv("prove keccak_round.toml")
+
+
+def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
+    output = project.dv("prove cipher.toml --junit out/proof.xml --json out/proof.json")
+    assert "latency 33, whatever the data" in output and "Tied: test_mode = 0." in output
+    assert json.loads((project.path / "out/proof.json").read_text())["passed"]
+
+    bug = "^ k[23:16] ^ (pt[31:0] == 32'h5eed1e55)"
+    project.edit("cipher.v", "^ k[23:16]", bug)
+    output = project.dv("prove cipher.toml --junit out/proof.xml", passes=False)
+    assert re.search(r"REFUTED .*first difference: state 0, word 2.* block: \w{8}5eed1e55", output)
+    assert ElementTree.parse(project.path / "out/proof.xml").find(".//failure") is not None
+    assert project.replay(output, "cipher.v") != 0
+    project.edit("cipher.v", bug, "^ k[23:16]")
+    assert project.replay(output, "cipher.v") == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "verdict"),
+    [
+        ("cipher.toml", 'order = "bytes-reversed"', "", 'is proved with order = "bytes-reversed"'),
+        (
+            "cipher.toml",
+            "hight-encrypt",
+            "hight-decrypt",
+            'is proved with computes = "hight-encrypt"',
+        ),
+        ("cipher.toml", "test_mode = 0", "", "Free in every cycle: test_mode.* REFUTED"),
+        ("cipher.toml", "order =", "hold = false\norder =", "only up to the start.* REFUTED"),
+        (
+            "cipher.v",
+            "round == 6'd31",
+            "1'b0",
+            "NOT PROVED .*finished is still inactive after 1000",
+        ),
+        # Only a second operation shows this one.
+        ("cipher.v", "round == 6'd31", "finished || round == 6'd31", "REFUTED operation 2"),
+        (
+            "cipher.v",
+            "always @(posedge clk)\n",
+            "always @(negedge clk)\n",
+            "NOT PROVED .*both edges",
+        ),
+        ("cipher.v", "assign busy", "assign ct[0] = pt[0];\nassign busy", "NOT PROVED .*drivers"),
+    ],
+)
+def test_what_is_wrong_with_a_cipher_is_said(project, file, right, wrong, verdict):
+    project.edit(file, right, wrong)
+    assert re.search(verdict, project.dv("prove cipher.toml", passes=False))
+
+
+def test_a_latency_that_depends_on_data_is_reported(project):
+    late = "always @(posedge clk) again <= rst_n && round == 6'd31 && k[0];\n  assign busy"
+    project.edit("cipher.v", "assign busy", f"reg again;\n  {late}")
+    project.edit("cipher.v", "round == 6'd31;", "again || round == 6'd31 && !k[0];")
+    project.edit("cipher.toml", "order =", "operations = 1\norder =")
+    assert "latency 33 to 34, which DEPENDS on the data" in project.dv("prove cipher.toml")
+
+
+def test_code_that_synthesis_does_not_read_is_named(project):
+    project.edit("keccak_round.sv", "endmodule", "`ifndef SYNTHESIS\n`endif\nendmodule")
+    assert re.search(
+        r"reads other code at \S+/keccak_round.sv:\d+", project.dv("prove keccak_round.toml")
+    )
+
+
+def test_a_core_that_is_loaded_a_word_at_a_time(project):
+    project.dv("prove permutation.toml")
+    project.edit("permutation.sv", "lanes <= next;", "lanes <= next ^ lanes;")
+    project.edit("permutation.toml", "latency", "operations = 1\nlatency")
+    assert "first difference: round 1" in project.dv("prove permutation.toml", passes=False)
+
+
+def test_a_stream_is_proved_under_stalls(project):
+    assert "lengths in bytes: 1, 8, 13." in project.dv("prove counter_mode.toml")
+    project.edit(
+        "counter_mode.sv", " || m_tvalid && !m_tready", " || m_tvalid && !m_tready && !m_tlast"
+    )
+    project.edit("counter_mode.toml", "lengths", "cycle_limit = 50\nlengths")
+    assert "with stalls: the answer has not come" in project.dv(
+        "prove counter_mode.toml", passes=False
+    )
+
+
+def test_a_streams_rare_carry_is_found(project):
+    project.edit(
+        "counter_mode.sv", "counter_q <= counter_q + 1'b1", "counter_q[31:0] <= counter_q + 1'b1"
+    )
+    project.edit("counter_mode.toml", "[1, 8, 13]", "[9]")
+    assert re.search(
+        r"REFUTED .* iv: \w{8}ffffffff", project.dv("prove counter_mode.toml", passes=False)
+    )
+
+
+def test_c_is_proved_right_and_constant_time(project):
+    assert project.dv("prove block.toml").count("): proved") == 2
+
+
+def test_a_wrong_c_result_replays(project):
+    project.edit("block.c", "rotate(x, 6)", "rotate(x, 5)")
+    output = project.dv("prove block.toml", passes=False)
+    assert "first difference: state 1, word 2" in output
+    assert project.shell("cc", re.search(r"replay: (\S+)", output)[1]).returncode == 0
+    assert project.shell("./a.out").stdout == "the result is wrong\n"
+
+
+def test_a_table_is_right_but_not_constant_time(project):
+    table = ", ".join(map(str, range(256)))
+    project.edit(
+        "block.c",
+        "static uint8_t rotate",
+        f"static const uint8_t same[] = {{{table}}};\nstatic uint8_t rotate",
+    )
+    project.edit("block.c", "f1(x[0])", "f1(same[x[0]])")
+    output = project.dv("prove block.toml", passes=False)
+    assert re.search(r"\): proved .*constant time .*REFUTED an address depends on data", output)
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "right", "wrong"),
+    [
+        ("keccak_round", "keccak_round.sv", "^ ~moved", "^ moved"),
+        ("permutation", "permutation.toml", "latency = 19", "latency = 18"),
+        ("counter_mode", "counter_mode.sv", " && !m_tvalid;", ";"),  # only stalls show it
+    ],
+)
+def test_cosim_passes_each_and_catches_a_bug(project, name, file, right, wrong):
+    project.dv(f"cosim {name}.toml --simulator icarus --quick")
+    project.edit(file, right, wrong)
+    output = project.dv(f"cosim {name}.toml --simulator icarus --quick", passes=False)
+    assert "FAIL random_data" in output and f"reproduce: gemel-dv cosim {name}.toml" in output
+
+
+def test_cosim_takes_vector_files(project):
+    # From TTAK.KO-12.0040/R1.
+    case = "KEY = 00112233445566778899aabbccddeeff\nPT = 7766554433221100\nCT = d8e643e5729fce23\n"
+    (project.path / "HIGHT_ECB_KAT.rsp").write_text(case)
+    command = "cosim cipher.toml --simulator icarus --quick --vectors HIGHT_ECB_KAT.rsp"
+    project.dv(command)
+    project.edit("HIGHT_ECB_KAT.rsp", "ce23", "ce24")
+    assert "FAIL vector_files: result byte 7 is 23" in project.dv(command, passes=False)
+    assert "has no case that" in project.dv(command.replace("cipher", "counter_mode"), passes=False)
+
+
+def test_init_writes_what_it_can_guess_and_never_overwrites(project):
+    project.dv("init cipher.v -I inc -o mine.toml")
+    written = (project.path / "mine.toml").read_text()
+    for line in (
+        'reset = "!rst_n"',
+        'start = "go"',
+        'key = "k"',
+        'result = "ct"',
+        "# test_mode = 0",
+    ):
+        assert f"\n{line}\n" in written
+    assert "File exists" in project.dv("init cipher.v -I inc -o mine.toml", passes=False)
+    project.edit("mine.toml", "# test_mode", "test_mode")
+    assert 'proved with order = "bytes-reversed"' in project.dv("prove mine.toml", passes=False)
+
+
+def test_make_takes_the_users_paths_and_options(project, make):
+    project.edit("cipher.toml", 'include = ["inc"]', "")
+    project.edit("cipher.v", "7'h5a", "`FIRST")
+    variables = {"DESIGN": "cipher.toml", "INCLUDE": "inc", "DEFINES": "FIRST=90", "JSON": "a.json"}
+    where = {"root": project.path, "env": {"PWD": str(project.path)}}
+    assert "): proved" in make("-C", EXAMPLES.parent, "prove", **where, **variables)
+    assert (project.path / "a.json").exists()
+
+
+def test_the_driver_serves_a_users_own_test(tmp_path):
+    env = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+    command = [sys.executable, EXAMPLES / "cocotb/check_cipher.py", tmp_path]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+STREAM_PORTS = """
+clock = "aclk"
+reset = "!aresetn"
+start = "cfg_valid_i"
+ready = "cfg_ready_o"
+input_stream = "s_axis"
+output_stream = "m_axis"
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (
+            "lsh/gemel_lsh_step.sv",
+            """computes = "lsh-step"
+            [ports]
+            state = ["state_i[255:0]", "state_i[511:256]"]
+            message = "message_i"
+            constants = "constants_i"
+            odd = "odd_i"
+            result = "state_o"
+            """,
+        ),
+        (
+            "lsh/gemel_lsh.sv",
+            f"""computes = "lsh-256-224"
+            lengths = [9]
+            [ports] {STREAM_PORTS} [tie]
+            abort_i = 0
+            s_axis_tuser = 0
+            cfg_output_bits_i = 224
+            cfg_save_i = 0
+            cfg_restore_i = 0""",
+        ),
+        (
+            "hight/gemel_hight.sv",
+            f"""computes = "hight-cbc-decrypt"
+            parameters = {{ DATA_WIDTH = 32 }}
+            lengths = [8, 16]
+            hold = false
+            [ports] {STREAM_PORTS}
+            key = "cfg_key_i"
+            iv = "cfg_iv_i"
+            [tie]
+            abort_i = 0
+            s_axis_tuser = 0
+            cfg_mode_i = 1
+            cfg_decrypt_i = 1""",
+        ),
+    ],
+    ids=["step", "hash", "cipher"],
+)
+def test_gemels_own_cores_pass_as_anybodys(project, source, text):
+    path = EXAMPLES.parent / "rtl" / source
+    (project.path / "own.toml").write_text(f'sources = ["{path}"]\ntop = "{path.stem}"\n{text}\n')
+    project.dv("prove own.toml")
+    project.dv("cosim own.toml --simulator icarus --quick")
+
+
+def test_old_verilog_may_use_a_later_keyword_as_a_name(project):
+    project.edit("cipher.v", "reg [5:0] round;", "reg [5:0] round;\n  wire bit = 0;")
+    assert "NOT PROVED" in project.dv("prove cipher.toml", passes=False)
+    project.edit("cipher.toml", "order =", 'language = "verilog"\norder =')
+    project.dv("prove cipher.toml")

@@ -1,0 +1,1 @@
+"""Proves any described design: a step, an operation or a whole message, in RTL or in C."""

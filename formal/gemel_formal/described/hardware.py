@@ -1,0 +1,154 @@
+"""Proves described RTL."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import cycle, repeat
+from pathlib import Path
+
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Kind
+from gemel_dv.designs.protocols import exchange
+from gemel_dv.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
+from gemel_dv.designs.protocols.message import lengths_of
+from gemel_formal.described import replay
+from gemel_formal.described.judge import Answers, judge
+from gemel_formal.described.session import Session
+from gemel_formal.described.trials import Trial
+from gemel_formal.engine.bits import Bits, Logic
+from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.verdicts import NotProved, Refuted
+
+# Short and long gaps. Its length is odd, so that both sides of a stream meet all of it.
+_STALLS = tuple(mark == "x" for mark in ".x..xx.x...xxx..x")
+
+
+@dataclass
+class _Hardware:
+    netlist: Netlist
+    folder: Path
+    latencies: set[int] = field(default_factory=set)
+    latency_varies: bool = False
+
+    def __call__(self, design: Design, logic: Logic, trials: Sequence[Trial]) -> list[Answers]:
+        if design.kind is not Kind.MESSAGE:
+            return [self._run(design, logic, trials, repeat(False), "")]
+        return [
+            self._run(design, logic, trials, repeat(False), "with no stalls"),
+            self._run(design, logic, trials[::-1], cycle(_STALLS), "with stalls"),
+        ]
+
+    def _run(
+        self,
+        design: Design,
+        logic: Logic,
+        trials: Sequence[Trial],
+        stalls: Iterator[bool],
+        stimulus: str,
+    ) -> Answers:
+        session = Session(design, self.netlist, logic, self.folder)
+        session.run(reset(design))
+        results, compared = [], []
+        for trial in trials:
+            context = ", ".join(filter(None, [trial.label, stimulus])) or design.top
+            try:
+                readings = session.run(exchange(design, trial.operands, stalls))
+            except Stuck as stuck:
+                raise NotProved(f"{context}: {stuck}") from None
+            except Breach as breach:
+                trace = self.folder / "counterexample.txt"
+                trace.write_text(
+                    f"{context}, for any data, in cycle {len(session.frames) - 1}: {breach}\n"
+                )
+                raise Refuted(f"{context}: {breach}", trace) from None
+            results.append({role: value_of(parts) for role, parts in readings.items()})
+            compared += [(parts, trial.expected[role]) for role, parts in readings.items()]
+        self.latencies |= session.latencies
+        self.latency_varies |= session.latency_varies
+        return Answers(trials, results, partial(self._replay, session, compared), stimulus)
+
+    def _replay(
+        self,
+        session: Session,
+        compared: Sequence[tuple[Sequence[Reading], Bits]],
+        values: list[int],
+    ) -> Path:
+        path = self.folder / "replay.sv"
+        if not path.exists():  # a later one is of another order, tried for a hint
+            path.write_text(replay.bench(session, compared, values))
+        return path
+
+    def timing(self) -> str:
+        if not self.latencies:
+            return ""
+        least, most = min(self.latencies), max(self.latencies)
+        cycles = f"{least} to {most}" if least < most else f"{least}"
+        data = "which DEPENDS on the data" if self.latency_varies else "whatever the data"
+        return f"; latency {cycles}, {data}"
+
+
+def prove_hardware(design: Design, folder: Path) -> str:
+    netlist = Netlist(design.module, folder)
+    if netlist.flops:
+        if design.kind is Kind.STEP and not design.description.latency:
+            register = netlist.flops[0].name
+            raise NotProved(f"{design.top} holds the register {register}, so it needs a latency")
+        if "clock" not in design.roles:
+            raise NotProved(f"{design.top} holds registers, so it needs a port for clock")
+        netlist.require_clock(*design.roles["clock"])
+    subject = _Hardware(netlist, folder)
+    return f"netlist: {judge(design, subject, folder)}{subject.timing()}"
+
+
+def _start(design: Design) -> str:
+    if "reset" in design.roles:
+        cycles = design.description.reset_cycles
+        return (
+            f"It starts from any state, with a reset of {cycles} cycle{'s' if cycles > 1 else ''}."
+        )
+    return "It starts from its registers' initial values, and from any value where there is none."
+
+
+def _operation(design: Design) -> Iterator[str]:
+    description, roles = design.description, design.roles
+    if design.absorbs:
+        yield "Its state is zero at first, and each block is XORed into it before the permutation."
+    if "clock" in roles:
+        yield f"Operations in a row, each with operands of its own: {description.operations}."
+    if loaded := [role for role in design.operands if f"{role}_load" in roles]:
+        yield f"Loaded before the start, with no gaps: {', '.join(loaded)}."
+    if "clock" in roles and (direct := [role for role in design.operands if role not in loaded]):
+        span = "until the result is read" if description.hold else "only up to the start"
+        yield f"Held {span}: {', '.join(direct)}."
+
+
+def stimulus_of(design: Design) -> Iterator[str]:
+    """What exactly a proof of it covers, in sentences."""
+    description, roles = design.description, design.roles
+    if design.kind is Kind.MESSAGE:
+        lengths = ", ".join(map(str, lengths_of(design)))
+        yield f"It covers all data at these lengths in bytes: {lengths}."
+        yield "Each is sent with no stalls, and again under one fixed pattern of stalls."
+        yield f"Messages between one reset and the next, at most: {description.operations}."
+    else:
+        operands = ", ".join(role for role in design.operands if "constant" not in role)
+        yield f"It covers every value of {operands}."
+    if design.kind is Kind.STEP:
+        yield design.code_for_algorithm("gemel_formal.rtl.algorithms").step_scope(design)
+    if design.kind is Kind.OPERATION:
+        yield from _operation(design)
+    if description.latency:
+        yield f"The result is read {description.latency} cycles after the start."
+    if "clock" in roles:
+        yield _start(design)
+    if description.tie:
+        yield f"Tied: {', '.join(f'{port} = {value}' for port, value in description.tie.items())}."
+    used = {wire.port for wires in roles.values() for wire in wires} | {
+        w.port for w, _ in design.ties
+    }
+    ports = design.module.ports.items()
+    if free := [name for name, port in ports if port.direction == "input" and name not in used]:
+        yield f"Free in every cycle: {', '.join(free)}."
+    if hidden := design.module.sources.hidden_from_synthesis():
+        yield "The proof is of what synthesis reads."
+        yield f"A simulator reads other code at {', '.join(hidden)}."

@@ -1,0 +1,119 @@
+"""Compares what a design answered with the specification, and explains a difference."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from gemel_dv.designs.design import Design
+from gemel_formal.described.readings import other_readings
+from gemel_formal.described.session import concrete
+from gemel_formal.described.trials import Trial, Values, rounds_of_trials, trials
+from gemel_formal.engine.bits import Bits, Logic, constant, join, split
+from gemel_formal.engine.equivalence import METHODS, Claim, prove
+from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
+from gemel_formal.primitives import Primitives
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a design made of some trials, in one run."""
+
+    trials: Sequence[Trial]
+    results: Sequence[Values]
+    # Given each node's value in a counterexample, writes a program that replays it.
+    replay: Callable[[list[int]], Path]
+    stimulus: str = ""
+
+
+# Puts the trials to a design, perhaps in several ways.
+Subject = Callable[[Design, Logic, Sequence[Trial]], Sequence[Answers]]
+
+
+def _hex(values: list[int], bits: Bits) -> str:
+    """Bytes in the standard's order, whatever the ports' order is."""
+    return concrete(values, bits).to_bytes(-(-len(bits) // 8), "little").hex() or "(empty)"
+
+
+def _difference(design: Design, got: Bits, right: Bits, values: list[int]) -> str:
+    width = design.description.interface.word_bits
+    digits = f"0{width // 4}x"
+    for word, pair in enumerate(zip(split(got, width), split(right, width))):
+        a, b = (concrete(values, bits) for bits in pair)
+        if a != b:
+            return f"word {word} is {a:{digits}}, not {b:{digits}}"
+    return ""
+
+
+def _explained(design: Design, runs: Sequence[Answers], found: Counterexample) -> Refuted:
+    """The trace has every trial up to the first that goes wrong."""
+    values = found.values
+    for run in runs:
+        lines = []
+        for trial, results in zip(run.trials, run.results):
+            operands = [f"{name}: {_hex(values, bits)}" for name, bits in trial.operands.items()]
+            lines += operands
+            for role, got in results.items():
+                right = trial.expected[role]
+                lines += [f"expected: {_hex(values, right)}", f"got: {_hex(values, got)}"]
+                if difference := _difference(design, got, right, values):
+                    found.trace.write_text("\n".join([*lines, ""]))
+                    context = ", ".join(filter(None, [trial.label, run.stimulus]))
+                    reason = ": ".join(filter(None, [context, f"{role} {difference}{found.where}"]))
+                    return Refuted(
+                        reason, found.trace, [*operands, f"replay: {run.replay(values)}"]
+                    )
+    raise NotProved("a counterexample does not replay")
+
+
+def _prove(design: Design, subject: Subject, folder: Path) -> str:
+    methods = []
+    for lengths in rounds_of_trials(design):
+        spec = Primitives(Logic())
+        runs = subject(design, spec.logic, trials(design, spec, spec.logic.inputs, lengths))
+        pairs = [
+            (trial.expected[role], bits)
+            for run in runs
+            for trial, results in zip(run.trials, run.results, strict=True)
+            for role, bits in results.items()
+        ]
+        expected, got = map(join, zip(*pairs))
+        width = design.description.interface.word_bits
+        try:
+            methods.append(prove(Claim(spec.logic, {}, expected, width, [got], spec.cuts), folder))
+        except Counterexample as found:
+            raise _explained(design, runs, found) from None
+    return max(methods, key=METHODS.index)
+
+
+def judge(design: Design, subject: Subject, folder: Path) -> str:
+    """The method that proved it. A refutation also says if another description would prove."""
+    try:
+        return _prove(design, subject, folder)
+    except Refuted as refuted:
+        if not (design.is_gemels or _passes_one_test(design, subject)):
+            refuted.notes += _hint(design, subject, folder / "other-orders")
+        raise
+
+
+def _passes_one_test(design: Design, subject: Subject) -> bool:
+    spec, rng = Primitives(Logic()), Random(0)
+    longest = rounds_of_trials(design)[-1][-1:]
+    tests = trials(design, spec, lambda bits: constant(rng.getrandbits(bits), bits), longest)[:1]
+    try:
+        run = subject(design, spec.logic, tests)[0]
+    except (Refuted, NotProved):
+        return False
+    return all(bits == tests[0].expected[role] for role, bits in run.results[0].items())
+
+
+def _hint(design: Design, subject: Subject, folder: Path) -> list[str]:
+    for lines, other in other_readings(design):
+        if _passes_one_test(other, subject):
+            folder.mkdir()
+            try:
+                _prove(other, subject, folder)
+            except (Refuted, NotProved):
+                return [f"With {lines} it passes a random test, but not the proof."]
+            return [f"It is proved with {lines}."]
+    return []

@@ -1,0 +1,138 @@
+"""Runs a protocol on a netlist, with symbols for the data and for all that it does not set."""
+
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from gemel_dv.designs.design import Design
+from gemel_dv.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports
+from gemel_dv.designs.wiring import collect
+from gemel_formal.engine import abc
+from gemel_formal.engine.bits import Bits, Logic, is_constant
+from gemel_formal.engine.circuit import INPUT, node_of
+from gemel_formal.engine.equivalence import ONES, PATTERNS
+from gemel_formal.engine.netlist import Netlist, Ports
+from gemel_formal.engine.verdicts import NotProved
+
+T = TypeVar("T")
+
+_CONTROL_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One clock cycle. Where a wait depends on data, it happens only for some."""
+
+    happens: int
+    inputs: Ports
+
+
+@dataclass
+class Sample:
+    session: "Session"
+    outputs: dict[str, Bits] = field(default_factory=dict)  # by port
+    gate: dict[str, Bits] = field(default_factory=dict)  # by role, as it was before `then`
+    frames: list[int] = field(default_factory=list)  # those in which it may have been taken
+
+    def bits(self, role: str) -> Bits:
+        return self.gate.get(role) or collect(self.session.design.roles[role], self.outputs)
+
+    def flags(self, role: str) -> Bits:
+        bits = tuple(map(self.session.settled, self.bits(role)))
+        if not is_constant(bits):
+            raise NotProved(
+                f"{self.session.design.port(role)} in cycle {self.frames[0]} depends on data, "
+                "on an input with no role, or on a register with no reset; a handshake must not"
+            )
+        return bits
+
+
+class Session:
+    def __init__(self, design: Design, netlist: Netlist, logic: Logic, folder: Path) -> None:
+        self.design, self.netlist, self.logic, self.folder = design, netlist, logic, folder
+        self.frames: list[Frame] = []
+        self.latencies: set[int] = set()
+        self.latency_varies = False
+        self._started = 0
+        self._random, self._values = random.Random(0), [0]
+        self._flops = tuple(
+            free if "reset" in design.roles or flop.initial is None else flop.initial
+            for flop, free in zip(netlist.flops, logic.inputs(len(netlist.flops)))
+        )
+
+    def run(self, script: Script[T]) -> T:
+        try:
+            cycle = next(script)
+            while True:
+                cycle = script.send(self._cycle(cycle))
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+    def settled(self, bit: int) -> int:
+        """The bit as 0 or 1, if it is provably always that."""
+        if bit < 2:
+            return bit
+        known = len(self._values)
+        new = enumerate(self.logic.nodes[known:], known)
+        patterns = {i: self._random.getrandbits(PATTERNS) for i, node in new if node[0] == INPUT}
+        value = self.logic.simulate(patterns, ONES, self._values)[node_of(bit)]
+        if value not in (0, ONES):
+            return bit
+        usual = value & 1 ^ bit & 1
+        exception = abc.satisfy(self.logic, bit ^ usual, self.folder, _CONTROL_SECONDS)
+        return usual if exception is None else bit
+
+    def _select(self, condition: int, new: Ports, old: Ports) -> dict[str, Bits]:
+        return {name: self.logic.select(condition, new[name], old[name]) for name in new}
+
+    def _edge(self, cycle: Cycle, happens: int) -> tuple[int, dict[str, Bits]]:
+        """Clock once. Gives the gate and the outputs."""
+        design, logic = self.design, self.logic
+        ports = driven(design, idle_ports(design, logic.inputs), cycle.values)
+        undefined = {
+            n: logic.inputs(len(v)) for n, v in self.netlist.inputs.items() if n not in ports
+        }
+        gate, then = 1, {role: bits for role, bits in cycle.then.items() if role in design.roles}
+        if cycle.gate:
+            outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
+            gate = self.settled(*collect(design.roles[cycle.gate], outputs))
+        if not cycle.gate or (gate and then):
+            ports = self._select(gate, driven(design, ports, then), ports)
+            outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
+        self.frames.append(Frame(happens, ports))
+        self._flops = after
+        return gate, outputs
+
+    def _cycle(self, cycle: Cycle) -> Sample:
+        """A wait that depends on data ends in several cycles, whose outcomes are merged."""
+        logic, sample, arrived, flops = self.logic, Sample(self), 0, self._flops
+        for _ in range(self.design.description.cycle_limit):
+            gate, outputs = self._edge(cycle, arrived ^ 1)
+            if now := self.settled(logic.and_(gate if cycle.wait else 1, arrived ^ 1)):
+                first = 1 if not sample.frames else now
+                sample.outputs = self._select(first, outputs, sample.outputs or outputs)
+                flops = logic.select(first, self._flops, flops)
+                sample.frames.append(len(self.frames) - 1)
+                arrived = self.settled(logic.or_(arrived, now))
+            if arrived == 1:
+                sample.gate = {cycle.gate: (1 if cycle.wait else gate,)} if cycle.gate else {}
+                self._flops = flops
+                self._time(cycle, sample)
+                return sample
+        how = "can still be" if sample.frames else "is still"
+        raise Stuck(self.design, f"{self.design.port(cycle.gate)} {how} inactive")
+
+    def _time(self, cycle: Cycle, sample: Sample) -> None:
+        self.latency_varies |= len(sample.frames) > 1
+        if "start" in cycle.then:
+            self._started = len(self.frames)
+        elif cycle.gate == "done" and self._started:
+            self.latencies |= {frame + 1 - self._started for frame in sample.frames}
+            self._started = 0
+
+
+def concrete(values: list[int], bits: Bits) -> int:
+    """The number that the bits make, given each node's value in one simulation."""
+    return sum((values[node_of(bit)] ^ bit & 1) << place for place, bit in enumerate(bits))
