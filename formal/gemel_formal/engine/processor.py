@@ -12,7 +12,7 @@ from gemel_formal.engine.machine import Machine
 from gemel_formal.engine.program import Program
 from gemel_formal.engine.verdicts import NotProved
 
-STACK_BYTES = 1 << 16
+STACK_BYTES = 1 << 15
 RETURN_TO_CALLER = (1 << 64) - 4
 
 # Each flag is worked out only if something reads it. One that is missing is undefined.

@@ -1,5 +1,6 @@
 """Proves that a kernel's code equals the specification."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -35,6 +36,7 @@ def _for_few_counts(kernel: Kernel, code: Code, case: Case, folder: Path, tables
 
 
 def _for_every_count(kernel: Kernel, code: Code, case: Case, folder: Path, tables: bool) -> str:
+    gc.collect()  # the last case's machine and circuit, which hold cycles
     claim = run.specify(kernel, case, logic := PublicLogic())
     try:
         machine = code.machine(logic, tables)
