@@ -27,23 +27,13 @@ def test_windows(checkout, recipe, shell, run, need, public_calls):
 
     def exports(file):
         listing = run("x86_64-w64-mingw32-objdump", "-p", build / file)
-        return set(
-            re.findall(r"^\t\[ *\d+\].* (\w+)$", listing.partition("Pointer] Table")[2], re.M)
-        )
+        names = listing.partition("[Ordinal/Name Pointer] Table")[2]
+        return set(re.findall(r"^\t\[ *\d+\].* (\w+)$", names, re.MULTILINE))
 
     assert exports("libgemel.dll") == public_calls
     for library in ("libgemel.dll.a", "libgemel.a"):
-        run(
-            gcc,
-            "-Wall",
-            "-Werror",
-            "-Isw/include",
-            EXAMPLE,
-            build / library,
-            "-o",
-            build / "app.exe",
-            cwd=checkout,
-        )
+        link = [gcc, "-Wall", "-Werror", "-Isw/include", EXAMPLE, build / library]
+        run(*link, "-o", build / "app.exe", cwd=checkout)
         assert exports("app.exe") == set()
     assert wheel_files(shell, checkout, "build/windows") == ["gemel/libgemel.dll"]
 
@@ -53,18 +43,8 @@ def test_macos(checkout, recipe, shell, run, need):
     shell(recipe("building.md", "macOS"), checkout)
     build = checkout / "build/macos"
     for library in ("libgemel.dylib", "libgemel.a"):
-        run(
-            zig,
-            "cc",
-            "-target",
-            "aarch64-macos",
-            "-Isw/include",
-            EXAMPLE,
-            build / library,
-            "-o",
-            build / "app",
-            cwd=checkout,
-        )
+        link = [zig, "cc", "-target", "aarch64-macos", "-Isw/include", EXAMPLE, build / library]
+        run(*link, "-o", build / "app", cwd=checkout)
         assert (build / "app").read_bytes().startswith(MACH_O_FOR_ARM64)
     assert wheel_files(shell, checkout, "build/macos") == ["gemel/libgemel.dylib"]
 

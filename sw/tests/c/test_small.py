@@ -87,15 +87,7 @@ def test_recipe(checkout, recipe, shell, run, need, heading, folder, left_out):
     (checkout / "app.c").write_text(KNOWN_ANSWER)
     flags = ["-mcpu=cortex-m4", "-mthumb", "-ffreestanding", "-nostdlib", "-Wl,--gc-sections"]
     runtime = [f"-I{HERE}/bare/include", HERE / "bare/runtime.c", HERE / "bare/string.c"]
-    run(
-        gcc,
-        *flags,
-        "-Isw/include",
-        *runtime,
-        "app.c",
-        f"build/{folder}/libgemel.a",
-        "-lgcc",
-        cwd=checkout,
-    )
+    program = ["-Isw/include", "app.c", f"build/{folder}/libgemel.a", "-lgcc"]
+    run(gcc, *flags, *runtime, *program, cwd=checkout)
     run(qemu, checkout / "a.out")
     assert ("hight" in run("nm", checkout / "a.out")) == bool(left_out)
