@@ -9,6 +9,8 @@ from gemel_formal.engine.bits import Bits, Logic, constant, invert, join, resize
 from gemel_formal.engine.machine import Machine
 from gemel_formal.engine.verdicts import NotProved
 
+_BYTE_INSTRUCTIONS = {("ld", "param", "v4", "u8"), ("cvt", "u32", "u16"), ("cvt", "s32", "s8")}
+
 
 @dataclass(frozen=True)
 class Instruction:
@@ -99,6 +101,9 @@ class Thread(Machine):
         return address
 
     def _execute(self, instruction: Instruction) -> None:
+        if tuple(instruction.name) in _BYTE_INSTRUCTIONS:
+            self._execute_on_bytes(instruction)
+            return
         *name, type_ = instruction.name
         if not re.fullmatch(r"[bus](32|64)", type_):
             raise self.refuse("an unknown instruction")
@@ -114,6 +119,17 @@ class Thread(Machine):
                 self._registers[target] = resize(bits, 64)  # a wider register gets zeros on top
             case _:
                 self._registers[target] = self._compute(name, type_, sources)
+
+    def _execute_on_bytes(self, instruction: Instruction) -> None:
+        *targets, source = (operand.strip("{}") for operand in instruction.operands)
+        if instruction.name[0] == "ld":
+            bits = self.read(self._address("param", source, 4), 32)
+            for target, byte in zip(targets, split(bits, 8), strict=True):
+                self._registers[target] = resize(byte, 16)
+        else:
+            type_, (target,) = instruction.name[2], targets
+            value = self._get(source, int(type_[1:]))
+            self._registers[target] = resize(value, 32, signed=type_[0] == "s")
 
     def _compute(self, name: list[str], type_: str, sources: Sequence[str]) -> Bits:
         logic, width, unsigned = self.logic, int(type_[1:]), type_[0] != "s"

@@ -27,6 +27,7 @@ ARCHITECTURE = "sm_90"
 OPERATIONS = ("ECB encryption", "ECB decryption", "CTR")  # in the order of enum gpu_operation
 THREAD_BLOCKS = {"byteslice": 4, "bitslice": 32}
 WARP = 32
+NARROW_BITS = 96  # of bitslice.cu's keys
 ROW_BYTES = 8 * WARP
 _BUG = Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
 
@@ -59,7 +60,7 @@ def _places(thread_blocks: int) -> Iterator[Place]:
 def _expanded(method: str, schedule: Bits) -> Bits:
     """What the host's expand_keys() passes."""
     if method == "bitslice":
-        return join((bit,) * 32 for bit in schedule)
+        return join((bit,) * (8 if i < NARROW_BITS else 32) for i, bit in enumerate(schedule))
     return join(byte * 4 for byte in split(schedule, 8))
 
 
