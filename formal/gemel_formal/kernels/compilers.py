@@ -17,11 +17,19 @@ from gemel_formal.planted import Bug, plant
 SW = ROOT / "sw"
 OPTIMISE = "-O2"
 _ARMV6 = ("--target=arm-linux-gnueabi", "-mcpu=arm1176jzf-s")
+_SMALL = ("-DGEMEL_SMALL", "-ffreestanding")
+# As sw/cmake/toolchains has them, and at the small build's -Os.
+FIRMWARE = {
+    "cortex-m0": ("--target=arm-none-eabi", "-mcpu=cortex-m0", *_SMALL),
+    "cortex-m4": ("--target=arm-none-eabi", "-mcpu=cortex-m4", *_SMALL),
+    "rv32imc": ("--target=riscv32-none-elf", "-march=rv32imc", *_SMALL),
+}
 TARGETS = {
     "x86-64": ("--target=x86_64-linux-gnu",),
     "aarch64": ("--target=aarch64-linux-gnu",),
     "armv6": _ARMV6,
     "armv6-small": (*_ARMV6, "-DGEMEL_SMALL"),
+    **FIRMWARE,
 }
 # Our own few declarations stand in for the C library's headers, which no other target has here.
 OWN_HEADERS = ("-nostdlibinc", f"-I{Path(__file__).parent}/include")
@@ -72,15 +80,16 @@ def includes(root: Path) -> list[str]:
     return [f"-I{root}/src", f"-I{SW}/include"]
 
 
-def options(root: Path) -> list[str]:
-    return ["-std=c11", OPTIMISE, *includes(root)]
+def options(root: Path, level: str = OPTIMISE) -> list[str]:
+    return ["-std=c11", level, *includes(root)]
 
 
 def linked_ir(
     target: str, root: Path, sources: Sequence[Path], folder: Path, flags: Sequence[str] = ()
 ) -> tuple[Module, str]:
     """The files, each optimised on its own as in a real build, and a note of the compiler."""
-    emit = [*OWN_HEADERS, *options(root), *flags, "-emit-llvm"]
+    level = "-Os" if target in FIRMWARE else OPTIMISE
+    emit = [*OWN_HEADERS, *options(root, level), *flags, "-emit-llvm"]
     first, *others = sources
     output, link = folder / "code.ll", []
     for source in others:
@@ -91,4 +100,4 @@ def linked_ir(
     clang(target, *emit, *link, "-S", first, "-o", output)
     text = output.read_text()
     version = re.findall(r"clang version (\d+\.\d+)", text)[0]
-    return Module(text), " ".join(["IR, clang", version, OPTIMISE, *flags])
+    return Module(text), " ".join(["IR, clang", version, level, *flags])

@@ -15,7 +15,7 @@ from gemel_formal.kernels.code import (
     llvm_ir,
     machine_code,
 )
-from gemel_formal.kernels.compilers import SW, TARGETS, aarch64_tool, installed
+from gemel_formal.kernels.compilers import FIRMWARE, SW, TARGETS, aarch64_tool, installed
 from gemel_formal.kernels.run import Case
 from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
@@ -117,6 +117,11 @@ BUGS: list[tuple[str, Reader, Bug]] = [
         aarch64_gcc,
         Bug("planted: odd steps rotate as even ones", "lsh_by_quad.h", "betas[j]", "betas[0]"),
     ),
+    (
+        "hight_compact",
+        llvm_ir,
+        Bug("planted: a borrow crosses bytes", "hight_compact.c", "(a | BORROWS) - b", "a - b"),
+    ),
 ]
 
 
@@ -194,7 +199,7 @@ def _tier(kernel: Kernel) -> Tier:
     # SIMD back ends borrow the portable Keccak: for one state, and for the small widths.
     borrowed = re.fullmatch(r"keccak\d+_portable", kernel.name) and "armv6" not in kernel.target
     shipped = kernel.backend in DEFAULT_BACKENDS and not kernel.name.endswith("_plain")
-    return Tier.DEFAULT if shipped or borrowed else Tier.ALL
+    return Tier.DEFAULT if shipped or borrowed or kernel.target in FIRMWARE else Tier.ALL
 
 
 def _proofs_of(kernel: Kernel) -> Iterator[Proof]:
