@@ -59,6 +59,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
                 "end else begin\n      first_byte_q",
             ),
         ),
+        (
+            "hight-cipher-pipelined",
+            Bug(
+                "planted: never idle again",
+                "gemel_hight_pipeline.sv",
+                "{valid_q[Rounds:0], valid_i} == '0",
+                "idle_o && !valid_i",
+            ),
+        ),
     ],
     "stream": [
         (
@@ -95,6 +104,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
                 "gemel_hight.sv",
                 "swap_bytes(swap_bytes(chain_q) + 1'b1)",
                 "chain_q + 1'b1",
+            ),
+        ),
+        (
+            "hight-iterative-ecb",
+            Bug(
+                "planted: the direction changes under a block",
+                "gemel_hight.sv",
+                "decrypt_q <= cfg_decrypt_i",
+                "end if (cfg_valid_i && can_start) begin decrypt_q <= cfg_decrypt_i",
             ),
         ),
     ],

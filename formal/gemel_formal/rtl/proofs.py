@@ -45,13 +45,23 @@ def designs(kind: Kind) -> list[tuple[Design, Tier]]:
     return found
 
 
+def _embedded_primitives() -> Iterator[tuple[Design, Tier]]:
+    """A stream core's proof leans on its primitive's, at the parameters that it has there."""
+    proved = [(design.top, design.parameters) for design, _ in designs(Kind.PRIMITIVE)]
+    for core, tier in sorted(designs(Kind.STREAM_CORE), key=lambda row: row[1]):
+        if (primitive := core.primitive) and (primitive.top, primitive.parameters) not in proved:
+            proved.append((primitive.top, primitive.parameters))
+            yield primitive, max(tier, Tier.DEFAULT)
+
+
 def _prove_planted(prove: Prover, design: Design, bug: Bug, folder: Path) -> str:
     return prove(with_bug(design, bug), folder)
 
 
 def proofs() -> Iterator[Proof]:
     for family, (kind, property_, prove) in FAMILIES.items():
-        for design, tier in designs(kind):
+        embedded = _embedded_primitives() if kind is Kind.PRIMITIVE else ()
+        for design, tier in [*designs(kind), *embedded]:
             yield Proof(family, property_, design.name, partial(prove, design), [design], tier)
         named = {design.name: design for design, _ in designs(kind)}
         for i, (name, bug) in enumerate(BUGS[family]):

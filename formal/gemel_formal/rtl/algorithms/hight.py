@@ -116,8 +116,20 @@ class _Slot(NamedTuple):
     holds: Literal["encryption", "decryption", "bubble", "what a clear leaves"]
 
 
+class _Draining(NamedTuple):
+    """Nothing enters any more."""
+
+    moves_to_empty: int
+
+
+_THEN_NOTHING = "(then nothing)"  # marks a move, and is no port
+
+
 class HightPipeline(Contract):
-    """Follows one slot, a block or a bubble, from any state: all slots are therefore right."""
+    """Follows one slot, a block or a bubble, from any state: all slots are therefore right.
+
+    It also lets a last block, or a clear, be followed by nothing, to see that idle rises on time.
+    """
 
     LATENCY = 34
 
@@ -132,6 +144,11 @@ class HightPipeline(Contract):
             yield {"clear": (0,), "result_ready": (1,), "valid": (0,)}
             for move in choices("decrypt"):
                 yield move | self._block | {"result_ready": (1,), "valid": (1,)}
+            yield {**CLEAR, _THEN_NOTHING: (1,)}
+            yield {"clear": (0,), "result_ready": (1,), "valid": (1,), _THEN_NOTHING: (1,)}
+        elif isinstance(ghost.phase, _Draining):
+            yield {"clear": (0,), "result_ready": (1,), "valid": (0,)}
+            yield {"clear": (0,), "result_ready": (0,)}
         else:
             yield from choices("result_ready")
 
@@ -144,6 +161,16 @@ class HightPipeline(Contract):
 
     def edge(self, ghost: Ghost, inputs: Ports, outputs: Ports) -> Edge:
         self.expect(outputs, "ready", inputs["result_ready"])
+        if _THEN_NOTHING in inputs:
+            return Edge(
+                Ghost(_Draining(0 if inputs["clear"][0] else self.LATENCY)), generalise=True
+            )
+        if isinstance(ghost.phase, _Draining):
+            left = ghost.phase.moves_to_empty
+            self.expect(outputs, "idle", (left == 0,))
+            if not inputs["result_ready"][0]:
+                return Edge(ghost)
+            return Edge(Ghost(_Draining(max(left - 1, 0))), generalise=True)
         if not isinstance(slot := ghost.phase, _Slot):
             return Edge(Ghost(self._entering(inputs), holding=True), generalise=True)
 

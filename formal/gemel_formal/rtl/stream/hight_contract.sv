@@ -1,3 +1,5 @@
+`include "checks.svh"
+
 // gemel_hight_cipher, reduced to what its own proof establishes: a queue that returns each tag.
 // Signals that nothing drives are free in every cycle, so timing and results are anything.
 // Only the newest tag is remembered. An older one is any that hight_proof lets go in before another.
@@ -34,5 +36,12 @@ module gemel_hight_cipher #(
     end
     if (clear_i) {has_newest_q, has_older_q, stalled_q} <= '0;
   end
+
+  // What the cipher's own proof assumes of its caller.
+  logic started = 1'b0;
+  logic [128:0] settings_q;
+  always_ff @(posedge clk_i) {started, settings_q} <= {started || clear_i, key_i, decrypt_i};
+  `LEMMA(key_and_direction_are_held,
+         PIPELINED != 0 || idle_o || clear_i || {key_i, decrypt_i} == settings_q)
 
 endmodule
