@@ -3,7 +3,7 @@
 .PHONY: formal prove prove-perm prove-step test-formal
 
 takes.formal := ALL FILTER FRESH CLUSTER
-formal: library $(call toolsets,hdl formal clang) ## the proofs (ALL=1 FILTER=words FRESH=1)
+formal: library $(call toolsets,hdl formal clang $(if $(filter 1,$(ALL)),aarch64 cuda)) ## the proofs (ALL=1 FILTER=words FRESH=1)
 	@$(call command,formal:formal)
 
 takes.prove := DESIGN $(USER_DESIGN)
