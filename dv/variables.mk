@@ -7,6 +7,9 @@ USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(ori
 $(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
 MAKEOVERRIDES :=
 
+# Other tools set these two in the environment, for purposes of their own.
+$(foreach v,$(filter-out $(USER_VARIABLES),INCLUDE JSON),$(eval unexport $(v)))
+
 # Make's own command line, a word a line.
 typed = tr '\0' '\n' </proc/$$PPID/cmdline
 
