@@ -4,7 +4,7 @@
 #include "thread.h"
 
 #define SLICE_BITS 32
-#include "../simd/shared/scalar_slices.h"
+#include "../simd/shared/hight/scalar_slices.h"
 #include "thread_slices.h"
 
 #define XOR3(a, b, c) TERNARY(a, b, c, A ^ B ^ C)
@@ -15,7 +15,7 @@ typedef slice key_bit;
 INLINE slice spread(key_bit bit) {
     return bit;
 }
-#include "../simd/shared/hight_bitslice_rounds.h"
+#include "../simd/shared/hight/hight_bitslice_rounds.h"
 
 /* Each bit of the schedule travels as 0 or -1. A word for each is more than a kernel's arguments
  * can hold, so the first few are bytes, which cost an instruction to widen. */

@@ -29,8 +29,8 @@ INLINE slice keyed_f1(slice x, slice key) {
 }
 
 #define WAYS THREAD_BLOCKS
-#include "../simd/shared/hight_byteslice_rounds.h"
-#include "../simd/shared/hight_nibbles.h"
+#include "../simd/shared/hight/hight_byteslice_rounds.h"
+#include "../simd/shared/hight/hight_nibbles.h"
 
 static void expand_keys(struct keys *keys, const uint8_t *schedule) {
     for (int x = 0; x < 256; x++) {

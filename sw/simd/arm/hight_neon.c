@@ -6,6 +6,6 @@
 
 #define ENCRYPT gemel_hight_neon_encrypt
 #define DECRYPT gemel_hight_neon_decrypt
-#include "../shared/hight_one_block.h"
+#include "../shared/hight/hight_one_block.h"
 
 #endif

@@ -7,8 +7,8 @@
 #define ENCRYPT gemel_hight_neon_byteslice_encrypt
 #define DECRYPT gemel_hight_neon_byteslice_decrypt
 #define WAYS 2
-#include "../shared/hight_by_shuffle.h"
+#include "../shared/hight/hight_by_shuffle.h"
 
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"
 
 #endif

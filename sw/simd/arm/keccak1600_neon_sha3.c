@@ -7,10 +7,10 @@
 
 #define NAME gemel_keccak1600_neon_sha3
 #define WORD_BITS 64
-#include "../shared/one_lane_words.h"
+#include "../shared/keccak/one_lane_words.h"
 
 #include "keccak_sha3.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"
 
 #endif

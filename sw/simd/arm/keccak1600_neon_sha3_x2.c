@@ -11,6 +11,6 @@
 
 #include "keccak_sha3.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"
 
 #endif

@@ -9,6 +9,6 @@
 #define WORD_BITS 64
 #include "../shared/vector_words.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"
 
 #endif

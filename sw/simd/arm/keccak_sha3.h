@@ -1,4 +1,7 @@
-/* Keccak's fused operations in the SHA3 extension: 66 instructions a round. */
+/* Keccak's fused operations in the SHA3 extension: 66 instructions a round.
+ *
+ * Needs:   vector.h, with a TARGET that has the extension.
+ * Defines: XOR3, CHI, THETA_EFFECT and THETA_RHO, for keccak.h. */
 #define U(x) ((uint64x2_t)(x))
 #define XOR3(a, b, c) veor3q_u64(U(a), U(b), U(c))
 #define CHI(a, b, c) vbcaxq_u64(U(a), U(c), U(b))

@@ -11,6 +11,6 @@
 #define NAME gemel_lsh256_neon
 #define WORD_BITS 32
 #define ORDER_0 0x02136547
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

@@ -10,6 +10,6 @@
 #define NAME gemel_lsh256_neon_plain
 #define WORD_BITS 32
 #define ORDER_0 0x01234567
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

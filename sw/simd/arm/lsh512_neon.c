@@ -12,6 +12,6 @@
 #define NAME gemel_lsh512_neon
 #define WORD_BITS 64
 #define ORDER_0 0x01236457
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

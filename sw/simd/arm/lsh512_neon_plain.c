@@ -11,6 +11,6 @@
 #define NAME gemel_lsh512_neon_plain
 #define WORD_BITS 64
 #define ORDER_0 0x01234567
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

@@ -1,4 +1,8 @@
-/* The NEON vector operations. */
+/* The NEON vector operations.
+ *
+ * Needs:   nothing. TARGET is optional.
+ * Defines: what vector_types.h defines, and shuffle_bytes, zip_low, zip_high, load_rows,
+ *          high_nibbles, rotl32 and rotl64. */
 #include <arm_neon.h>
 
 #define VECTOR_BYTES 16

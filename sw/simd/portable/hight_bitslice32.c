@@ -2,6 +2,6 @@
 #define ENCRYPT gemel_hight_bitslice32_encrypt
 #define DECRYPT gemel_hight_bitslice32_decrypt
 #define SLICE_BITS 32
-#include "../shared/scalar_slices.h"
+#include "../shared/hight/scalar_slices.h"
 
-#include "../shared/hight_bitslice.h"
+#include "../shared/hight/hight_bitslice.h"

@@ -2,6 +2,6 @@
 #define ENCRYPT gemel_hight_bitslice64_encrypt
 #define DECRYPT gemel_hight_bitslice64_decrypt
 #define SLICE_BITS 64
-#include "../shared/scalar_slices.h"
+#include "../shared/hight/scalar_slices.h"
 
-#include "../shared/hight_bitslice.h"
+#include "../shared/hight/hight_bitslice.h"

@@ -1,6 +1,9 @@
-/* HIGHT's byte operations on all the bytes of a general register, for hight_byteslice.h. Each
- * byte's top bit is its guard: it is left out of the sum and XORed in, so no carry crosses. */
-#include "../shared/scalar_slices.h"
+/* HIGHT's byte operations on all the bytes of a general register. Each byte's top bit is its guard:
+ * it is left out of the sum and XORed in, so no carry crosses.
+ *
+ * Needs:   SLICE_BITS.
+ * Defines: what scalar_slices.h defines, and add, subtract, f0, f1_key and keyed_f1. */
+#include "../shared/hight/scalar_slices.h"
 
 INLINE slice add(slice a, slice b) {
     slice top = in_each_byte(0x80);

@@ -4,4 +4,4 @@
 #define SLICE_BITS 32
 #include "hight_by_swar.h"
 
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"

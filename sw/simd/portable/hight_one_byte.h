@@ -1,4 +1,7 @@
-/* A slice of one block, for hight_byteslice.h. The including file adds F0 and F1. */
+/* A slice of one block, for hight_byteslice.h. The including file adds F0 and F1.
+ *
+ * Needs:   nothing.
+ * Defines: slice, SLICE_BYTES, KEYS_ARE_SLICES, add, subtract, load_slices and store_slices. */
 #include "../shared/tuning.h"
 
 typedef uint8_t slice;

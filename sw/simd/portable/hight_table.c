@@ -1,6 +1,6 @@
 /* HIGHT with F0 and F1 in tables, as most implementations have them: the baseline for the others.
  * Its addresses depend on key and data, so it is NOT constant-time and is never chosen unasked. */
-#include "../shared/hight_nibbles.h"
+#include "../shared/hight/hight_nibbles.h"
 #include "hight_one_byte.h"
 
 #define SIXTEEN(F, i)                                                                              \
@@ -19,4 +19,4 @@ INLINE slice keyed_f1(slice x, slice key) {
 
 #define ENCRYPT gemel_hight_table_encrypt
 #define DECRYPT gemel_hight_table_decrypt
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"

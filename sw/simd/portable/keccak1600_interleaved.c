@@ -24,7 +24,7 @@ static const uint32_t round_constants[24][2] = {
 #define RC(rc)                                                                                     \
     {(rc) & 1, ODD_BIT(rc, 1) | ODD_BIT(rc, 3) | ODD_BIT(rc, 7) | ODD_BIT(rc, 15) |                \
                    ODD_BIT(rc, 31) | ODD_BIT(rc, 63)},
-#include "../shared/keccak_constants.def"
+#include "../shared/keccak/keccak_constants.def"
 };
 
 /* Volatile, because a compiler that tries to keep 50 words in 14 registers only spills them. */

@@ -3,4 +3,4 @@
 #define WORD_BITS 8
 #include "../shared/scalar_words.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"

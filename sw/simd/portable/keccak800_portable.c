@@ -3,4 +3,4 @@
 #define WORD_BITS 32
 #include "../shared/scalar_words.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"

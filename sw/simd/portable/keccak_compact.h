@@ -1,5 +1,8 @@
-/* Keccak-p for firmware: one round, as loops over a single copy of the state. Defines the kernel
- * NAME. Lane (x, y) is a[x + 5 * y]. */
+/* Keccak-p for firmware: one round, as loops over a single copy of the state.
+ * Lane (x, y) is a[x + 5 * y].
+ *
+ * Needs:   NAME and WORD_BITS; scalar_words.h.
+ * Defines: the kernel NAME. */
 
 /* On a 32-bit CPU a 64-bit lane is worth longer code: above all, it rotates slowly by a variable.
  */
@@ -11,7 +14,7 @@
 
 static const word round_constants[24] = {
 #define RC(value) (word)(value),
-#include "../shared/keccak_constants.def"
+#include "../shared/keccak/keccak_constants.def"
 };
 
 INLINE void theta(word a[25]) {

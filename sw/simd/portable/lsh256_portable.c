@@ -3,4 +3,4 @@
 #define WORD_BITS 32
 #include "../shared/scalar_words.h"
 
-#include "../shared/lsh_by_word.h"
+#include "../shared/lsh/lsh_by_word.h"

@@ -1,12 +1,15 @@
-/* LSH for firmware. Defines the kernel NAME. The step constants are computed, as their table would
- * be larger than this code, and sigma works in place, to spare the stack a second state. */
-#include "../shared/lsh_expand.h"
+/* LSH for firmware. The step constants are computed, as their table would be larger than this code,
+ * and sigma works in place, to spare the stack a second state.
+ *
+ * Needs:   NAME and WORD_BITS; scalar_words.h.
+ * Defines: the kernel NAME. */
+#include "../shared/lsh/lsh_expand.h"
 
 INLINE void first_constants(word sc[8]) {
     /* Only the first row reaches the object file. */
     static const word constants[STEPS][8] = {
 #define ROW(step, ...) {__VA_ARGS__},
-#include "../shared/lsh_constants.def"
+#include "../shared/lsh/lsh_constants.def"
     };
     UNROLL for (int l = 0; l < 8; l++) {
         sc[l] = constants[0][l];

@@ -1,4 +1,8 @@
-/* A `word` of WORD_BITS for one message, in a general register. vector_words.h is its twin. */
+/* A `word` of WORD_BITS for one message, in a general register. vector_words.h is its twin.
+ *
+ * Needs:   WORD_BITS, which is 8, 16, 32 or 64.
+ * Defines: word, WORD_BYTES, WORDS_A_LOAD, rotl, load_state, store_state, load_word and
+ *          load_words. */
 #include "tuning.h"
 
 #if WORD_BITS == 8

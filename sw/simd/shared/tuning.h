@@ -1,5 +1,8 @@
-/* What tuned kernels ask of the compiler. A kernel's file defines TARGET, the instruction set that
- * its functions may use, so no file needs flags of its own. */
+/* What tuned kernels ask of the compiler.
+ *
+ * Needs:   nothing. TARGET is optional: it names the instruction set that the functions may use,
+ *          so no file needs flags of its own. KEEP_SOURCE_ORDER is optional too.
+ * Defines: KERNEL, INLINE, UNROLL and UNROLL_ON_GPU. */
 #ifndef GEMEL_TUNING_H
 #define GEMEL_TUNING_H
 

@@ -1,5 +1,9 @@
 /* Vectors of VECTOR_BYTES bytes, in the vector extension of GCC and Clang: operators work on each
- * element, and a cast keeps the bits. An instruction set's vector.h adds what has no operator. */
+ * element, and a cast keeps the bits. An instruction set's vector.h adds what has no operator.
+ *
+ * Needs:   VECTOR_BYTES, which is 16, 32 or 64.
+ * Defines: u8v to u64v, IN_EACH_ROW, load_vector, store_vector, and the shuffle indices that
+ *          rotate words by whole bytes. */
 #include "tuning.h"
 
 typedef uint8_t u8v __attribute__((vector_size(VECTOR_BYTES)));

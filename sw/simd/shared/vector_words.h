@@ -1,4 +1,8 @@
-/* A `word` of WORD_BITS for several messages, one in each element of a vector. */
+/* A `word` of WORD_BITS for several messages, one in each element of a vector.
+ *
+ * Needs:   WORD_BITS, which is 32 or 64; an instruction set's vector.h.
+ * Defines: word, WORD_BYTES, WORDS_A_LOAD, LANES, rotl, load_state, store_state, load_words and,
+ *          for 64 bits, load_word. */
 
 #if WORD_BITS == 32
 typedef u32v word;

@@ -8,6 +8,6 @@
 
 #define ENCRYPT gemel_hight_avx2_encrypt
 #define DECRYPT gemel_hight_avx2_decrypt
-#include "../shared/hight_one_block.h"
+#include "../shared/hight/hight_one_block.h"
 
 #endif

@@ -9,8 +9,8 @@
 
 #define ENCRYPT gemel_hight_avx2_bitslice_encrypt
 #define DECRYPT gemel_hight_avx2_bitslice_decrypt
-#include "../shared/vector_slices.h"
+#include "../shared/hight/vector_slices.h"
 
-#include "../shared/hight_bitslice.h"
+#include "../shared/hight/hight_bitslice.h"
 
 #endif

@@ -10,8 +10,8 @@
 #define ENCRYPT gemel_hight_avx2_byteslice_encrypt
 #define DECRYPT gemel_hight_avx2_byteslice_decrypt
 #define WAYS 4
-#include "../shared/hight_by_shuffle.h"
+#include "../shared/hight/hight_by_shuffle.h"
 
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"
 
 #endif

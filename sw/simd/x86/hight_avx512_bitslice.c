@@ -12,8 +12,8 @@
 #define XOR3(a, b, c) TERNARY(a, b, c, A ^ B ^ C)
 #define CARRY(a, b, c) TERNARY(a, b, c, (A & B) | (A & C) | (B & C))
 #define BORROW(a, b, c) TERNARY(a, b, c, (~A & B) | (~A & C) | (B & C))
-#include "../shared/vector_slices.h"
+#include "../shared/hight/vector_slices.h"
 
-#include "../shared/hight_bitslice.h"
+#include "../shared/hight/hight_bitslice.h"
 
 #endif

@@ -1,5 +1,8 @@
-/* HIGHT's byte operations with GFNI, for hight_byteslice.h: F0 and F1 are 8 by 8 bit matrices. */
-#include "../shared/vector_slices.h"
+/* HIGHT's byte operations with GFNI: F0 and F1 are 8 by 8 bit matrices.
+ *
+ * Needs:   vector.h, with USE_GFNI.
+ * Defines: what vector_slices.h defines, and add, subtract, f0, f1_key and keyed_f1. */
+#include "../shared/hight/vector_slices.h"
 
 INLINE slice add(slice a, slice b) {
     return a + b;

@@ -12,6 +12,6 @@
 #define WAYS 2
 #include "hight_by_gfni.h"
 
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"
 
 #endif

@@ -8,8 +8,8 @@
 
 #define ENCRYPT gemel_hight_ssse3_byteslice_encrypt
 #define DECRYPT gemel_hight_ssse3_byteslice_decrypt
-#include "../shared/hight_by_shuffle.h"
+#include "../shared/hight/hight_by_shuffle.h"
 
-#include "../shared/hight_byteslice.h"
+#include "../shared/hight/hight_byteslice.h"
 
 #endif

@@ -9,10 +9,10 @@
 
 #define NAME gemel_keccak1600_avx512
 #define WORD_BITS 64
-#include "../shared/one_lane_words.h"
+#include "../shared/keccak/one_lane_words.h"
 
 #include "keccak_ternary.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"
 
 #endif

@@ -13,6 +13,6 @@
 
 #include "keccak_ternary.h"
 
-#include "../shared/keccak.h"
+#include "../shared/keccak/keccak.h"
 
 #endif

@@ -1,11 +1,13 @@
 /* LSH-256 on one message, with the X words in one 256-bit register and the Y words in another.
- * Defines the kernel NAME.
  *
  * One message is bound by latency, and sigma has to move a group of words down a row, which is the
  * slowest shuffle there is. P puts the upper groups in the low rows, so that the group to move is
  * one of Y, which is ready first; and P follows sigma's shuffle of the Y words from step to step,
- * so that they need no other. */
-#include "../shared/lsh_order.h"
+ * so that they need no other.
+ *
+ * Needs:   NAME, WORD_BITS of 32, ORDER_0 and ORDER_1; vector.h with 32-byte vectors.
+ * Defines: the kernel NAME. */
+#include "../shared/lsh/lsh_order.h"
 
 /* Mix's results, which sigma has not yet put in their rows. */
 struct mixed {

@@ -14,6 +14,6 @@
 #define NAME gemel_lsh512_avx2
 #define WORD_BITS 64
 #define ORDER_0 0x01236457
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

@@ -14,6 +14,6 @@
 #define NAME gemel_lsh512_avx512
 #define WORD_BITS 64
 #define ORDER_0 0x02134657
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

@@ -11,6 +11,6 @@
 #define WORD_BITS 64
 #include "../shared/vector_words.h"
 
-#include "../shared/lsh_by_word.h"
+#include "../shared/lsh/lsh_by_word.h"
 
 #endif

@@ -13,6 +13,6 @@
 #define NAME gemel_lsh512_ssse3
 #define WORD_BITS 64
 #define ORDER_0 0x01236457
-#include "../shared/lsh_by_quad.h"
+#include "../shared/lsh/lsh_by_quad.h"
 
 #endif

@@ -1,5 +1,10 @@
-/* The x86 vector operations. The including file defines TARGET and VECTOR_BYTES, and USE_AVX512 if
- * it has rotations and three-input logic. */
+/* The x86 vector operations.
+ *
+ * Needs:   TARGET and VECTOR_BYTES; USE_AVX512 for rotations and three-input logic; USE_GFNI for
+ *          those instructions.
+ * Defines: what vector_types.h defines, and shuffle_bytes, zip_low, zip_high, load_rows,
+ *          high_nibbles, rotl32 and rotl64; for x86 code alone, native, MM, load_row and
+ *          TERNARY. */
 #if defined(GEMEL_SIMDE) && (defined(USE_AVX512) || defined(USE_GFNI))
 #undef TARGET
 #define SIMDE_ENABLE_NATIVE_ALIASES

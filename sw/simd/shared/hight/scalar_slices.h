@@ -1,5 +1,9 @@
-/* Byte slices in a general register of SLICE_BITS: slice i holds byte i of several blocks. */
-#include "tuning.h"
+/* Byte slices in a general register of SLICE_BITS: slice i holds byte i of several blocks.
+ *
+ * Needs:   SLICE_BITS, which is 32 or 64. With HAS_SWAP_BITS, the including file brings its own
+ *          swap_bits.
+ * Defines: slice, SLICE_BYTES, in_each_byte, swap_bits, load_slices and store_slices. */
+#include "../tuning.h"
 
 #if SLICE_BITS == 32
 typedef uint32_t slice;

@@ -1,5 +1,9 @@
-/* Defines the bit-sliced kernels ENCRYPT and DECRYPT. The 64 slices outnumber any CPU's registers,
- * so they stay in memory, and a round is a short loop body. */
+/* HIGHT, bit-sliced. The 64 slices outnumber any CPU's registers, so they stay in memory, and a
+ * round is a short loop body.
+ *
+ * Needs:   ENCRYPT and DECRYPT, which are names; a `slice`, from scalar_slices.h or
+ *          vector_slices.h.
+ * Defines: the kernels ENCRYPT and DECRYPT. */
 
 #ifdef VECTOR_BYTES
 /* Broadcasting 32 bits from memory is a plain load. */

@@ -4,7 +4,11 @@
  * words in any order that keeps each Mix pair aligned: slot i holds word P[i]. It may also change
  * that order from step to step. The kernel's file gives it as ORDER_0, and as ORDER_1 for odd steps
  * if that differs, with one hex digit for each of P[0..7]; the compiler derives sigma', tau',
- * gamma' and the constants from them. `make search-p` ranks the choices. */
+ * gamma' and the constants from them. `make search-p` ranks the choices.
+ *
+ * Needs:   WORD_BITS and ORDER_0. ORDER_1 is optional.
+ * Defines: what lsh_tables.h defines, and step_constants, order, derive, into_order,
+ *          out_of_order and gamma_of. */
 #include "lsh_tables.h"
 
 #ifndef ORDER_1

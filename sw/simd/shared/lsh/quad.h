@@ -1,4 +1,7 @@
-/* A `quad`: four LSH words of one message, in one vector or, if that is too short, in two. */
+/* A `quad`: four LSH words of one message, in one vector or, if that is too short, in two.
+ *
+ * Needs:   WORD_BITS; an instruction set's vector.h; `order`, from lsh_order.h.
+ * Defines: quad, load_quad, store_quad, add, eor, rotl, permute and rotate_and_permute. */
 
 #if WORD_BITS / 2 == VECTOR_BYTES
 #if WORD_BITS == 32

@@ -1,5 +1,8 @@
 /* HIGHT on bit slices: one block for each bit of a slice. The bytes never move: in round r, X[i] is
- * x[(i - r) mod 8]. The blocks come and go as eight sets of byte slices. */
+ * x[(i - r) mod 8]. The blocks come and go as eight sets of byte slices.
+ *
+ * Needs:   what hight_bitslice_bytes.h needs.
+ * Defines: put_set, cipher and get_set. */
 #include "hight_bitslice_bytes.h"
 
 #define X(i, round) x[((unsigned)(i) - (unsigned)(round)) % 8]

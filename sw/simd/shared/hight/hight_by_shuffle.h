@@ -1,4 +1,7 @@
-/* HIGHT's byte operations with byte shuffles, for hight_byteslice.h. */
+/* HIGHT's byte operations with byte shuffles.
+ *
+ * Needs:   an instruction set's vector.h.
+ * Defines: what vector_slices.h defines, and add, subtract, f0, f1_key and keyed_f1. */
 #include "hight_nibbles.h"
 #include "vector_slices.h"
 

@@ -1,5 +1,8 @@
 /* HIGHT on byte slices. The bytes never move: in round r, X[i] is x[(i - r) mod 8]. WAYS
- * independent sets of slices go through together, to hide the latency of a round. */
+ * independent sets of slices go through together, to hide the latency of a round.
+ *
+ * Needs:   slice, add, subtract, f0 and keyed_f1. WAYS is optional.
+ * Defines: cipher. */
 
 #ifndef WAYS
 #define WAYS 1

@@ -1,4 +1,7 @@
-/* LSH's message expansion, on any kind of `word`. */
+/* LSH's message expansion, on any kind of `word`.
+ *
+ * Needs:   WORD_BITS and a `word`.
+ * Defines: what lsh_tables.h defines, and expand. */
 #include "lsh_tables.h"
 
 /* Replaces one group of four words of M[j - 2] by those of M[j]. tau stays within the group. */

@@ -1,5 +1,7 @@
-/* LSH on one message, with each group of four words in a `quad` and a fixed P. Defines the kernel
- * NAME. */
+/* LSH on one message, with each group of four words in a `quad` and a fixed P.
+ *
+ * Needs:   NAME, WORD_BITS and ORDER_0; an instruction set's vector.h.
+ * Defines: the kernel NAME. */
 #include "lsh_order.h"
 #include "quad.h"
 

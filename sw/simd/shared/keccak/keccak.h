@@ -1,5 +1,9 @@
 /* Keccak-p on any kind of `word`, each lane in a variable of its own, so that pi only renames.
- * Defines the kernel NAME. An instruction set with fused operations defines the macros first. */
+ *
+ * Needs:   NAME and WORD_BITS; a `word`, from scalar_words.h, vector_words.h or
+ *          one_lane_words.h. An instruction set with fused operations may define XOR3, CHI, and
+ *          THETA_EFFECT with THETA_RHO.
+ * Defines: the kernel NAME. */
 
 #ifndef XOR3
 #define XOR3(a, b, c) ((a) ^ (b) ^ (c))

@@ -1,5 +1,8 @@
 /* LSH with each word in a variable of its own, so that sigma and tau only rename variables. With
- * vector_words.h, each variable holds that word of several messages. Defines the kernel NAME. */
+ * vector_words.h, each variable holds that word of several messages.
+ *
+ * Needs:   NAME and WORD_BITS; a `word`, from scalar_words.h or vector_words.h.
+ * Defines: the kernel NAME. */
 #include "lsh_expand.h"
 
 static const scalar step_constants[STEPS][8] = {

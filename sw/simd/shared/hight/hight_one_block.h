@@ -1,6 +1,9 @@
-/* Defines ENCRYPT and DECRYPT for one block at a time, where only latency counts. A round's two
- * halves do the same to different bytes, so vector x[i] holds X[i] and X[i + 4]. Each has a 16-bit
- * element whose high byte stays zero, so the high nibble is a bare shift. */
+/* HIGHT on one block at a time, where only latency counts. A round's two halves do the same to
+ * different bytes, so vector x[i] holds X[i] and X[i + 4]. Each has a 16-bit element whose high
+ * byte stays zero, so the high nibble is a bare shift.
+ *
+ * Needs:   ENCRYPT and DECRYPT, which are names; a vector.h with 16-byte vectors.
+ * Defines: the kernels ENCRYPT and DECRYPT. */
 #include "hight_nibbles.h"
 
 enum { ZERO = 0x80 }; /* as a shuffle index */

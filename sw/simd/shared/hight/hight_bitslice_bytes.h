@@ -1,5 +1,9 @@
 /* HIGHT's byte operations as circuits. A byte is eight slices, one for each bit, so a rotation only
- * renames. A key byte is eight `key_bit`s, each all zeros or all ones, which spread() widens. */
+ * renames. A key byte is eight `key_bit`s, each all zeros or all ones, which spread() widens.
+ *
+ * Needs:   slice, in_each_byte, swap_bits, key_bit and spread. XOR3, CARRY and BORROW are
+ *          optional, all three or none.
+ * Defines: mix_by_adding, mix_by_xor, whiten_pair and transpose_bits. */
 
 #ifndef XOR3
 #define XOR3(a, b, c) ((a) ^ (b) ^ (c))

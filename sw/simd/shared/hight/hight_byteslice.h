@@ -1,5 +1,8 @@
-/* Defines the byte-sliced kernels ENCRYPT and DECRYPT, on the slices and byte operations that the
- * including file has chosen. */
+/* HIGHT, byte-sliced.
+ *
+ * Needs:   ENCRYPT and DECRYPT, which are names; a `slice` and its byte operations, from a
+ *          hight_by_*.h. WAYS is optional, and so is KEYS_ARE_SLICES, for slices of one byte.
+ * Defines: the kernels ENCRYPT and DECRYPT. */
 #include "hight_byteslice_rounds.h"
 
 INLINE void run(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,

@@ -1,5 +1,8 @@
 /* F0 and F1 are linear, so each is the XOR of two look-ups by nibble. The tables sit in registers,
- * and a byte shuffle takes the same time for any index. */
+ * and a byte shuffle takes the same time for any index.
+ *
+ * Needs:   for NIBBLE_TABLE, an instruction set's vector.h.
+ * Defines: the macros F0, F1, FOUR and NIBBLE_TABLE. */
 
 #define ROTL8(x, n) (((x) << (n) | (x) >> (8 - (n))) & 0xff)
 #define F0(x) (ROTL8(x, 1) ^ ROTL8(x, 2) ^ ROTL8(x, 7))

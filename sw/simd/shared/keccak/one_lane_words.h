@@ -1,5 +1,9 @@
 /* A 64-bit `word` for one message, in the low half of a vector register: there are 32 of those, so
- * Keccak's whole state fits, and they have fused logic that the general registers lack. */
+ * Keccak's whole state fits, and they have fused logic that the general registers lack.
+ *
+ * Needs:   a vector.h with 16-byte vectors.
+ * Defines: word, WORD_BYTES, WORDS_A_LOAD, rotl, load_state, store_state, load_word and
+ *          load_words. */
 
 typedef u64v word;
 enum { WORD_BYTES = 8, WORDS_A_LOAD = 1 };

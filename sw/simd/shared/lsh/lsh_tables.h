@@ -1,5 +1,7 @@
-/* LSH's parameters for WORD_BITS. Indexed by constants, these tables never reach the object file.
- */
+/* LSH's parameters. Indexed by constants, these tables never reach the object file.
+ *
+ * Needs:   WORD_BITS, which is 32 or 64.
+ * Defines: scalar, STEPS, BLOCK_BYTES, tau, sigma, alphas, betas and gammas. */
 
 static const uint8_t tau[16] = {3, 2, 0, 1, 7, 4, 5, 6, 11, 10, 8, 9, 15, 12, 13, 14};
 static const uint8_t sigma[16] = {6, 4, 5, 7, 12, 15, 14, 13, 2, 0, 1, 3, 8, 11, 10, 9};

@@ -1,4 +1,7 @@
-/* Byte slices in vectors: slice i holds byte i of VECTOR_BYTES blocks. */
+/* Byte slices in vectors: slice i holds byte i of VECTOR_BYTES blocks.
+ *
+ * Needs:   an instruction set's vector.h.
+ * Defines: slice, SLICE_BYTES, in_each_byte, swap_bits, load_slices and store_slices. */
 
 typedef u8v slice;
 enum { SLICE_BYTES = VECTOR_BYTES };
