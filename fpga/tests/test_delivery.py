@@ -35,6 +35,7 @@ def sources(module):
         ("gemel_hight", "DATA_WIDTH", 24),
         ("gemel_hight", "MODES", 8),
         ("gemel_hight", "PIPELINED", 2),
+        ("gemel_accel", "STREAM_WIDTH", 128),
     ],
 )
 def test_bad_parameter_stops_elaboration(tool, module, name, value):

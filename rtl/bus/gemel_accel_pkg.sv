@@ -6,7 +6,7 @@ package gemel_accel_pkg;
   localparam int IdValue = 'h4c4d4547;
 
   localparam int VersionOffset = 'h4;
-  localparam int VersionValue = 'h1;
+  localparam int VersionValue = 'h2;
 
   localparam int CapabilitiesOffset = 'h8;
   localparam int CapabilitiesLsh256Shift = 0;
@@ -21,6 +21,8 @@ package gemel_accel_pkg;
   localparam int CapabilitiesSaveStateMask = 'h100;
   localparam int CapabilitiesStreamsShift = 9;
   localparam int CapabilitiesStreamsMask = 'h200;
+  localparam int CapabilitiesWideStreamsShift = 10;
+  localparam int CapabilitiesWideStreamsMask = 'h400;
   localparam int CapabilitiesSha3ModesShift = 16;
   localparam int CapabilitiesSha3ModesMask = 'hff0000;
   localparam int CapabilitiesSha3ModesWidth = 8;
@@ -49,6 +51,12 @@ package gemel_accel_pkg;
   localparam int StatusBusyMask = 'h10;
 
   localparam int IrqEnableOffset = 'h14;
+
+  localparam int ProgressOffset = 'h18;
+  localparam int ProgressInputShift = 0;
+  localparam int ProgressInputMask = 'h1;
+  localparam int ProgressOutputShift = 1;
+  localparam int ProgressOutputMask = 'h2;
 
   localparam int ConfigOffset = 'h20;
   localparam int ConfigCoreShift = 0;

@@ -86,10 +86,19 @@ module gemel_axil_port #(
       data_o     <= take_write ? s_axil_wdata : '0;
       strobe_o   <= s_axil_wstrb;
     end
-    if (!s_axil_bvalid) s_axil_bresp <= {refused_o, 1'b0};
-    if (!s_axil_rvalid) begin
+  end
+
+  // A response is zero unless it is on offer.
+  always_ff @(posedge aclk) begin
+    if (!aresetn || (s_axil_bvalid && s_axil_bready)) s_axil_bresp <= '0;
+    else if (write_o) s_axil_bresp <= {refused_o, 1'b0};
+
+    if (!aresetn || (s_axil_rvalid && s_axil_rready)) begin
+      s_axil_rresp <= '0;
+      s_axil_rdata <= '0;
+    end else if (read_o) begin
       s_axil_rresp <= {refused_o, 1'b0};
-      s_axil_rdata <= read_o && accept_i ? data_i : '0;
+      s_axil_rdata <= accept_i ? data_i : '0;
     end
   end
 

@@ -1,5 +1,7 @@
 """The accelerator's bus bench, on Icarus so that an unknown value on the bus fails it too."""
 
+import pytest
+
 from gemel_dv.designs.configs import config
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator, simulate
@@ -10,11 +12,15 @@ TESTS = [
     "dma_and_its_interrupt",
     "an_abort_closes_the_packets_and_wipes_the_key",
     "mistakes_void_the_job",
+    "a_write_waits_for_the_core",
+    "a_write_that_can_never_be_taken_voids_the_job",
     "any_order_of_accesses",
 ]
 
 
-def test_accel(workspace):
-    design, bench = config("accel-small").design(), "gemel_verif.benches.accel"
+@pytest.mark.parametrize("width", [32, 64])
+def test_accel(workspace, width):
+    design = config("accel-small").design({"STREAM_WIDTH": width})
+    bench = "gemel_verif.benches.accel"
     outcome = simulate(workspace, design, bench, TESTS, Plan(), Simulator("icarus"))
     assert not outcome.failures, f"see {outcome.folder / 'sim.log'}"

@@ -1,1 +1,1 @@
-"""The AXI4-Lite rules of gemel_accel."""
+"""All that gemel_accel does at its ports, and at those of its cores."""

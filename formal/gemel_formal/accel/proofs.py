@@ -1,50 +1,46 @@
-"""gemel_accel keeps AXI4-Lite's rules and answers in bounded time, whatever its cores do."""
+"""The proofs of each accelerator row at both stream widths, and the bugs that they must reject."""
 
-import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gemel_dv.base.workspace import ROOT
-from gemel_formal import sby
-from gemel_formal.planted import Bug, plant
+from gemel_dv.designs.configs import configs
+from gemel_dv.designs.design import Design
+from gemel_formal.accel.bugs import BUGS
+from gemel_formal.accel.jobs import cover_accel, prove_accel
+from gemel_formal.planted import Bug, with_bug
 from gemel_formal.proof import Proof, Tier
 
-HERE = Path(__file__).parent
-FILES = (
-    *(ROOT / f"rtl/bus/gemel_{name}.sv" for name in ("accel_pkg", "axil_port", "accel")),
-    *(HERE / name for name in ("any_cores.sv", "axil_rules.sv", "accel.sby")),
-)
-METHODS = {"prove": "k-induction", "cover": "cover", "refute": "BMC"}
-
-_port_bug = partial(Bug, file="gemel_axil_port.sv")
-BUGS = [
-    _port_bug(
-        "planted: a response is withdrawn", right=" || (s_axil_rvalid && !s_axil_rready)", wrong=""
-    ),
-    _port_bug(
-        "planted: a write overruns its response",
-        right="!accessing && !s_axil_bvalid",
-        wrong="!accessing",
-    ),
-    _port_bug(
-        "planted: an access waits for ever", right="<= patience_q - 1'b1", wrong="<= patience_q"
-    ),
-]
+WIDTHS = (32, 64)
+# It has every path: streams, and words that make up wider beats.
+QUICK = "accel-wide"
 
 
-def _run(task: str, bug: Bug | None, folder: Path) -> str:
-    plant(bug, [Path(shutil.copy(path, folder)) for path in FILES], folder)
-    sby.run(folder / "accel.sby", folder, task)
-    return f"SymbiYosys: {METHODS[task]}"
+def proofs_of(design: Design, tier: Tier = Tier.DEFAULT) -> list[Proof]:
+    """The first refutes a fault. The second shows that its assumptions leave room for work."""
+    proof = partial(Proof, "accel", target=design.name, inputs=[design])
+    prove, cover = partial(prove_accel, design), partial(cover_accel, design)
+    later = Tier.DEFAULT if tier is Tier.QUICK else Tier.ALL
+    return [
+        proof("AXI rules, every register, exact data path", run=prove, tier=tier),
+        proof("real traffic flows under those assumptions", run=cover, tier=later),
+    ]
+
+
+def _prove_planted(design: Design, bug: Bug, folder: Path) -> str:
+    return prove_accel(with_bug(design, bug), folder)
 
 
 def proofs() -> Iterator[Proof]:
-    def proof(name: str, task: str, bug: Bug | None = None) -> Proof:
-        run = partial(_run, task, bug)
-        return Proof("accel", name, "gemel_accel", run, FILES, Tier.QUICK, bool(bug))
-
-    yield proof("AXI4-Lite rules, and bounded response", "prove")
-    yield proof("real traffic flows under those assumptions", "cover")
-    for bug in BUGS:
-        yield proof(bug.name, "refute", bug)
+    rows = {row.name: row for row in configs() if row.description.top == "gemel_accel"}
+    designs = {name: row.design() for name, row in rows.items()}
+    for name, design in designs.items():
+        yield from proofs_of(design, Tier.QUICK if name == QUICK else Tier.DEFAULT)
+        for width in WIDTHS:
+            if width != design.parameters["STREAM_WIDTH"]:
+                other = rows[name].design({"STREAM_WIDTH": width})
+                yield from proofs_of(replace(other, name=f"{name} at {width} bits"))
+    for tier, bug in BUGS:
+        run = partial(_prove_planted, designs[QUICK], bug)
+        yield Proof("accel", bug.name, QUICK, run, [designs[QUICK]], tier, planted=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import (
     AxiLiteBus,
@@ -22,6 +23,7 @@ from gemel import hight
 from gemel_dv.designs.registers import read_registers
 
 MAP = read_registers()
+CLOCK_NS = 10
 KEY, IV = bytes(range(16)), bytes(range(16, 24))
 
 accel_test = cocotb.test(timeout_time=2, timeout_unit="ms")
@@ -91,7 +93,7 @@ class Accel:
 
 async def start(dut: Any) -> Accel:
     dut.aresetn.value = 0
-    Clock(dut.aclk, 10, "ns", impl="gpi").start(start_high=False)
+    Clock(dut.aclk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
     await ClockCycles(dut.aclk, 3)
     accel = Accel(dut)
     dut.aresetn.value = 1
@@ -104,9 +106,11 @@ async def the_map(dut: Any) -> None:
     accel = await start(dut)
     assert await accel.try_read("ID") == b"GEML"
     present = bits("CAPABILITIES", "LSH256", "HIGHT", "SAVE_STATE", "STREAMS")
-    assert await accel.read("CAPABILITIES") == present | 0b111 << 24
+    wide = bits("CAPABILITIES", "WIDE_STREAMS") if len(dut.s_axis_tdata) == 64 else 0
+    assert await accel.read("CAPABILITIES") == present | wide | 0b111 << 24
+    assert await accel.read("COMMAND") == 0  # it is read along with CAPABILITIES on a wide bus
     for name, register in MAP.items():
-        if not name.startswith("DATA"):
+        if not name.startswith(("DATA", "COMMAND")):
             assert (await accel.try_read(name) is not None) == ("read" in register["access"]), name
             assert await accel.try_write(name, 0) == ("write" in register["access"]), name
     assert (await accel.bus.read(0x100, 4)).resp == AxiResp.SLVERR
@@ -119,7 +123,16 @@ async def the_map(dut: Any) -> None:
 @accel_test
 async def hashes(dut: Any) -> None:
     accel = await start(dut)
-    for length, unused_bits in ((0, 0), (1, 7), (4, 0), (4, 1), (127, 0), (128, 0), (131, 3)):
+    for length, unused_bits in (
+        (0, 0),
+        (1, 7),
+        (4, 0),
+        (4, 1),
+        (8, 2),
+        (127, 0),
+        (128, 0),
+        (131, 3),
+    ):
         await accel.check_a_hash(length, unused_bits)
 
 
@@ -134,6 +147,9 @@ async def dma_and_its_interrupt(dut: Any) -> None:
     assert not dut.irq_o.value
     await RisingEdge(dut.irq_o)
     assert accel.sink.recv_nowait().tdata == hight.new(KEY, hight.MODE_CTR, IV).encrypt(text)
+    assert await accel.read("PROGRESS") == bits("PROGRESS", "INPUT", "OUTPUT")
+    await accel.write("PROGRESS", bits("PROGRESS", "INPUT"))
+    assert await accel.read("PROGRESS") == bits("PROGRESS", "OUTPUT")
     await accel.write("STATUS", bits("STATUS", "DONE"))
     await accel.expect_status()
     assert not dut.irq_o.value
@@ -177,6 +193,33 @@ async def mistakes_void_the_job(dut: Any) -> None:
     await accel.start("SAVE", CORE="HIGHT")
     await accel.send(bytes(8))
     await ClockCycles(dut.aclk, 100)
+    await accel.expect_status("DONE", "ERROR")
+    await accel.check_a_hash()
+
+
+@accel_test
+async def a_write_waits_for_the_core(dut: Any) -> None:
+    accel, message = await start(dut), random.randbytes(300)
+    await accel.start(CORE="LSH256")
+    waits = []
+    for at in range(0, len(message), 4):
+        began = get_sim_time("ns")
+        await accel.write("DATA_IN", message[at : at + 4])
+        waits.append((get_sim_time("ns") - began) // CLOCK_NS)
+    assert max(waits) > 200  # the small LSH takes no input while it compresses
+    await accel.send(b"")
+    assert await accel.receive(32) == gemel.new("lsh-256", message).digest()
+
+
+@accel_test
+async def a_write_that_can_never_be_taken_voids_the_job(dut: Any) -> None:
+    accel = await start(dut)
+    await accel.start(CORE="HIGHT", MODE="ECB")
+    for _ in range(16):  # nothing is read, so the cipher fills up
+        began = get_sim_time("ns")
+        if not await accel.try_write("DATA_IN", 1):
+            break
+    assert 1024 <= (get_sim_time("ns") - began) // CLOCK_NS <= 1030
     await accel.expect_status("DONE", "ERROR")
     await accel.check_a_hash()
 

@@ -7,6 +7,7 @@ from gemel_dv.base.errors import UsageError
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.module import Module
 from gemel_formal import sby
+from gemel_formal.checkers import checker_files
 from gemel_formal.engine.verdicts import NotProved
 
 HERE = Path(__file__).parent
@@ -65,7 +66,7 @@ def _harness(design: Design) -> Module:
     top, sources = harness_of(design), design.module.sources
     swapped = [name for name in design.primitive.module.sources.order if "_pkg." not in name]
     files = {Path(name).name: sources.files[name] for name in sources.order if name not in swapped}
-    files |= harness_files("checks.svh", "ports.svh", "port_monitor.sv")
+    files |= checker_files() | harness_files("checks.svh", "ports.svh", "port_monitor.sv")
     files |= design.code_for_algorithm("gemel_formal.rtl.algorithms").stream_files(design)
     files |= harness_files(f"{top}.sv")
     order = tuple(name for name in files if name.endswith(".sv"))

@@ -37,20 +37,12 @@ module port_monitor #(
 
   // ---- Input: a packet that an abort cuts into is drained
 
-  logic input_open_d, input_open_q, draining_q, is_run;
+  logic input_open_q, draining_q, well_formed;
 
-  assign input_open_d = s_axis_tvalid && s_axis_tready ? !s_axis_tlast : input_open_q;
-  always_ff @(posedge aclk) begin
-    input_open_q <= aresetn && input_open_d;
-    draining_q   <= aresetn && input_open_d && (draining_q || abort_i);
-  end
+  gemel_packet_tracker u_packets (.open_o(input_open_q), .draining_o(draining_q), .beat_o(beat), .*);
+  gemel_beat_shape #(DATA_WIDTH) u_shape (s_axis_tkeep, s_axis_tlast, s_axis_tuser, well_formed);
 
-  assign beat = s_axis_tvalid && s_axis_tready && !draining_q;
-  assign is_run = (s_axis_tkeep & (s_axis_tkeep + 1'b1)) == '0;
-  assign malformed = s_axis_tlast ? !is_run || (s_axis_tkeep == '0 && s_axis_tuser != '0)
-                                  : s_axis_tkeep != '1 || s_axis_tuser != '0;
-
-  `CHECK(drains, !draining_q || s_axis_tready)
+  assign malformed = !well_formed;
 
   // ---- Output: what is on offer is the last beat handed over, until it is taken
 
@@ -82,8 +74,6 @@ module port_monitor #(
   `CHECK(offer, {m_axis_tvalid, m_axis_tlast, m_axis_tuser} == {offer_q, last_q, error_q})
   `CHECK(offered_keep, m_axis_tkeep == keep_q)
   `LEMMA(offered_data, m_axis_tdata == data_q)
-  `CHECK(beats_are_packed, !sent || (next_last ? (next_keep & (next_keep + 1'b1)) == '0 : &next_keep))
-  `CHECK(errors_end_packets, !(sent && next_error) || (next_last && next_keep == '0))
 
   assign ports_idle = !input_open_q && !offer_q && !output_open_q;
 

@@ -6,3 +6,6 @@ logic [DATA_WIDTH-1:0] s_axis_tdata, m_axis_tdata;
 logic [DATA_WIDTH/8-1:0] s_axis_tkeep, m_axis_tkeep;
 logic [2:0] s_axis_tuser;
 logic started, clear;
+
+// What an integrator's checker holds a core to, and what the accelerator's proof assumes of it.
+gemel_core_checker #(.DATA_WIDTH(DATA_WIDTH), .SOURCE(gemel_checker_pkg::Ignore)) u_port_rules (.*);
