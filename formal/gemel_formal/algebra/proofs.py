@@ -29,7 +29,7 @@ def _name(p: Table) -> str:
 
 def _kernel_phases() -> Iterator[tuple[int, list[Table]]]:
     """A kernel's source states its P in a comment, a line for each phase if P changes."""
-    for source in sorted((ROOT / "sw/simd").glob("*/lsh*")):
+    for source in sorted((ROOT / "sw/simd").glob("*/lsh*.c")):
         for comment in re.findall(r"/\*.*?\*/", source.read_text(), re.DOTALL):
             stated = re.findall(r"\bP = ((?:\d+ +){7,15}\d+)", comment)
             if stated:
