@@ -14,11 +14,12 @@ class Bug:
     file: str
     right: str
     wrong: str
+    offset: int = 0  # where in the file to start looking
 
     def applied_to(self, text: str) -> str:
-        if self.right not in text:
+        if self.right not in text[self.offset :]:
             raise NotProved(f"cannot plant the bug: {self.file} no longer holds `{self.right}`")
-        return text.replace(self.right, self.wrong, 1)
+        return text[: self.offset] + text[self.offset :].replace(self.right, self.wrong, 1)
 
 
 def plant(bug: Bug | None, sources: Sequence[Path], folder: Path) -> list[Path]:

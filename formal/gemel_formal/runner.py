@@ -16,7 +16,7 @@ from gemel_dv.base.tools import identity
 from gemel_dv.base.workspace import ROOT, Workspace
 from gemel_formal.checkers import FOLDER as CHECKERS
 from gemel_formal.engine.verdicts import NotProved, Refuted
-from gemel_formal.proof import Proof
+from gemel_formal.proof import Proof, with_supports
 
 HEADER = f"{'property':52} {'target':40} {'method':44} {'time':>7}  result"
 
@@ -92,8 +92,9 @@ class _Job:
 def run_all(
     workspace: Workspace, runner: Runner, proofs: Sequence[Proof], fresh: bool
 ) -> Iterator[Result]:
+    """The proofs, and those that they lean on."""
     snapshot, tools, jobs = cache(Snapshot.of), identity(*_TOOLS, *_CROSS_TOOLS), {}
-    for proof in proofs:
+    for proof in with_supports(proofs):
         name = re.sub(r"[^a-z0-9]+", "-", f"{proof.target} {proof.property}".lower()).strip("-")
         name = name[:200]  # a file system allows little more
         folder = workspace.build / "formal" / proof.family / name
@@ -102,4 +103,11 @@ def run_all(
         inputs = [snapshot(item) if isinstance(item, Path) else item for item in proof.inputs]
         key = [proof.property, proof.target, proof.planted, *inputs, tools, _CODE]
         jobs[folder] = _Job(proof, folder, key, fresh)
-    return runner.map(_Job.run, jobs.values(), _Job.failed)
+    failed = set()
+    for job, result in zip(jobs.values(), runner.map(_Job.run, jobs.values(), _Job.failed)):
+        missing = [part.name() for part in job.proof.leans_on if part.name() in failed]
+        if missing and result.passed:
+            result = job.failed(UsageError(f"it leans on a proof that failed: {missing[0]}"))
+        if not result.passed:
+            failed.add(job.proof.name())
+        yield result

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import write_report
 from gemel_dv.command.settings import Settings
-from gemel_formal.proof import Proof, Tier
+from gemel_formal.proof import Proof, Tier, with_supports
 from gemel_formal.runner import HEADER, Result, run_all
+from gemel_fpga.boards import board, names
 
 
 def run_and_print(settings: Settings, proofs: Sequence[Proof], fresh: bool) -> list[Result]:
@@ -28,7 +29,8 @@ def _matches(proof: Proof, words: Sequence[str]) -> bool:
 def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     from gemel_formal.families import all_proofs  # it needs the built library
 
-    chosen = [proof for proof in all_proofs() if proof.tier <= tier and _matches(proof, words)]
+    known = with_supports(all_proofs([board(name).design() for name in names()]))
+    chosen = [proof for proof in known if proof.tier <= tier and _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
     results = run_and_print(settings, chosen, settings.switch("FRESH"))

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from gemel_dv.designs.configs import configs
 from gemel_dv.designs.design import Design
 from gemel_formal.accel.bugs import BUGS
 from gemel_formal.accel.jobs import cover_accel, prove_accel
-from gemel_formal.planted import Bug, with_bug
-from gemel_formal.proof import Proof, Tier
+from gemel_formal.proof import Proof, Tier, design_proof
 
 WIDTHS = (32, 64)
 # It has every path: streams, and words that make up wider beats.
@@ -19,17 +16,15 @@ QUICK = "accel-wide"
 
 def proofs_of(design: Design, tier: Tier = Tier.DEFAULT) -> list[Proof]:
     """The first refutes a fault. The second shows that its assumptions leave room for work."""
-    proof = partial(Proof, "accel", target=design.name, inputs=[design])
-    prove, cover = partial(prove_accel, design), partial(cover_accel, design)
     later = Tier.DEFAULT if tier is Tier.QUICK else Tier.ALL
+    exact, lively = (
+        "AXI rules, every register, exact data path",
+        "real traffic flows under those assumptions",
+    )
     return [
-        proof("AXI rules, every register, exact data path", run=prove, tier=tier),
-        proof("real traffic flows under those assumptions", run=cover, tier=later),
+        design_proof("accel", exact, prove_accel, design, tier),
+        design_proof("accel", lively, cover_accel, design, later),
     ]
-
-
-def _prove_planted(design: Design, bug: Bug, folder: Path) -> str:
-    return prove_accel(with_bug(design, bug), folder)
 
 
 def proofs() -> Iterator[Proof]:
@@ -41,6 +36,4 @@ def proofs() -> Iterator[Proof]:
             if width != design.parameters["STREAM_WIDTH"]:
                 other = rows[name].design({"STREAM_WIDTH": width})
                 yield from proofs_of(replace(other, name=f"{name} at {width} bits"))
-    for tier, bug in BUGS:
-        run = partial(_prove_planted, designs[QUICK], bug)
-        yield Proof("accel", bug.name, QUICK, run, [designs[QUICK]], tier, planted=True)
+    yield from (proofs_of(designs[QUICK])[0].planting(bug, tier) for tier, bug in BUGS)

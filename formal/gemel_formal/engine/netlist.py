@@ -50,8 +50,9 @@ class _Cell:
     result: Nets
 
 
-def _elaborated(source: Module, extra: str, folder: Path) -> Any:
-    script = [source.read_slang(folder), ONE_DRIVER, _ELABORATE, extra, "write_json netlist.json"]
+def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
+    script = [source.read_slang(folder), ONE_DRIVER, first, _ELABORATE, last]
+    script.append("write_json netlist.json")
     try:
         yosys("\n".join(script), folder, "netlist", seconds=_SECONDS)
     except ToolError as error:
@@ -63,11 +64,12 @@ def _elaborated(source: Module, extra: str, folder: Path) -> Any:
 
 
 class Netlist:
-    def __init__(self, source: Module, folder: Path) -> None:
+    def __init__(self, source: Module, folder: Path, prepare: str = "") -> None:
+        """`prepare` is Yosys commands for the module as it was read, such as `expose`."""
         self._memory: tuple[Logic, list[tuple[list[Bits], Bits]]] | None = None
         for extra in ("", _BIT_BY_BIT):
             with suppress(CycleError):
-                self._read(source.top, _elaborated(source, extra, folder))
+                self._read(source.top, _elaborated(source, prepare, extra, folder))
                 return
         raise NotProved(f"{source.top} has a combinational loop, or a sum that feeds itself")
 

@@ -174,10 +174,11 @@ def _proof(
     planted: bool = False,
 ) -> Proof:
     target = f"{kernel.name} ({kernel.target} {FORMS[reader]})"
-    run = partial(_prove, prover, kernel, reader, cases or _usual_cases(kernel), bug)
+    run_with = partial(_prove, prover, kernel, reader, cases or _usual_cases(kernel))
     if reader in AARCH64_READERS:
         tier = Tier.ALL  # these need a toolchain of their own
-    return Proof("kernel", property_, target, run, inputs_of(reader), tier, planted or bool(bug))
+    run, inputs, planted = partial(run_with, bug), inputs_of(reader), planted or bool(bug)
+    return Proof("kernel", property_, target, run, inputs, tier, planted, run_with=run_with)
 
 
 def _rows() -> Iterator[Kernel]:
@@ -202,13 +203,15 @@ def _tier(kernel: Kernel) -> Tier:
     return Tier.DEFAULT if shipped or borrowed or kernel.target in FIRMWARE else Tier.ALL
 
 
+def usual_proof(kernel: Kernel, reader: Reader) -> Proof:
+    return _proof(kernel, reader, "equals the specification, in constant time", _tier(kernel))
+
+
 def _proofs_of(kernel: Kernel) -> Iterator[Proof]:
     readers = _readers(kernel)
     for reader in readers:
         if kernel.constant_time:
-            yield _proof(
-                kernel, reader, "equals the specification, in constant time", _tier(kernel)
-            )
+            yield usual_proof(kernel, reader)
         else:
             with_tables = partial(prove.equals_specification, tables=True)
             yield _proof(kernel, reader, "equals the specification", Tier.ALL, prover=with_tables)

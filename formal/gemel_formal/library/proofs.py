@@ -8,7 +8,7 @@ from pathlib import Path
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels.table import kernels
 from gemel_formal.library import batches, hight, keyed, lsh, sponge
-from gemel_formal.library.build import build
+from gemel_formal.library.build import Build, build
 from gemel_formal.library.session import Case, prove_cases
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
@@ -109,14 +109,21 @@ BUGS = [
 ]
 
 
+def build_of(name: str, folder: Path) -> Build:
+    """The files of one subject."""
+    files = next(subject.files for subject in _subjects(MAIN) if subject.name == name)
+    return build(MAIN, files, None, folder)
+
+
 def _prove(subject: Subject, target: str, bug: Bug | None, folder: Path) -> str:
     return prove_cases(build(target, subject.files, bug, folder), subject.cases(), folder)
 
 
 def _proof(subject: Subject, target: str, property_: str, tier: Tier, bug: Bug | None) -> Proof:
     inputs = kernel_proofs.sources()
-    prove = partial(_prove, subject, target, bug)
-    return Proof("library", property_, f"{subject.name} ({target})", prove, inputs, tier, bool(bug))
+    name, run_with = f"{subject.name} ({target})", partial(_prove, subject, target)
+    run = partial(run_with, bug)
+    return Proof("library", property_, name, run, inputs, tier, bool(bug), run_with=run_with)
 
 
 def proofs() -> Iterator[Proof]:

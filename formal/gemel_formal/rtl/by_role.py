@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from gemel_dv.designs.design import Design
-from gemel_dv.designs.wiring import collect, connect
+from gemel_dv.designs.wiring import Wire, collect, connect
 from gemel_formal.engine.bits import Bits, Logic
 from gemel_formal.engine.netlist import Netlist, Ports
 
 
 class ByRole:
-    """An input that has no role keeps its own name, in brackets."""
+    """A port that has no role keeps its own name, in brackets."""
 
-    def __init__(self, design: Design, folder: Path) -> None:
+    def __init__(self, design: Design, folder: Path, prepare: str = "") -> None:
         self.design = design
-        self._netlist = netlist = Netlist(design.module, folder)
+        self._netlist = netlist = Netlist(design.module, folder, prepare)
         self.flops = netlist.flops
         directions = design.description.interface.roles
         self._driven = {
@@ -25,6 +25,9 @@ class ByRole:
         if netlist.flops and "clock" in design.roles:
             netlist.require_clock(*design.roles["clock"])
 
+        named = {wire.port for wires in self._read.values() for wire in wires}
+        for port in netlist.outputs.keys() - named:
+            self._read[f"[{port}]"] = (Wire(port, 0, len(netlist.outputs[port])),)
         self.widths = {role: design.width(role) for role in self._driven}
         wires = [wire for wires in self._driven.values() for wire in wires]
         for port, nets in netlist.inputs.items():

@@ -1,104 +1,93 @@
-"""Visits every state of an iterated core, with its control concrete and its data symbolic.
+"""Visits every state of a machine, with its control concrete and its data symbolic.
 
-A state pairs the core's flip-flops with a contract's ghost. Every control input is tried in every
-state, so all stalls are covered. Data would make the states infinite; so whenever new data enters,
-the state is generalised: each class of equal bits becomes one free variable, and only those
-equalities are remembered. Simulation proposes the classes, and they are proved at the end. When no
-new state appears, the visited states are an inductive invariant.
+Every move is tried in every state, so all stalls are covered. Data would make the states infinite;
+so whenever new data enters, the state is generalised: each class of equal bits becomes one free
+variable, and only those equalities are remembered. Simulation proposes the classes, and they are
+proved at the end. When no new state appears, the visited states are an inductive invariant.
 """
 
 import random
-from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from graphlib import CycleError, TopologicalSorter
+from itertools import chain, repeat
 from pathlib import Path
+from typing import Protocol
 
-from gemel_formal.engine.bits import Bits, Logic, is_constant, join
-from gemel_formal.engine.circuit import INPUT, XOR
+from gemel_formal.engine.bits import Bits, Logic
+from gemel_formal.engine.circuit import INPUT, XOR, node_of
 from gemel_formal.engine.equivalence import ONES, PATTERNS, Claim, prove
 from gemel_formal.engine.netlist import Ports
-from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.by_role import ByRole
 
 MAX_STATES = 5000
-# What a bit depends on: variables that the contract holds fixed, the state's, or this cycle's.
+MAX_DRAIN = 1000
+# What a bit depends on: variables that a run holds fixed, the state's, or this cycle's.
 HELD, STATE, FRESH = 1, 2, 4
+
+Debt = tuple[int, int]
+Moves = tuple[int, ...]  # from power-on, each as its place in the state's list
 
 
 class Violation(Exception):
-    """The core broke its contract."""
+    """The machine did something that it must not."""
 
 
 @dataclass(frozen=True)
-class Ghost:
-    """What the contract remembers."""
-
-    phase: Hashable
-    data: tuple[Bits, ...] = ()
+class State:
+    bits: Bits
+    phase: Hashable  # a state can only be an instance of one with the same phase
     # The held variables still stand for the same values, so functions of them are kept.
     holding: bool = False
 
 
 @dataclass(frozen=True)
-class Edge:
-    ghost: Ghost | None  # None ends the run
-    generalise: bool = False
-    waiting: bool = False  # a result is owed, and the core alone is holding it up
+class Step:
+    state: State
+    generalise: bool
+    at_rest: bool  # all that went in has come out
 
 
-class Contract(ABC):
-    def __init__(self, explorer: "Explorer") -> None:
-        self.explorer, self.logic, self.spec = explorer, explorer.logic, explorer.spec
-        self.results_seen = 0
+class Machine(Protocol):
+    widths: Mapping[str, int]  # of the inputs
+    draining: Ports  # a move that brings it to rest
 
-    @abstractmethod
-    def moves(self, ghost: Ghost) -> Iterator[Ports]:
-        """Every choice of the inputs that are not free data; those that load most come first."""
+    def power_on(self) -> State: ...
 
-    @abstractmethod
-    def edge(self, ghost: Ghost, inputs: Ports, outputs: Ports) -> Edge:
-        """Check the outputs, and follow one clock edge."""
+    def moves(self, state: State) -> list[Ports]:
+        """Choices of some inputs. With the others free, they cover all that may happen."""
 
-    def violation(self, role: str, problem: str) -> Violation:
-        return Violation(f"{self.explorer.netlist.design.port(role)} {problem}")
+    def can_wait(self, move: Ports) -> bool:
+        """Whether it is best tried last, from the most general states."""
 
-    def flag(self, outputs: Ports, name: str) -> int:
-        if not is_constant(outputs[name]):
-            raise self.violation(name, "depends on data")
-        return outputs[name][0]
-
-    def expect(self, outputs: Ports, name: str, expected: Bits) -> None:
-        if not self.explorer.owe(outputs[name], expected):
-            raise self.violation(name, "is wrong")
-
-
-POWER_ON = Ghost("power-on")
-State = tuple[Ghost, Bits]
+    def step(self, state: State, inputs: Ports) -> Step | None:
+        """Check the outputs, and follow one clock edge. None ends the run."""
 
 
 class Explorer:
-    def __init__(self, netlist: ByRole) -> None:
-        self.netlist, self.logic = netlist, Logic()
+    def __init__(self) -> None:
+        self.logic = Logic()
         self.spec = Primitives(self.logic)
         self._random = random.Random(0)
         self._values, self._support = [0], [0]
-        self._debts: set[tuple[int, int]] = set()
+        self._debts: dict[Debt, Moves] = {}
+        self._path: Moves = ()
         self._pool: Bits = ()
         self._general: dict[Hashable, list[State]] = {}
 
     def variables(self, count: int, kind: int) -> Bits:
         self._catch_up()
-        self._values += [self._random.getrandbits(PATTERNS) for _ in range(count)]
+        # In one pattern all variables are zero, so that "all stages are empty" looks like no other.
+        self._values += [self._random.getrandbits(PATTERNS) & ~1 for _ in range(count)]
         self._support += [kind] * count
         return self.logic.inputs(count)
 
     def _catch_up(self) -> None:
         values, support = self._values, self._support
         for kind, a, b in self.logic.nodes[len(values) :]:
-            assert kind != INPUT
+            if kind == INPUT:
+                raise NotProved("a variable was made behind the explorer's back")
             x, y = self._value(a), self._value(b)
             values.append(x ^ y if kind == XOR else x & y)
             support.append(support[a >> 1] | support[b >> 1])
@@ -108,11 +97,13 @@ class Explorer:
 
     def owe(self, a: Bits, b: Bits) -> bool:
         """If the two simulate alike, take on the debt of proving them equal."""
+        if a == b:
+            return True
         self._catch_up()
         pairs = {(x, y) for x, y in zip(a, b, strict=True) if x != y}
         alike = all(self._value(x) == self._value(y) for x, y in pairs)
-        if alike:
-            self._debts |= pairs
+        for pair in pairs if alike else ():
+            self._debts.setdefault(pair, self._path)
         return alike
 
     def _variable(self, position: int) -> int:
@@ -122,106 +113,113 @@ class Explorer:
 
     def _covers(self, general: State, bits: Bits) -> bool:
         """Whether `bits` is the general state with some values for its variables."""
-        pattern = join([general[1], *general[0].data])
         bound: dict[int, int] = {}
-        pairs = zip(pattern, bits, strict=True)
+        pairs = zip(general.bits, bits, strict=True)
         return self.owe(
             bits,
             tuple(bound.setdefault(p, b) if self._support[p >> 1] & STATE else p for p, b in pairs),
         )
 
-    def _generalise(self, ghost: Ghost, flops: Bits) -> State:
-        bits = join([flops, *ghost.data])
-        known = self._general.setdefault((ghost.phase, ghost.holding), [])
-        if covering := next((state for state in known if self._covers(state, bits)), None):
+    def _generalise(self, state: State) -> State:
+        known = self._general.setdefault((state.phase, state.holding), [])
+        if covering := next((old for old in known[::-1] if self._covers(old, state.bits)), None):
             return covering
         classes: dict[int, int] = {}
         general = []
-        for position, bit in enumerate(bits):
-            kept = bit < 2 or (ghost.holding and self._support[bit >> 1] == HELD)
+        for position, bit in enumerate(state.bits):
+            kept = bit < 2 or (state.holding and self._support[bit >> 1] == HELD)
             own = bit if kept else self._variable(position)
-            # A bit that only looks constant, such as "all stages are empty", joins no class.
+            # A bit that only looks constant joins no class.
             value = self._value(bit)
             general.append(own if value in (0, ONES) else classes.setdefault(value, own))
-        rest = iter(general[len(flops) :])
-        data = tuple(tuple(next(rest) for _ in item) for item in ghost.data)
-        known.append((replace(ghost, data=data), tuple(general[: len(flops)])))
+        known.append(replace(state, bits=tuple(general)))
         # This also takes on the debts that make the generalisation sound.
-        if not self._covers(known[-1], bits):
+        if not self._covers(known[-1], state.bits):
             raise NotProved("a state is not an instance of its own generalisation")
         return known[-1]
 
-    def _fresh_inputs(self) -> dict[str, Bits]:
-        return {name: self.variables(width, FRESH) for name, width in self.netlist.widths.items()}
+    def _fresh_inputs(self, machine: Machine) -> dict[str, Bits]:
+        return {name: self.variables(width, FRESH) for name, width in machine.widths.items()}
 
-    def _replay(self, contract: Contract, path: list[int], folder: Path) -> Exception:
-        """Generalising can invent a violation, so follow the same moves again without it."""
-        ghost: Ghost | None = POWER_ON
-        flops, lines = self.variables(len(self.netlist.flops), STATE), []
-        for cycle, choice in enumerate(path):
-            assert ghost
-            move = list(contract.moves(ghost))[choice]
+    def _pay(self, inputs: Mapping[str, Bits], folder: Path) -> str:
+        a, b = zip((0, 0), *sorted(self._debts))
+        return prove(Claim(self.logic, inputs, a, 8, [b], self.spec.cuts), folder)
+
+    def _replay(self, machine: Machine, path: Moves, folder: Path) -> Exception:
+        """Generalising can invent a fault. So make the same moves without it, and then drain."""
+        self._debts, lines, data = {}, [], {}
+        state, at_rest, trace = machine.power_on(), False, folder / "counterexample.txt"
+        for cycle, choice in enumerate(chain(path, repeat(None, MAX_DRAIN))):
+            moves = machine.moves(state)
+            move = _narrowed(moves, machine.draining) if choice is None else moves[choice]
             lines.append(f"cycle {cycle}: {_controls(move)}")
-            inputs = {**self._fresh_inputs(), **move}
-            outputs, flops = self.netlist.cycle(self.logic, inputs, flops)
+            inputs = {**self._fresh_inputs(machine), **move}
+            data |= {f"{name} in cycle {cycle}": v for name, v in inputs.items() if max(v) > 1}
             try:
-                ghost = contract.edge(ghost, inputs, outputs).ghost
+                step = machine.step(state, inputs)
             except Violation as violation:
-                trace = folder / "counterexample.txt"
                 trace.write_text("\n".join(["With random data:", *lines, f"{violation}\n"]))
                 return Refuted(f"{violation} in cycle {cycle}", trace)
-        return NotProved("the invariant is too weak: its violation does not replay")
+            if not step or (choice is None and at_rest):
+                break
+            state, at_rest = step.state, step.at_rest
+        try:
+            self._pay(data, folder)
+        except Counterexample:
+            trace.write_text("\n".join([*lines, trace.read_text()]))
+            return Refuted("an output is wrong for some data", trace)
+        return NotProved("no invariant was found, and no run that goes wrong")
 
-    def prove(self, contract: Contract, folder: Path) -> str:
-        fresh = self._fresh_inputs()
-        start = (POWER_ON, tuple(self._variable(i) for i in range(len(self.netlist.flops))))
-        paths: dict[State, list[int]] = {start: []}
-        waits: dict[State, set[State]] = {}
-        queue = deque([start])
-        while queue:
-            state = ghost, flops = queue.popleft()
-            for choice, move in enumerate(contract.moves(ghost)):
-                inputs = {**fresh, **move}
-                outputs, after = self.netlist.cycle(self.logic, inputs, flops)
-                try:
-                    edge = contract.edge(ghost, inputs, outputs)
-                except Violation:
-                    raise self._replay(contract, [*paths[state], choice], folder) from None
-                if edge.ghost is None:
-                    continue
-                self._catch_up()
-                # The same variables serve as every cycle's inputs, so none may outlive its cycle.
-                bits = join([after, *edge.ghost.data])
-                must = edge.generalise or any(self._support[bit >> 1] & FRESH for bit in bits)
-                successor = self._generalise(edge.ghost, after) if must else (edge.ghost, after)
-                if edge.waiting:
-                    waits.setdefault(state, set()).add(successor)
-                if successor not in paths:
-                    paths[successor] = [*paths[state], choice]
-                    queue.append(successor)
+    def _visit(self, machine: Machine, folder: Path) -> int:
+        fresh, start = self._fresh_inputs(machine), machine.power_on()
+        paths: dict[State, Moves] = {start: ()}
+        queue: deque[tuple[State, int, Ports]] = deque()
+        waiting: list[tuple[State, int, Ports]] = []
+
+        def note_moves(state: State) -> None:
+            for choice, move in enumerate(machine.moves(state)):
+                (waiting if machine.can_wait(move) else queue).append((state, choice, move))
+
+        note_moves(start)
+        while queue or waiting:
+            state, choice, move = queue.popleft() if queue else waiting.pop()
+            self._path = (*paths[state], choice)
+            try:
+                step = machine.step(state, {**fresh, **move})
+            except Violation:
+                raise self._replay(machine, self._path, folder) from None
+            if not step or step.state in paths:
+                continue
+            self._catch_up()
+            # The same variables serve as every cycle's inputs, so none may outlive its cycle.
+            must = step.generalise or any(self._support[b >> 1] & FRESH for b in step.state.bits)
+            after = self._generalise(step.state) if must else step.state
+            if after not in paths:
+                paths[after] = self._path
+                note_moves(after)
             if len(paths) > MAX_STATES:
                 raise NotProved(f"no invariant within {MAX_STATES} states")
+        return len(paths)
 
-        if not contract.results_seen:
-            raise NotProved("vacuous: no result was ever checked")
-        longest = _longest_path(waits)
-        a, b = zip((0, 0), *sorted(self._debts))
+    def prove(self, machine: Machine, folder: Path) -> str:
+        states = self._visit(machine, folder)
         try:
-            method = prove(Claim(self.logic, {}, a, 1, [b], self.spec.cuts), folder)
-        except Refuted:
-            raise NotProved("an equality that simulation proposed is false") from None
-        return f"{len(paths)} states, wait <= {longest}: {method}"
+            return f"{states} states: {self._pay({}, folder)}"
+        except Counterexample as example:
+            path = next(_paths_to_false_debts(self._debts, example.values))
+            raise self._replay(machine, path, folder) from None
+
+
+def _paths_to_false_debts(debts: Mapping[Debt, Moves], values: list[int]) -> Iterator[Moves]:
+    for (a, b), path in debts.items():
+        if values[node_of(a)] ^ a & 1 != values[node_of(b)] ^ b & 1:
+            yield path
+
+
+def _narrowed(moves: Sequence[Ports], wanted: Ports) -> Ports:
+    """The first move that allows the wanted values, with those values."""
+    return next({**move, **wanted} for move in moves if {**wanted, **move} == {**move, **wanted})
 
 
 def _controls(move: Ports) -> str:
     return " ".join(f"{name}={bits[0]}" for name, bits in move.items() if bits in ((0,), (1,)))
-
-
-def _longest_path(edges: Mapping[State, set[State]]) -> int:
-    length: dict[State, int] = {}
-    try:
-        for state in TopologicalSorter(edges).static_order():
-            length[state] = max((length[after] + 1 for after in edges.get(state, ())), default=0)
-    except CycleError:
-        raise NotProved("the core may never give its result") from None
-    return max(length.values(), default=0)

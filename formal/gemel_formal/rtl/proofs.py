@@ -1,6 +1,7 @@
-"""The proofs of each row of the table of configurations, and the bugs that they must reject."""
+"""The proofs that the rows, the accelerator and the boards call for, and the bugs to reject."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -8,11 +9,11 @@ from gemel_dv.designs.configs import configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_formal.described.hardware import prove_hardware
-from gemel_formal.planted import Bug, with_bug
-from gemel_formal.proof import Proof, Tier
+from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.proof import Proof, Tier, design_proof
 from gemel_formal.rtl.bugs import BUGS
-from gemel_formal.rtl.by_role import ByRole
-from gemel_formal.rtl.explore import Explorer
+from gemel_formal.rtl.hierarchy import Identity, cores_in, identity, loose_primitives
+from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
 from gemel_formal.rtl.stream.jobs import prove_stream
 
@@ -20,17 +21,10 @@ Prover = Callable[[Design, Path], str]
 
 QUICK = ("lsh-256-step", "keccak-round", "hight-round", "keccak-200", "hight-iterative-ecb")
 
-
-def prove_iterated(design: Design, folder: Path) -> str:
-    explorer = Explorer(ByRole(design, folder))
-    contract = design.code_for_algorithm("gemel_formal.rtl.algorithms").contract(explorer, design)
-    return explorer.prove(contract, folder)
-
-
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
     "step": (Kind.STEP, "equals the specification", prove_hardware),
-    "iterated": (Kind.PRIMITIVE, "computes the primitive under any stalls", prove_iterated),
-    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, bounded time; cover", prove_stream),
+    "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", prove_refinement),
+    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),
 }
 
@@ -45,26 +39,46 @@ def designs(kind: Kind) -> list[tuple[Design, Tier]]:
     return found
 
 
-def _embedded_primitives() -> Iterator[tuple[Design, Tier]]:
-    """A stream core's proof leans on its primitive's, at the parameters that it has there."""
-    proved = [(design.top, design.parameters) for design, _ in designs(Kind.PRIMITIVE)]
-    for core, tier in sorted(designs(Kind.STREAM_CORE), key=lambda row: row[1]):
-        if (primitive := core.primitive) and (primitive.top, primitive.parameters) not in proved:
-            proved.append((primitive.top, primitive.parameters))
-            yield primitive, max(tier, Tier.DEFAULT)
+@cache
+def _rows() -> dict[Identity, tuple[Design, Tier]]:
+    kinds = {kind for kind, _, _ in FAMILIES.values()}
+    return {identity(design): (design, tier) for kind in kinds for design, tier in designs(kind)}
 
 
-def _prove_planted(prove: Prover, design: Design, bug: Bug, folder: Path) -> str:
-    return prove(with_bug(design, bug), folder)
+def proof_of(family: str, design: Design) -> Proof:
+    """A design that is no row of the table is proved when a chosen proof leans on it."""
+    _, property_, prove = FAMILIES[family]
+    if identity(design) in _rows():
+        design, tier = _rows()[identity(design)]
+    else:
+        values = ",".join(map(str, design.parameters.values()))
+        design, tier = replace(design, name=f"{design.top}({values})"), Tier.ALL
+    proof = design_proof(family, property_, prove, design, tier)
+    if family == "stream" and design.primitive:
+        return replace(proof, leans_on=[proof_of("iterated", design.primitive)])
+    return proof
 
 
-def proofs() -> Iterator[Proof]:
-    for family, (kind, property_, prove) in FAMILIES.items():
-        embedded = _embedded_primitives() if kind is Kind.PRIMITIVE else ()
-        for design, tier in [*designs(kind), *embedded]:
-            yield Proof(family, property_, design.name, partial(prove, design), [design], tier)
-        named = {design.name: design for design, _ in designs(kind)}
+def _holds_only_proved_cores(system: Design, folder: Path) -> str:
+    for path in loose_primitives(system):
+        raise NotProved(f"{path} is outside any stream core, so no proof covers its caller")
+    if not (cores := list(cores_in(system))):
+        raise NotProved(f"vacuous: {system.name} holds no stream core")
+    return f"elaborated hierarchy, {len(cores)} cores"
+
+
+def system_proof(system: Design) -> Proof:
+    parts = [
+        proof_of(family, core) for core in cores_in(system) for family in ("stream", "secrecy")
+    ]
+    property_, run = "each core in it is proved at its own parameters", _holds_only_proved_cores
+    return Proof("system", property_, system.name, partial(run, system), [system], leans_on=parts)
+
+
+def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
+    for family, (kind, _, _) in FAMILIES.items():
+        rows = {design.name: proof_of(family, design) for design, _ in designs(kind)}
+        yield from rows.values()
         for i, (name, bug) in enumerate(BUGS[family]):
-            run = partial(_prove_planted, prove, named[name], bug)
-            tier = Tier.DEFAULT if i else Tier.QUICK
-            yield Proof(family, bug.name, name, run, [named[name]], tier, planted=True)
+            yield rows[name].planting(bug, Tier.DEFAULT if i else Tier.QUICK)
+    yield from map(system_proof, [*(design for design, _ in designs(Kind.SYSTEM)), *boards])

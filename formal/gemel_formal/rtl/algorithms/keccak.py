@@ -1,7 +1,6 @@
 """Keccak's round and permutation, as the RTL proofs see them."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Interface
@@ -9,8 +8,7 @@ from gemel_formal.described.trials import Fresh, Trial, Values, index_of
 from gemel_formal.engine.bits import Bits, Logic, constant, flatten
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.contracts import HashContract
-from gemel_formal.rtl.explore import Contract, Explorer, Ghost
+from gemel_formal.rtl.contracts import Contract, model
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec import keccak
 from gemel_formal.spec.hashes import Sponge
@@ -45,30 +43,21 @@ def message(interface: Interface, spec: Primitives, operands: Values, bits: int)
     return sponge.digest(operands["data"], bits)
 
 
-class KeccakPermute(HashContract):
-    controls, blocks_held = ("valid", "absorb", "permute"), 0
-
-    def __init__(self, explorer: Explorer, rounds: int) -> None:
-        super().__init__(explorer)
-        self._permute = cache(lambda state: self.spec.keccak(state, rounds))
-
-    def request(self, finishing: bool, *data: Bits, inputs: Ports) -> Ghost:
-        valid, absorb, permute = (inputs[name][0] for name in self.controls)
-        state = self._permute(data[0]) if finishing else data[0]
-        if valid and absorb:
-            state = self.logic.bit_xor(state, inputs["block"])
-        return Ghost(bool(valid and permute), (state, ()))
-
-
-def contract(explorer: Explorer, design: Design) -> Contract:
+def contract(design: Design) -> Contract:
     # A row that leaves ROUNDS alone means Keccak-f, whatever default the RTL has.
-    full = keccak.full_rounds(design.width("block") // 25)
+    width = design.width("block")
+    full = keccak.full_rounds(width // 25)
     rounds = design.parameters["ROUNDS"] if "ROUNDS" in design.module.overrides else full
-    return KeccakPermute(explorer, rounds)
+    cycles = rounds // design.parameters["ROUNDS_PER_CYCLE"]
+    return Contract(
+        model("keccak_contract", "hash_timing", WIDTH=width, ROUNDS=rounds, CYCLES=cycles),
+        lambda spec, state: spec.keccak(state, rounds),
+        ("valid", "absorb", "permute"),
+    )
 
 
 def stream_files(design: Design) -> dict[str, bytes]:
-    return harness_files("hash_contracts.sv", "hash_monitor.sv")
+    return harness_files("hash_monitor.sv")
 
 
 def kernel_primitive(design: Design) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Interface
 from gemel_formal.described.trials import Fresh, Trial, Values, index_of
-from gemel_formal.engine.bits import Bits, Logic, constant, flatten, join, split
+from gemel_formal.engine.bits import Bits, Logic, constant, flatten, join
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.contracts import HashContract
-from gemel_formal.rtl.explore import Contract, Explorer, Ghost
+from gemel_formal.rtl.contracts import Contract, model
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec.hashes import LshHash
 from gemel_formal.spec.lsh import LSH
@@ -45,24 +44,15 @@ def message(interface: Interface, spec: Primitives, operands: Values, bits: int)
     return LshHash(spec.logic, spec.lsh, interface.word_bits, bits).digest(operands["data"])
 
 
-class LshCompress(HashContract):
-    controls, blocks_held = ("valid",), 1
-
-    def _write(self, old: Bits, new: Bits, strobes: Bits) -> Bits:
-        return join(map(self.logic.select, strobes, split(new, 8), split(old, 8)))
-
-    def request(self, finishing: bool, *data: Bits, inputs: Ports) -> Ghost:
-        chain, block = data
-        if finishing:
-            chain, block = self.spec.lsh(chain, block), constant(0, len(block))
-        else:
-            chain = self._write(chain, inputs["chain"], inputs["chain_strobes"])
-        block = self._write(block, inputs["block"], inputs["block_strobes"])
-        return Ghost(bool(inputs["valid"][0]), (chain, block))
-
-
-def contract(explorer: Explorer, design: Design) -> Contract:
-    return LshCompress(explorer)
+def contract(design: Design) -> Contract:
+    w, phases = design.width("chain") // 16, 8 // design.parameters["MIX_UNITS"]
+    # With fewer than eight Mix units, the final MsgAdd takes as long as a step.
+    cycles = LSH[w].steps if phases == 1 else (LSH[w].steps + 1) * phases
+    return Contract(
+        model("lsh_contract", "hash_timing", W=w, CYCLES=cycles),
+        lambda spec, argument: spec.lsh(argument[: 16 * w], argument[16 * w :]),
+        ("valid",),
+    )
 
 
 def stream_files(design: Design) -> dict[str, bytes]:
@@ -70,7 +60,7 @@ def stream_files(design: Design) -> dict[str, bytes]:
     size = 16 * lsh.width
     values = {bits: to_bytes(lsh.initial_value(bits))[::-1].hex() for bits in (224, 256, 384, 512)}
     lines = (f"localparam logic [{size - 1}:0] Iv{n} = {size}'h{iv};\n" for n, iv in values.items())
-    files = harness_files("hash_contracts.sv", "hash_monitor.sv")
+    files = harness_files("hash_monitor.sv")
     return files | {"initial_values.svh": "".join(lines).encode()}
 
 

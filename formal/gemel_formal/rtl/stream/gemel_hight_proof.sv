@@ -41,14 +41,10 @@ module gemel_hight_proof #(
   assign tag_in     = dut.u_cipher.tag_i;
   assign tag_out    = dut.u_cipher.tag_o;
 
-  // Each older tag was shown to be like this when it went in: see `tag` and `issues_a_whole_block`.
-  always_comb begin
-    if (dut.u_cipher.has_older_q) older_tags: assume (is_sound(tag_out) && !tag_out.feeds_back);
-  end
-
   // ---- Beats to blocks. After a fault, only the last block goes on, empty and flagged.
 
-  logic known, receiving_q, complete_q, last_q, fault_q, cbc_q, ctr_q, decrypt_q, waiting_q, due, error;
+  logic known, receiving_q, complete_q, last_q, fault_q, cbc_q, ctr_q, decrypt_q, waiting_q;
+  logic due, room, error;
   logic [2:0] index_q;
   logic [7:0] keep_q;
   logic [63:0] block_q, chain_q, counter, next_counter;
@@ -56,6 +52,7 @@ module gemel_hight_proof #(
 
   assign known        = 1'(MODES >> cfg_mode_i);
   assign due          = complete_q && (last_q || !fault_q);
+  assign room         = dut.u_cipher.ready_o && !waiting_q;
   assign error        = fault_q || (!ctr_q && keep_q != '0 && keep_q != '1);
   assign counter      = {<<8{chain_q}};
   assign next_counter = {<<8{counter + 64'd1}};
@@ -66,7 +63,7 @@ module gemel_hight_proof #(
       waiting_q <= tag_in.feeds_back;
     end
     if (returned && tag_out.feeds_back) {chain_q, waiting_q} <= {dut.u_cipher.block_o, 1'b0};
-    if (issued || !due) complete_q <= 1'b0;
+    if (room) complete_q <= 1'b0;
     if (configured) begin
       {receiving_q, fault_q, key_q, chain_q} <= {1'b1, !known, cfg_key_i, cfg_iv_i};
       {cbc_q, ctr_q} <= {known && cfg_mode_i == 3'd1, known && cfg_mode_i == 3'd2};
@@ -90,11 +87,10 @@ module gemel_hight_proof #(
   logic cbc_encrypt;
   assign cbc_encrypt = cbc_q && !decrypt_q;
 
-  `CHECK(one_message_at_a_time, !configured || (!receiving_q && (!due || issued)))
-  `CHECK(beats_need_room, !beat || (receiving_q && (!due || issued)))
-  `CHECK(issues_a_whole_block, !issued || (due && !waiting_q))
+  `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q && (PIPELINED != 0 || dut.u_cipher.idle_o)))
+  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && (!complete_q || room))))
+  `CHECK(issues_a_whole_block, issued == (due && room))
   `CHECK(direction, !issued || dut.u_cipher.decrypt_i == decrypt_q)
-  `CHECK(key_is_held, PIPELINED != 0 || !configured || (dut.u_cipher.idle_o && !issued))
   `CHECK(tag, !issued || (is_sound(tag_in) && tag_in[10:0] == {error ? 8'h00 : keep_q, last_q, error, cbc_encrypt && !last_q}))
   `CHECK(feedback_is_awaited, !(returned && tag_out.feeds_back) || (waiting_q && !configured))
   `CHECK(knows_the_mode, !issued || {dut.cbc_q, dut.ctr_q} == {cbc_q, ctr_q})
@@ -102,6 +98,23 @@ module gemel_hight_proof #(
   `LEMMA(holds_the_inputs, {dut.u_cipher.key_i, dut.block, dut.chain_q} == {key_q, block_q, chain_q})
   `LEMMA(block, !issued || dut.u_cipher.block_i == (ctr_q ? chain_q : cbc_encrypt ? block_q ^ chain_q : block_q))
   `LEMMA(mask, !issued || tag_in.data == (ctr_q ? block_q : cbc_q && decrypt_q ? chain_q : '0))
+
+  // What PDR would be slow to find. Each block in the pipeline has a tag such as went in, and only
+  // the newest one can be awaited.
+  if (PIPELINED != 0) begin : g_stages
+    logic [33:0] filled, sound;
+    assign filled = dut.u_cipher.u_contract.valid_q;
+    `CHECK(idles_when_empty, dut.u_cipher.idle_o == (filled == '0))
+    `CHECK(waits_within_a_message, !waiting_q || receiving_q || complete_q)
+    for (genvar s = 0; s < $bits(filled); s++) begin : g_stage
+      tag_t tag;
+      logic is_newest;
+      assign tag       = dut.u_cipher.u_contract.tag_q[s];
+      assign is_newest = (filled & ~('1 << s)) == '0;
+      assign sound[s]  = is_sound(tag) && (!tag.feeds_back || (is_newest && waiting_q));
+    end
+    `CHECK(holds_sound_tags, (filled & ~sound) == '0)
+  end
 
   // ---- Results to beats. The core may set one result aside while it sends it.
 
@@ -121,11 +134,10 @@ module gemel_hight_proof #(
     if (clear) {aside_q, out_index_q} <= '0;
   end
 
-  `CHECK(sends_a_result, !sent || has_head)
-  `CHECK(sends_it_once, !done || aside_q || returned)
-  `CHECK(loses_none, !(aside_q && returned))
-  `CHECK(cipher_is_cleared, dut.u_cipher.clear_i == clear)
-  `CHECK(idle, idle_o == (ports_idle && !receiving_q && !dut.u_gather.full_q && dut.u_cipher.idle_o && !aside_q))
+  `CHECK(sends_a_result, sent == (has_head && !u_ports.stalled && !u_ports.closing_q))
+  `CHECK(takes_each_result_once, PIPELINED != 0 ? dut.u_cipher.ready_i == !aside_q : returned == done)
+  `CHECK(cipher_is_cleared, dut.u_cipher.started && dut.u_cipher.clear_i == clear)
+  `CHECK(idle, idle_o == (ports_idle && !receiving_q && !complete_q && dut.u_cipher.idle_o && !aside_q))
   `CHECK(sets_aside_alike, aside_q == (PIPELINED != 0 && !dut.result_ready))
   `LEMMA(holds_the_result, !aside_q || dut.out_block == set_aside_q.data)
   if (Beats > 1) begin : g_split
@@ -139,8 +151,8 @@ module gemel_hight_proof #(
     .next_keep (Bytes'(head.keep >> Bytes * out_index_q)),
     .next_last (head.last && ends_block),
     .next_error(head.error),
-    .owes_work (has_head || (dut.u_cipher.idle_o && (due || (receiving_q ? s_axis_tvalid : cfg_valid_i)))),
-    .works     (configured || beat || issued || sent),
+    .owes_work (has_head || !dut.u_cipher.idle_o || due || (receiving_q ? s_axis_tvalid : cfg_valid_i)),
+    .works     (configured || beat || issued || sent || dut.u_cipher.working),
     .*
   );
 

@@ -25,7 +25,7 @@ module gemel_lsh_proof #(
     if (cfg_valid_i && cfg_ready_o) bits_q <= known ? cfg_output_bits_i : 10'd224;
   end
 
-  logic taken, first_q, restoring_q, is_block, sending_q, saving_q;
+  logic taken, first_q, restoring_q, is_block, sending_q, saving_q, wipe_due_q;
   logic ready, idle, primitive_clear, starts;
   logic [32*W-1:0] unit_q;
   logic [16*W-1:0] cv, iv;
@@ -43,32 +43,25 @@ module gemel_lsh_proof #(
     .cfg_last_beat (8'(32 * W / DATA_WIDTH - 1)),
     .cfg_suffix    (8'h80),
     .cfg_bits      (32'(cfg_output_bits_i)),
+    .primitive_ready(ready),
     .primitive_idle(idle),
+    .primitive_working(dut.u_compress.working),
+    .room          (DOUBLE_BUFFER != 0 || (idle && !sending_q && !wipe_due_q)),
     .squeezed      (1'b0),
     .result        (saving_q ? cv : (16 * W)'(cv[0+:8*W] ^ cv[8*W+:8*W])),
     .final_q       (),
     .last_beat_q   (),
-    .squeeze_due_q (),
     .*
   );
 
-  // What has been written through the strobes: the block since the last start, and the chaining
-  // value since the last clear.
+  // What the primitive holds, before and after this cycle's strobes.
   logic [32*W-1:0] block_d, block_q;
   logic [16*W-1:0] loaded_d, loaded_q;
 
-  for (genvar b = 0; b < 4 * W; b++) begin : g_byte
-    assign block_d[8*b+:8] = ready && dut.u_compress.block_strb_i[b] ? dut.u_compress.block_i[8*b+:8] : block_q[8*b+:8];
-    if (b < 2 * W) begin : g_cv
-      assign loaded_d[8*b+:8] = idle && dut.u_compress.cv_strb_i[b] ? dut.u_compress.cv_i[8*b+:8] : loaded_q[8*b+:8];
-    end
-  end
+  assign {block_d, block_q}   = {dut.u_compress.u_contract.block_d, dut.u_compress.u_contract.block_q};
+  assign {loaded_d, loaded_q} = {dut.u_compress.u_contract.chain_d, dut.u_compress.u_contract.chain_q};
 
-  always_ff @(posedge aclk) begin
-    block_q  <= primitive_clear || starts ? '0 : block_d;
-    loaded_q <= primitive_clear ? '0 : loaded_d;
-  end
-
+  `CHECK(leans_on_the_right_contract, dut.u_compress.started && dut.u_compress.u_contract.W == W)
   `CHECK(compresses_each_block, starts == (taken && is_block))
   `CHECK(loads_only_at_first, first_q || dut.u_compress.cv_strb_i == '0)
   `CHECK(loads_while_idle, !(taken && first_q) || idle)
@@ -79,17 +72,17 @@ module gemel_lsh_proof #(
                           u_monitor.out_index_q * DATA_WIDTH < 8 * W)
   `LEMMA(compresses_the_padded_block, !starts || block_d == unit_q)
   `LEMMA(starts_from_the_right_value, !(taken && first_q) || loaded_d == (restoring_q ? unit_q[16*W-1:0] : iv))
+  `CHECK(rests_until_a_block, idle || sending_q || wipe_due_q || (u_monitor.open_q && !first_q && !restoring_q))
 
   // The inductive forms of those two.
   if (DOUBLE_BUFFER != 0) begin : g_buffered
     `LEMMA(buffers_the_unit, dut.block == unit_q)
   end else begin : g_direct
     // A save's closing unit is written, but is never compressed.
-    `CHECK(writes_between_requests, !dut.write || (idle && ready && !sending_q && !u_monitor.wipe_due_q))
-    `CHECK(waits_between_messages, !(sending_q || u_monitor.wipe_due_q) || {u_monitor.index_q, u_monitor.complete_q} == '0)
+    `CHECK(waits_between_messages, !(sending_q || wipe_due_q) || {u_monitor.index_q, u_monitor.complete_q} == '0)
     `LEMMA(unit_starts_empty, u_monitor.index_q != '0 || u_monitor.complete_q || unit_q == '0)
-    `LEMMA(writes_the_block, sending_q || u_monitor.wipe_due_q || block_q == (restoring_q ? '0 : unit_q))
-    `LEMMA(writes_the_state, sending_q || u_monitor.wipe_due_q || (u_monitor.open_q && !restoring_q) || loaded_q == unit_q[16*W-1:0])
+    `LEMMA(writes_the_block, sending_q || wipe_due_q || block_q == (restoring_q ? '0 : unit_q))
+    `LEMMA(writes_the_state, sending_q || wipe_due_q || (u_monitor.open_q && !restoring_q) || loaded_q == unit_q[16*W-1:0])
   end
 
 endmodule

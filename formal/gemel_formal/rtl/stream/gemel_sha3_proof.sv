@@ -34,7 +34,7 @@ module gemel_sha3_proof #(
     endcase
   end
 
-  logic taken, restoring_q, final_q, is_block, squeeze_due_q, request, absorbs, permutes;
+  logic taken, restoring_q, final_q, is_block, request, absorbs, permutes;
   logic [7:0] last_beat_q;
   logic [1599:0] unit_q, closing_bit;
 
@@ -47,13 +47,17 @@ module gemel_sha3_proof #(
     .cfg_restore    (SAVE_STATE != 0 && cfg_restore_i),
     .cfg_save       (SAVE_STATE != 0 && cfg_save_i),
     .cfg_last_beat  (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
+    .primitive_ready(dut.u_permute.ready_o),
     .primitive_idle (dut.u_permute.idle_o),
+    .primitive_working(dut.u_permute.working),
+    .room           (1'b1),
     .primitive_clear(dut.u_permute.clear_i),
     .squeezed       (permutes && !taken),
     .result         (dut.u_permute.state_o),
     .first_q        (),
     .sending_q      (),
     .saving_q       (),
+    .wipe_due_q     (),
     .*
   );
 
@@ -64,10 +68,11 @@ module gemel_sha3_proof #(
     end
   end
 
+  `CHECK(leans_on_the_right_contract, dut.u_permute.started && dut.u_permute.u_contract.WIDTH == 1600 &&
+                                      dut.u_permute.u_contract.ROUNDS == 24)
   // The state is zero before a message, so absorbing a restored state loads it.
   `CHECK(absorbs_each_unit, absorbs == (taken && (is_block || restoring_q)))
   `CHECK(permutes_each_block, !taken || permutes == is_block)
-  `CHECK(squeezes_when_due, taken || !permutes || squeeze_due_q)
   `CHECK(closes_the_padding, dut.closing_bit == closing_bit)
   `CHECK(buffer_is_long_enough, !dut.write || (dut.write_index + 1) * DATA_WIDTH <= dut.BufferBits)
   `LEMMA(buffers_the_unit, dut.buffered == unit_q)

@@ -1,7 +1,8 @@
 `include "checks.svh"
 
 // What a hash core must make of its ports: a padded message cut into units (a restored state, then
-// blocks), and afterwards the leading bits of the result. The core chooses only when things happen.
+// blocks), and afterwards the leading bits of the result. Each thing happens in the first cycle in
+// which it can, so only the primitive decides how long a message takes.
 module hash_monitor #(
   parameter int DATA_WIDTH = 64,
   parameter int STATE_BITS = 1600,
@@ -22,7 +23,8 @@ module hash_monitor #(
   input  logic [7:0]              cfg_last_beat, cfg_suffix,
   input  logic [31:0]             cfg_bits,
 
-  input  logic                    primitive_idle, primitive_clear,
+  input  logic                    primitive_ready, primitive_idle, primitive_working, primitive_clear,
+  input  logic                    room,          // a beat has somewhere to go
   input  logic                    squeezed,
   input  logic [STATE_BITS-1:0]   result,
 
@@ -31,7 +33,7 @@ module hash_monitor #(
   output logic [UNIT_BITS-1:0]    unit_q,
   output logic                    first_q, restoring_q, final_q, is_block,
   output logic [7:0]              last_beat_q,
-  output logic                    sending_q, saving_q, squeeze_due_q
+  output logic                    sending_q, saving_q, wipe_due_q
 );
 
   localparam int Bytes = DATA_WIDTH / 8;
@@ -43,7 +45,7 @@ module hash_monitor #(
 
   // ---- Padding, a bit at a time: the message, then the suffix, then zeros
 
-  logic open_q, receiving_q, spill_due_q, complete_q, save_q, error_q, wipe_due_q;
+  logic open_q, receiving_q, spill_due_q, complete_q, save_q, error_q;
   logic [7:0] index_q, suffix_q, spill_q;
   logic [31:0] bits_q;
 
@@ -54,7 +56,7 @@ module hash_monitor #(
 
   logic [8:0] length;
   logic [DATA_WIDTH+7:0] suffix, message_mask, padding, padded;
-  logic spills, ends_message, misaligned;
+  logic spills, ends_message, misaligned, writable;
 
   always_comb begin
     length = '0;
@@ -74,6 +76,7 @@ module hash_monitor #(
   assign misaligned = (!spill_due_q && (restoring_q || save_q) && s_axis_tuser != '0) ||
       (ends_message && (restoring_q || (save_q && (index_q != '0 || (!spill_due_q && length != '0)))));
   assign is_block = !restoring_q && !(save_q && final_q);
+  assign writable = room && !complete_q;
 
   always_ff @(posedge aclk) begin
     if (cfg_valid_i && cfg_ready_o) begin
@@ -99,16 +102,16 @@ module hash_monitor #(
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open_q)
   `CHECK(nothing_between_messages, open_q || {index_q, complete_q, first_q, restoring_q, written} == '0)
-  `CHECK(beats_need_room, !beat || (receiving_q && written))
-  `CHECK(writes_are_due, !written || ((beat || spill_due_q) && !complete_q))
+  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && writable)))
+  `CHECK(writes_when_it_can, written == (beat || (spill_due_q && writable)))
   `CHECK(writes_in_order, !written || dut.u_loader.write_index_o == index_q)
   `CHECK(message_is_padded, !beat || malformed || dut.u_loader.write_data_o == padded[DATA_WIDTH-1:0])
   `CHECK(padding_spills, !(written && spill_due_q) || error_q || dut.u_loader.write_data_o == DATA_WIDTH'(spill_q))
-  `CHECK(units_are_whole, !taken || (complete_q && !sending_q && !wipe_due_q))
+  `CHECK(hands_over_whole_units, taken == (complete_q && primitive_ready && !sending_q && !wipe_due_q))
 
   // ---- The result
 
-  logic failed_q, next_last;
+  logic failed_q, squeeze_due_q, next_last;
   logic [7:0] out_index_q, out_last_beat_q;
   logic [31:0] remaining, remaining_q;
   logic [DATA_WIDTH-1:0] wanted, next_data;
@@ -145,7 +148,9 @@ module hash_monitor #(
     if (clear) {sending_q, squeeze_due_q, wipe_due_q} <= '0;
   end
 
-  `CHECK(sends_a_finished_result, !sent || (sending_q && primitive_idle && !squeeze_due_q))
+  `CHECK(sends_a_finished_result, sent == (sending_q && primitive_idle && !squeeze_due_q &&
+                                           !u_ports.stalled && !u_ports.closing_q))
+  `CHECK(squeezes_when_due, squeezed == squeeze_due_q)
   `CHECK(sends_in_order, !sending_q || dut.u_unloader.index_q == out_index_q)
   `CHECK(knows_the_length, !open_q || error_q || dut.u_unloader.length_i == bits_q)
   `CHECK(is_busy, dut.u_unloader.busy_o == (sending_q || wipe_due_q))
@@ -156,8 +161,8 @@ module hash_monitor #(
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
     .next_error(failed_q),
-    .owes_work (primitive_idle && (sending_q || complete_q || spill_due_q || (receiving_q && s_axis_tvalid))),
-    .works     (written || taken || sent || squeezed),
+    .owes_work (sending_q || complete_q || spill_due_q || (receiving_q && s_axis_tvalid)),
+    .works     (written || taken || sent || squeezed || primitive_working),
     .*
   );
 

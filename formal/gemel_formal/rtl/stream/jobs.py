@@ -9,6 +9,7 @@ from gemel_dv.designs.module import Module
 from gemel_formal import sby
 from gemel_formal.checkers import checker_files
 from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.rtl.contracts import with_stand_in
 
 HERE = Path(__file__).parent
 
@@ -28,11 +29,14 @@ data: depth 2
 cover: mode cover
 cover: depth 48
 search: mode bmc
-search: depth 16
+search: depth 48
+search: aigsmt bitwuzla
 
 [engines]
 control: abc pdr
-~control: smtbmc bitwuzla
+data: smtbmc bitwuzla
+cover: smtbmc bitwuzla
+search: abc bmc3
 
 [script]
 control: {read} -D CONTROL
@@ -61,12 +65,9 @@ def harness_of(design: Design) -> str:
 
 def _harness(design: Design) -> Module:
     """The core in its monitors, with the primitive swapped for its contract."""
-    if not design.primitive:
-        raise NotProved(f"the description of {design.top} names no primitive")
-    top, sources = harness_of(design), design.module.sources
-    swapped = [name for name in design.primitive.module.sources.order if "_pkg." not in name]
-    files = {Path(name).name: sources.files[name] for name in sources.order if name not in swapped}
-    files |= checker_files() | harness_files("checks.svh", "ports.svh", "port_monitor.sv")
+    top, sources = harness_of(design), with_stand_in(design).module.sources
+    files = dict(sources.files)
+    files |= checker_files() | harness_files("ports.svh", "port_monitor.sv")
     files |= design.code_for_algorithm("gemel_formal.rtl.algorithms").stream_files(design)
     files |= harness_files(f"{top}.sv")
     order = tuple(name for name in files if name.endswith(".sv"))

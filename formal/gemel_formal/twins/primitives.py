@@ -1,4 +1,4 @@
-"""Hardware against software, directly: an iterated core's netlist equals the default kernel.
+"""An iterated core's netlist equals the default kernel.
 
 Both run on the same symbols, the core with no stalls. The specification only suggests cut points.
 """
@@ -37,7 +37,7 @@ def _row(name: str) -> Kernel:
     return next(kernel for kernel in kernels(target) if kernel.name == name)
 
 
-def _default_kernel(design: Design) -> Kernel:
+def default_kernel(design: Design) -> Kernel:
     """The one that this machine gives a single message or block."""
     primitive = design.code_for_algorithm(ALGORITHMS).kernel_primitive(design)
     rows = (k for k in golden.kernels() if k.primitive == primitive and k.runnable and k.lanes == 1)
@@ -100,7 +100,7 @@ def _prove(design: Design, kernel: Kernel, bug: Bug | None, folder: Path) -> str
 
 def proofs() -> Iterator[Proof]:
     for design, tier in rtl.designs(Kind.PRIMITIVE):
-        kernel = _default_kernel(design)
+        kernel = default_kernel(design)
         proof = partial(Proof, "twins", inputs=[design, *kernel_proofs.inputs_of(READER)])
         property_ = f"netlist equals the kernel {kernel.name}"
         yield proof(property_, design.name, partial(_prove, design, kernel, None), tier=tier)

@@ -1,0 +1,41 @@
+"""gemel_hight in C and in RTL."""
+
+from collections.abc import Iterator
+
+from gemel_formal.engine.bits import Bits, constant
+from gemel_formal.library.hight import MODES
+from gemel_formal.library.session import NULL, Case, Session
+from gemel_formal.primitives import Primitives
+from gemel_formal.twins.core import Core
+
+SUBJECT = "HIGHT's modes, short updates"
+CORE_MODES = ("ECB", "CBC", "CTR")  # by the value of cfg_mode_i
+
+
+def algorithm(s: Session, argument: Bits) -> Bits:
+    block, key, decrypt = argument[:64], argument[64:192], {(0,): False, (1,): True}[argument[192:]]
+    return s.opaque.cipher(Primitives(s.logic).hight_schedule(key), decrypt)(block)
+
+
+def message(s: Session, core: Core, mode: str, decrypt: bool, length: int, low_byte: int) -> None:
+    key, iv, data = s.secret("key", 16), s.secret("iv", 8), s.secret("data", length)
+    if mode == "CTR":
+        iv = iv[:56] + constant(low_byte, 8)  # the library branches on it
+    given = () if mode == "ECB" else iv
+    arguments = MODES.index(mode), int(decrypt), s.buffer(key), 16, s.buffer(given), len(given) // 8
+    s.call("gemel_hight", *arguments, s.buffer(data), output := s.output(length), length, NULL)
+    settings = {"mode": CORE_MODES.index(mode), "decrypt": int(decrypt), "key": key, "iv": iv}
+    s.expect(core.run(s, settings, data), s.machine.read(output, 8 * length))
+
+
+def messages(core: Core, every: bool) -> Iterator[Case]:
+    for index, mode in enumerate(CORE_MODES):
+        if not core.design.parameters["MODES"] >> index & 1:
+            continue
+        if mode == "CTR":
+            lengths = range(1, 26) if every else (1, 8, 9, 25)
+            yield from ((message, core, mode, False, length, 0) for length in lengths)
+            yield (message, core, mode, True, 25, 0xFE)
+        else:
+            for decrypt in (False, True):
+                yield from ((message, core, mode, decrypt, length, 0) for length in (8, 24))
