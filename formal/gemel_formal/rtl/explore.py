@@ -147,7 +147,8 @@ class Explorer:
 
     def _replay(self, machine: Machine, path: Moves, folder: Path) -> Exception:
         """Generalising can invent a fault. So make the same moves without it, and then drain."""
-        self._debts, lines, data = {}, [], {}
+        self._debts, lines = {}, []
+        data: dict[str, Bits] = {}
         state, at_rest, trace = machine.power_on(), False, folder / "counterexample.txt"
         for cycle, choice in enumerate(chain(path, repeat(None, MAX_DRAIN))):
             moves = machine.moves(state)

@@ -1,5 +1,6 @@
 """Runs a primitive beside its contract, and shows that it does only what the contract can do."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -34,7 +35,7 @@ class _Pair:
         self._marks = "marked" in self._model.inputs
         roles = ("key", "block") if self._marks else ()
         self._held = {role: explorer.variables(self._core.widths[role], HELD) for role in roles}
-        self.widths = self._core.widths
+        self.widths: Mapping[str, int] = self._core.widths
         quiet = {"valid": LOW, "result_ready": HIGH}
         self.draining: Ports = {role: quiet[role] for role in quiet if role in self.widths}
         self.results_seen = 0

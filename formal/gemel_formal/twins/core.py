@@ -79,7 +79,7 @@ class Core:
         offers = [("settings", values), *(("input", b) for b in self._beats(s, data, unused_bits))]
         packet: list[Bits] = []
         for _ in range(MAX_CYCLES):
-            inputs = {"reset": LOW, "settings_valid": LOW, "input_valid": LOW}
+            inputs: dict[str, Bits] = {"reset": LOW, "settings_valid": LOW, "input_valid": LOW}
             if offers:
                 channel, payload = offers[0]
                 inputs |= payload | {f"{channel}_valid": HIGH}

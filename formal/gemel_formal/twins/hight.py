@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gemel_formal.engine.bits import Bits, constant
+from gemel_formal.engine.bits import Bits, constant, to_int
 from gemel_formal.library.hight import MODES
 from gemel_formal.library.session import NULL, Case, Session
 from gemel_formal.primitives import Primitives
@@ -13,7 +13,7 @@ CORE_MODES = ("ECB", "CBC", "CTR")  # by the value of cfg_mode_i
 
 
 def algorithm(s: Session, argument: Bits) -> Bits:
-    block, key, decrypt = argument[:64], argument[64:192], {(0,): False, (1,): True}[argument[192:]]
+    block, key, decrypt = argument[:64], argument[64:192], bool(to_int(argument[192:]))
     return s.opaque.cipher(Primitives(s.logic).hight_schedule(key), decrypt)(block)
 
 
@@ -24,8 +24,9 @@ def message(s: Session, core: Core, mode: str, decrypt: bool, length: int, low_b
     given = () if mode == "ECB" else iv
     arguments = MODES.index(mode), int(decrypt), s.buffer(key), 16, s.buffer(given), len(given) // 8
     s.call("gemel_hight", *arguments, s.buffer(data), output := s.output(length), length, NULL)
-    settings = {"mode": CORE_MODES.index(mode), "decrypt": int(decrypt), "key": key, "iv": iv}
-    s.expect(core.run(s, settings, data), s.machine.read(output, 8 * length))
+    mode_number = CORE_MODES.index(mode)
+    packet = core.run(s, {"mode": mode_number, "decrypt": decrypt, "key": key, "iv": iv}, data)
+    s.expect(packet, s.machine.read(output, 8 * length))
 
 
 def messages(core: Core, every: bool) -> Iterator[Case]:

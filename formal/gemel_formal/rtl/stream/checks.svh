@@ -17,6 +17,16 @@
   `define LEMMA(name, condition)
 `endif
 
+// A HINT is a LEMMA that `control` may use a cycle late, which keeps the reasoning from a circle.
+`ifdef CONTROL
+  `define HINT(name, condition) \
+    logic name``_q = 1'b1; \
+    always_ff @(posedge aclk) name``_q <= !started || (condition); \
+    always_comb name: assume (name``_q);
+`else
+  `define HINT(name, condition) `LEMMA(name, condition)
+`endif
+
 `ifdef COVER
   `define REACH(name, condition) always_comb if (started) name: cover (condition);
 `else

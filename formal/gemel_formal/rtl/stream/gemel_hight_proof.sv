@@ -104,7 +104,7 @@ module gemel_hight_proof #(
   if (PIPELINED != 0) begin : g_stages
     logic [33:0] filled, sound;
     assign filled = dut.u_cipher.u_contract.valid_q;
-    `CHECK(idles_when_empty, dut.u_cipher.idle_o == (filled == '0))
+    `HINT(idles_when_empty, dut.u_cipher.idle_o == (filled == '0))
     `CHECK(waits_within_a_message, !waiting_q || receiving_q || complete_q)
     for (genvar s = 0; s < $bits(filled); s++) begin : g_stage
       tag_t tag;
@@ -113,7 +113,7 @@ module gemel_hight_proof #(
       assign is_newest = (filled & ~('1 << s)) == '0;
       assign sound[s]  = is_sound(tag) && (!tag.feeds_back || (is_newest && waiting_q));
     end
-    `CHECK(holds_sound_tags, (filled & ~sound) == '0)
+    `HINT(holds_sound_tags, (filled & ~sound) == '0)
   end
 
   // ---- Results to beats. The core may set one result aside while it sends it.
