@@ -1,10 +1,18 @@
 ## Proofs (docs/proofs.md)
 
-.PHONY: formal prove prove-perm prove-step test-formal
+.PHONY: formal prove-netlists mutate-proofs prove prove-perm prove-step test-formal
 
 takes.formal := ALL FILTER FRESH CLUSTER
 formal: library $(call toolsets,hdl formal clang $(if $(filter 1,$(ALL)),aarch64 cuda)) ## the proofs (ALL=1 FILTER=words FRESH=1)
 	@$(call command,formal:formal)
+
+takes.prove-netlists := CONFIG FAMILY FRESH CLUSTER
+prove-netlists: $(call toolsets,hdl) ## prove the cores' FPGA netlists and exports equal to their RTL (CONFIG= FAMILY= FRESH=1)
+	@$(call command,prove_netlists:prove_netlists)
+
+takes.mutate-proofs := SEED FAULTS FILTER CLUSTER
+mutate-proofs: library $(call toolsets,hdl formal clang) ## plant faults in the RTL and the C, and check that the proofs alone catch them (SEED= FAULTS= FILTER=)
+	@$(call command,mutate_proofs:mutate_proofs)
 
 takes.prove := DESIGN $(USER_DESIGN)
 prove: $(call toolsets,hdl clang) ## prove your own design, in RTL or C (DESIGN=core.toml)

@@ -22,6 +22,16 @@ def run_and_print(settings: Settings, proofs: Sequence[Proof], fresh: bool) -> l
     return results
 
 
+def run_and_report(settings: Settings, proofs: Sequence[Proof], name: str, narrowed: bool) -> int:
+    results = run_and_print(settings, proofs, settings.switch("FRESH"))
+    write_report(settings.workspace, name, list(map(asdict, results)), narrowed=narrowed)
+    counts = Counter(result.result for result in results)
+    failed = sum(not result.passed for result in results)
+    print(f"\n{counts['proved']} proved, {counts['rejected']} planted bugs rejected")
+    print(f"{name}: {len(results) - failed} passed, {failed} failed")
+    return int(failed > 0)
+
+
 def _matches(proof: Proof, words: Sequence[str]) -> bool:
     return all(word in f"{proof.family} {proof.property} {proof.target}".lower() for word in words)
 
@@ -33,14 +43,7 @@ def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     chosen = [proof for proof in known if proof.tier <= tier and _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
-    results = run_and_print(settings, chosen, settings.switch("FRESH"))
-    narrowed = tier is Tier.QUICK or bool(words)
-    write_report(settings.workspace, "formal", list(map(asdict, results)), narrowed=narrowed)
-    counts = Counter(result.result for result in results)
-    failed = sum(not result.passed for result in results)
-    print(f"\n{counts['proved']} proved, {counts['rejected']} planted bugs rejected")
-    print(f"formal: {len(results) - failed} passed, {failed} failed")
-    return int(failed > 0)
+    return run_and_report(settings, chosen, "formal", narrowed=tier is Tier.QUICK or bool(words))
 
 
 def formal(settings: Settings) -> int:

@@ -177,7 +177,7 @@ def _differing_forms(circuit: Circuit, pairs: Sequence[Pair]) -> Iterator[Pair]:
     return ((a, b) for a, b in pairs if form(a) != form(b))
 
 
-def _miter(circuit: Circuit, pairs: Sequence[Pair]) -> int:
+def miter(circuit: Circuit, pairs: Sequence[Pair]) -> int:
     differences = [circuit.xor(a, b) for a, b in pairs]
     while len(differences) > 1:
         differences = [
@@ -212,7 +212,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
         debts = list(_differing_forms(local, debts))
     if not debts:
         return "identical terms" if abc_only else "normal form"
-    found = abc.satisfy(local, _miter(local, debts), folder, ABC_SECONDS)
+    found = abc.satisfy(local, miter(local, debts), folder, ABC_SECONDS)
     if found is None:
         return "ABC"
     example = {node: found.get(node_of(image[node]), 0) for node in patterns if node in image}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gemel_formal.engine.bits import Bits, constant, to_int
+from gemel_formal.engine.bits import Bits, constant, is_constant
+from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.library.hight import MODES
 from gemel_formal.library.session import NULL, Case, Session
 from gemel_formal.primitives import Primitives
@@ -13,8 +14,10 @@ CORE_MODES = ("ECB", "CBC", "CTR")  # by the value of cfg_mode_i
 
 
 def algorithm(s: Session, argument: Bits) -> Bits:
-    block, key, decrypt = argument[:64], argument[64:192], bool(to_int(argument[192:]))
-    return s.opaque.cipher(Primitives(s.logic).hight_schedule(key), decrypt)(block)
+    block, key, decrypt = argument[:64], argument[64:192], argument[192:]
+    if not is_constant(decrypt):
+        raise NotProved("the direction depends on data")
+    return s.opaque.cipher(Primitives(s.logic).hight_schedule(key), decrypt == (1,))(block)
 
 
 def message(s: Session, core: Core, mode: str, decrypt: bool, length: int, low_byte: int) -> None:

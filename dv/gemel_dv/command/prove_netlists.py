@@ -1,0 +1,31 @@
+"""`make prove-netlists`: the stream cores' netlists and exports against their RTL."""
+
+from gemel_dv.base.errors import UsageError, unknown
+from gemel_dv.command.formal import run_and_report
+from gemel_dv.command.settings import Settings
+from gemel_dv.designs.configs import Config, config, configs
+from gemel_dv.designs.interfaces import Kind
+from gemel_fpga import netlist_proofs
+
+PLANTED_IN = "hight-iterative-ecb"
+
+
+def _usual_family(row: Config) -> str:
+    return "ice40" if "ice40" in row.flows else "ecp5"
+
+
+def prove_netlists(settings: Settings) -> int:
+    name, family = settings.text("CONFIG"), settings.text("FAMILY").lower()
+    if family and family not in netlist_proofs.CELL_MODELS:
+        raise unknown("family", family, netlist_proofs.CELL_MODELS)
+    rows = [config(name)] if name else configs("ecp5")
+    if rows[0].kind is not Kind.STREAM_CORE:
+        raise UsageError(f"{rows[0].name} is not a stream core")
+    proofs = [
+        proof
+        for row in rows
+        for proof in netlist_proofs.proofs(
+            row.design(), family or _usual_family(row), with_bug=row.name == PLANTED_IN
+        )
+    ]
+    return run_and_report(settings, proofs, "prove-netlists", narrowed=bool(name or family))

@@ -1,0 +1,119 @@
+"""Decides whether two netlists give the same outputs in every cycle after a reset."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from gemel_dv.designs.wiring import Wire
+from gemel_formal.engine import abc
+from gemel_formal.engine.bits import Bits, Logic, join
+from gemel_formal.engine.circuit import node_of
+from gemel_formal.engine.equivalence import miter
+from gemel_formal.engine.netlist import UNDEFINED, Netlist, Ports
+from gemel_formal.engine.verdicts import NotProved, Refuted
+
+_PATTERNS = 4096
+_ONES = (1 << _PATTERNS) - 1
+_SETTLING_CYCLES = 24
+_SEARCH_CYCLES = 80
+
+
+def _at(reset: Wire, active: bool) -> dict[str, Bits]:
+    return {reset.port: (int(active != reset.inverted),)}
+
+
+def _value(values: Sequence[int], bit: int) -> int:
+    return values[node_of(bit)] ^ _ONES * (bit & 1)
+
+
+def _random_runs(logic: Logic, inputs: Ports, latches: abc.Latches) -> Iterator[list[int]]:
+    """Every node's values, cycle by cycle, in many runs at once.
+
+    In each run a port is noise, or stays all zeros or all ones, so that some runs do real work.
+    """
+    bits = partial(random.Random(0).getrandbits, _PATTERNS)
+    habits = [(port, bits() & bits(), bits()) for port in inputs.values()]
+    held: dict[int, int] = {}
+    while True:
+        noise = {
+            node_of(bit): noisy & bits() | ~noisy & level
+            for port, noisy, level in habits
+            for bit in port
+        }
+        yield (values := logic.simulate(noise | held, _ONES))
+        held = {node_of(q): _value(values, d) for q, d in latches.items()}
+
+
+def settled_ones(netlist: Netlist) -> Bits:
+    """A power-on state: 1 for each register that only ever takes a 1.
+
+    Synthesis drops a register that has no reset and can take only one value. To have started with
+    that value is one of the things that the RTL allows, so a wrong guess cannot make a proof.
+    """
+    logic = Logic()
+    inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
+    _, after = netlist.cycle(logic, inputs, state)
+    rose, fell = [0] * len(state), [0] * len(state)
+    for values in islice(_random_runs(logic, inputs, dict(zip(state, after))), _SETTLING_CYCLES):
+        for i, (q, d) in enumerate(zip(state, after)):
+            rose[i] |= _value(values, d)
+            fell[i] |= _value(values, q) & ~_value(values, d)
+    return tuple(int(bool(up) and not down) for up, down in zip(rose, fell))
+
+
+def declared_state(netlist: Netlist) -> Bits:
+    """Zero where a register declares no initial value."""
+    return tuple(flop.initial or 0 for flop in netlist.flops)
+
+
+def _ports(netlist: Netlist) -> dict[str, int]:
+    ports = {**netlist.inputs, **netlist.outputs}
+    return {name: len(nets) for name, nets in ports.items() if name != UNDEFINED}
+
+
+def _shared_inputs(netlist: Netlist, logic: Logic) -> dict[str, Bits]:
+    return {name: bits for name, bits in netlist.free_inputs(logic).items() if name != UNDEFINED}
+
+
+def prove_same(
+    sides: tuple[tuple[Netlist, Bits], tuple[Netlist, Bits]],
+    reset: Wire,
+    folder: Path,
+    seconds: int,
+) -> str:
+    """Each side has its power-on state. The first cycle is a reset, and all other inputs are free.
+
+    What one side leaves undefined is free too, and independent of the other side.
+    """
+    (first, _), (second, _) = sides
+    if _ports(first) != _ports(second):
+        raise NotProved("the two netlists do not have the same ports")
+    logic = Logic()
+    at_reset, later = _shared_inputs(first, logic), _shared_inputs(first, logic)
+    (started,) = logic.inputs(1)
+    latches, results = {started: 1}, []
+    for netlist, power_on in sides:
+        inputs = netlist.free_inputs(logic) | at_reset | _at(reset, True)
+        _, initial = netlist.cycle(logic, inputs, power_on)
+        # ABC's latches start at zero, so one that starts at 1 is kept inverted.
+        own = logic.inputs(len(initial))
+        state = tuple(
+            q ^ bit if bit < 2 else logic.mux(started, q, bit) for q, bit in zip(own, initial)
+        )
+        outputs, after = netlist.cycle(logic, netlist.free_inputs(logic) | later, state)
+        latches |= {q: d ^ (bit == 1) for q, d, bit in zip(own, after, initial)}
+        results.append(join(outputs[name] for name in sorted(outputs)))
+    differ = miter(logic, list(zip(*results, strict=True)))
+    for cycle, values in enumerate(islice(_random_runs(logic, later, latches), _SEARCH_CYCLES), 1):
+        if runs := _value(values, differ):
+            names = (name for name in sorted(first.outputs) for _ in first.outputs[name])
+            pairs = zip(names, *results)
+            wrong = {name for name, a, b in pairs if (_value(values, a) ^ _value(values, b)) & runs}
+            reason = f"{', '.join(sorted(wrong))} can differ in cycle {cycle}"
+            (folder / "difference.txt").write_text(f"With random inputs, {reason}.\n")
+            raise Refuted(reason, folder / "difference.txt")
+    if abc.reachable(logic, differ, latches, folder, seconds):
+        raise Refuted("the outputs can differ", folder / "abc.log")
+    return f"ABC, {len(first.flops)} and {len(second.flops)} registers"
