@@ -7,6 +7,7 @@ from dataclasses import asdict
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import write_report
 from gemel_dv.command.settings import Settings
+from gemel_dv.designs.design import Design
 from gemel_formal.proof import Proof, Tier, with_supports
 from gemel_formal.runner import HEADER, Result, run_all
 from gemel_fpga.boards import board, names
@@ -32,6 +33,10 @@ def run_and_report(settings: Settings, proofs: Sequence[Proof], name: str, narro
     return int(failed > 0)
 
 
+def board_designs() -> list[Design]:
+    return [board(name).design() for name in names()]
+
+
 def _matches(proof: Proof, words: Sequence[str]) -> bool:
     return all(word in f"{proof.family} {proof.property} {proof.target}".lower() for word in words)
 
@@ -39,7 +44,7 @@ def _matches(proof: Proof, words: Sequence[str]) -> bool:
 def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     from gemel_formal.families import all_proofs  # it needs the built library
 
-    known = with_supports(all_proofs([board(name).design() for name in names()]))
+    known = with_supports(all_proofs(board_designs()))
     chosen = [proof for proof in known if proof.tier <= tier and _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")

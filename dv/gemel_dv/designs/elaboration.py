@@ -59,12 +59,16 @@ def _settable(body: Any) -> list[Any]:
     return [parameter for parameter in body.parameters if not parameter.isLocalParam]
 
 
+def own_parameters(body: Any) -> dict[str, int]:
+    return _integers(_settable(body))
+
+
 def _instances(scope: Any) -> dict[str, Instance]:
     found = {}
     for member in scope:
         if member.kind == ast.SymbolKind.Instance:
             name = member.hierarchicalPath.partition(".")[2]
-            found[name] = Instance(member.definition.name, _integers(_settable(member.body)))
+            found[name] = Instance(member.definition.name, own_parameters(member.body))
             found |= _instances(member.body)
         elif member.kind in (ast.SymbolKind.GenerateBlockArray, ast.SymbolKind.InstanceArray) or (
             member.kind == ast.SymbolKind.GenerateBlock and not member.isUninstantiated
@@ -92,9 +96,8 @@ def top_modules(files: FileSet) -> list[str]:
     return [instance.name for instance in compilation.getRoot().topInstances]
 
 
-def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:
-    _check_text("parameter", overrides)
-    _check_text("macro", sources.defines)
+def _compile(top: str, sources: Sources, overrides: Overrides) -> tuple[Any, Any, Path]:
+    """slang's compilation, its syntax tree, and the folder that the copy was read from."""
     macros = ["SYNTHESIS", *(f"{name}={value}" for name, value in sources.defines.items())]
     with tempfile.TemporaryDirectory() as name:
         copy = Path(name).resolve()
@@ -106,6 +109,19 @@ def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:
     options.flags = ast.CompilationFlags.AllowUseBeforeDeclare
     compilation = ast.Compilation(pyslang.Bag([options]))
     compilation.addSyntaxTree(tree)
+    compilation.getRoot()  # elaborates, while the options still exist
+    return compilation, tree, copy
+
+
+def compiled(module: Module) -> Any:
+    """For a flow that walks the code itself."""
+    return _compile(module.top, module.sources, module.overrides)[0]
+
+
+def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:
+    _check_text("parameter", overrides)
+    _check_text("macro", sources.defines)
+    compilation, tree, copy = _compile(top, sources, overrides)
     tops = compilation.getRoot().topInstances
     if not tops:
         if error := _first_error(tree.diagnostics, tree.sourceManager):

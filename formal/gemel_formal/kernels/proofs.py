@@ -207,7 +207,7 @@ def usual_proof(kernel: Kernel, reader: Reader) -> Proof:
     return _proof(kernel, reader, "equals the specification, in constant time", _tier(kernel))
 
 
-def _proofs_of(kernel: Kernel) -> Iterator[Proof]:
+def proofs_of(kernel: Kernel) -> Iterator[Proof]:
     readers = _readers(kernel)
     for reader in readers:
         if kernel.constant_time:
@@ -230,7 +230,7 @@ def _proofs_of(kernel: Kernel) -> Iterator[Proof]:
 def proofs() -> Iterator[Proof]:
     rows = list(_rows())
     for kernel in rows:
-        yield from _proofs_of(kernel)
+        yield from proofs_of(kernel)
     yield from cuda.proofs(sources())
     for i, (name, reader, bug) in enumerate(BUGS):
         if reader is not machine_code or READS_MACHINE_CODE:

@@ -9,7 +9,7 @@ from gemel_formal.kernels import compilers
 from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
 
-_ALWAYS = ("src/base.c", "src/dispatch.c")
+ALWAYS = ("src/base.c", "src/dispatch.c")
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,6 @@ class Build:
 
 def build(target: str, files: Sequence[str], bug: Bug | None, folder: Path) -> Build:
     root = compilers.source_tree(bug, folder)
-    sources = [Path(__file__).with_name("layout.c"), *(root / name for name in (*_ALWAYS, *files))]
+    sources = [Path(__file__).with_name("layout.c"), *(root / name for name in (*ALWAYS, *files))]
     module, description = compilers.linked_ir(target, root, sources, folder)
     return Build(module, kernels(target), description)

@@ -8,7 +8,7 @@ from pathlib import Path
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels.table import kernels
 from gemel_formal.library import batches, hight, keyed, lsh, sponge
-from gemel_formal.library.build import Build, build
+from gemel_formal.library.build import ALWAYS, Build, build
 from gemel_formal.library.session import Case, prove_cases
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
@@ -126,14 +126,29 @@ def _proof(subject: Subject, target: str, property_: str, tier: Tier, bug: Bug |
     return Proof("library", property_, name, run, inputs, tier, bool(bug), run_with=run_with)
 
 
-def proofs() -> Iterator[Proof]:
+def _sound_proofs() -> Iterator[tuple[Subject, Proof]]:
     usual = "follows its standard, in constant time"
-    subjects = {subject.name: subject for subject in _subjects(MAIN)}
-    yield from (_proof(subject, MAIN, usual, subject.tier, None) for subject in subjects.values())
+    for subject in _subjects(MAIN):
+        yield subject, _proof(subject, MAIN, usual, subject.tier, None)
     for subject in _hashes(MAIN, exhaustive=True):
-        yield _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL, None)
+        yield subject, _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL, None)
     for subject in _subjects(SMALL):
         if subject.name in ALSO_SMALL:
-            yield _proof(subject, SMALL, usual, Tier.ALL, None)
+            yield subject, _proof(subject, SMALL, usual, Tier.ALL, None)
+
+
+def proofs_by_file() -> dict[str, list[Proof]]:
+    """For each file of sw/src, the proofs that read it."""
+    found: dict[str, list[Proof]] = {}
+    for subject, proof in _sound_proofs():
+        for file in (*subject.files, *ALWAYS):
+            if file.startswith("src/"):
+                found.setdefault(file, []).append(proof)
+    return found
+
+
+def proofs() -> Iterator[Proof]:
+    yield from (proof for _, proof in _sound_proofs())
+    subjects = {subject.name: subject for subject in _subjects(MAIN)}
     for i, (name, bug) in enumerate(BUGS):
         yield _proof(subjects[name], MAIN, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug)

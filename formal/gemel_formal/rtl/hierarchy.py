@@ -16,24 +16,27 @@ def identity(design: Design) -> Identity:
 
 
 @cache
-def _kinds() -> dict[str, Kind]:
-    return {top: gemel_description(top).interface.kind for top in described_modules()}
+def modules_of(kind: Kind) -> frozenset[str]:
+    tops = described_modules()
+    return frozenset(top for top in tops if gemel_description(top).interface.kind is kind)
 
 
 def _paths(design: Design, kind: Kind) -> list[str]:
     instances = design.module.instances.items()
-    return [path for path, instance in instances if _kinds().get(instance.module) is kind]
+    return [path for path, instance in instances if instance.module in modules_of(kind)]
 
 
 @cache
 def _load(top: str, parameters: tuple[tuple[str, int], ...]) -> Design:
-    return load(top, gemel_description(top, dict(parameters)))
+    values = ",".join(str(value) for _, value in parameters)
+    return load(f"{top}({values})", gemel_description(top, dict(parameters)))
 
 
-def cores_in(system: Design) -> Iterator[Design]:
-    for path in _paths(system, Kind.STREAM_CORE):
-        instance = system.module.instances[path]
-        yield _load(instance.module, tuple(instance.parameters.items()))
+def parts_of(design: Design, *kinds: Kind) -> Iterator[Design]:
+    """At any depth. A part is named for its module and the values of its parameters."""
+    for kind in kinds:
+        for instance in map(design.module.instances.__getitem__, _paths(design, kind)):
+            yield _load(instance.module, tuple(instance.parameters.items()))
 
 
 def loose_primitives(system: Design) -> list[str]:

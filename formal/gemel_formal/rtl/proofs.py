@@ -12,7 +12,7 @@ from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof, Tier, design_proof
 from gemel_formal.rtl.bugs import BUGS
-from gemel_formal.rtl.hierarchy import Identity, cores_in, identity, loose_primitives
+from gemel_formal.rtl.hierarchy import Identity, identity, loose_primitives, parts_of
 from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
 from gemel_formal.rtl.stream.jobs import prove_stream
@@ -48,28 +48,27 @@ def _rows() -> dict[Identity, tuple[Design, Tier]]:
 def proof_of(family: str, design: Design) -> Proof:
     """A design that is no row of the table is proved when a chosen proof leans on it."""
     _, property_, prove = FAMILIES[family]
-    if identity(design) in _rows():
-        design, tier = _rows()[identity(design)]
-    else:
-        values = ",".join(map(str, design.parameters.values()))
-        design, tier = replace(design, name=f"{design.top}({values})"), Tier.ALL
+    design, tier = _rows().get(identity(design), (design, Tier.ALL))
     proof = design_proof(family, property_, prove, design, tier)
-    if family == "stream" and design.primitive:
-        return replace(proof, leans_on=[proof_of("iterated", design.primitive)])
+    if family == "stream":
+        primitives = parts_of(design, Kind.PRIMITIVE)
+        return replace(proof, leans_on=[proof_of("iterated", part) for part in primitives])
     return proof
 
 
 def _holds_only_proved_cores(system: Design, folder: Path) -> str:
     for path in loose_primitives(system):
         raise NotProved(f"{path} is outside any stream core, so no proof covers its caller")
-    if not (cores := list(cores_in(system))):
+    if not (cores := list(parts_of(system, Kind.STREAM_CORE))):
         raise NotProved(f"vacuous: {system.name} holds no stream core")
     return f"elaborated hierarchy, {len(cores)} cores"
 
 
 def system_proof(system: Design) -> Proof:
     parts = [
-        proof_of(family, core) for core in cores_in(system) for family in ("stream", "secrecy")
+        proof_of(family, core)
+        for core in parts_of(system, Kind.STREAM_CORE)
+        for family in ("stream", "secrecy")
     ]
     property_, run = "each core in it is proved at its own parameters", _holds_only_proved_cores
     return Proof("system", property_, system.name, partial(run, system), [system], leans_on=parts)
