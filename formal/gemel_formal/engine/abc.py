@@ -9,6 +9,9 @@ from gemel_dv.base.tools import require_tool
 from gemel_formal.engine.circuit import AND, INPUT, Circuit, node_of
 from gemel_formal.engine.verdicts import NotProved
 
+# Registers that are always equal, then gates, then both. On two forms of one design little is left.
+_MERGE = "&get; &scl; &lcorr; &fraig -x -C 20000; &scorr; &put"
+
 Latches = Mapping[int, int]  # an input of the circuit, and the bit that it takes in the next cycle
 
 
@@ -56,7 +59,7 @@ def _run(script: str, folder: Path, seconds: int) -> str:
 def reachable(circuit: Circuit, output: int, latches: Latches, folder: Path, seconds: int) -> bool:
     """Whether `output` is 1 in some cycle, with every latch zero in the first."""
     _write_aiger(circuit, output, folder / "miter.aig", latches)
-    log = _run("scleanup; dprove -r; print_status", folder, seconds)
+    log = _run(f"{_MERGE}; dprove -b -r; print_status", folder, seconds)
     if not (status := re.search(r"^Status = ([01]) ", log, re.MULTILINE)):
         raise NotProved(f"ABC gave no verdict; see {folder / 'abc.log'}")
     return status[1] == "0"

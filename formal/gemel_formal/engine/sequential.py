@@ -16,7 +16,6 @@ from gemel_formal.engine.verdicts import NotProved, Refuted
 
 _PATTERNS = 4096
 _ONES = (1 << _PATTERNS) - 1
-_SETTLING_CYCLES = 24
 _SEARCH_CYCLES = 80
 
 
@@ -47,20 +46,18 @@ def _random_runs(logic: Logic, inputs: Ports, latches: abc.Latches) -> Iterator[
 
 
 def settled_ones(netlist: Netlist) -> Bits:
-    """A power-on state: 1 for each register that only ever takes a 1.
+    """A power-on state: 1 for each register that would then stay 1.
 
     Synthesis drops a register that has no reset and can take only one value. To have started with
     that value is one of the things that the RTL allows, so a wrong guess cannot make a proof.
     """
-    logic = Logic()
-    inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
-    _, after = netlist.cycle(logic, inputs, state)
-    rose, fell = [0] * len(state), [0] * len(state)
-    for values in islice(_random_runs(logic, inputs, dict(zip(state, after))), _SETTLING_CYCLES):
-        for i, (q, d) in enumerate(zip(state, after)):
-            rose[i] |= _value(values, d)
-            fell[i] |= _value(values, q) & ~_value(values, d)
-    return tuple(int(bool(up) and not down) for up, down in zip(rose, fell))
+    logic, ones = Logic(), (1,) * len(netlist.flops)
+    inputs, free = netlist.free_inputs(logic), logic.inputs(len(ones))
+    while True:
+        _, after = netlist.cycle(logic, inputs, tuple(one or q for one, q in zip(ones, free)))
+        if (kept := tuple(int(one == d == 1) for one, d in zip(ones, after))) == ones:
+            return ones
+        ones = kept
 
 
 def declared_state(netlist: Netlist) -> Bits:

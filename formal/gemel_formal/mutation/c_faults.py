@@ -19,7 +19,7 @@ from gemel_formal.kernels.code import LIBRARY
 from gemel_formal.kernels.compilers import SW
 from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.planted import Bug
-from gemel_formal.proof import Proof
+from gemel_formal.proof import Proof, Tier
 
 _TESTS = SW / "tests/c"
 _TEST_SECONDS = 20
@@ -76,8 +76,8 @@ class Tests:
         rows = re.findall(r"^ +TEST\((\w+), (.*)\)", (_TESTS / "main.c").read_text(), re.MULTILINE)
         return Tests(objects, [name for name, how in rows if not re.search("ONCE|LONG", how)])
 
-    def run(self, source: str, bug: Bug, folder: Path) -> tuple[bool, str] | None:
-        """Whether they pass, and what they print. None if the fault does not compile."""
+    def run(self, source: str, bug: Bug, folder: Path) -> tuple[str, str] | None:
+        """The first that fails, if any, and what they print. None if the fault does not compile."""
         root, program = compilers.source_tree(bug, folder), folder / "tests"
         others = [output for file, output in self.objects.items() if file != SW / source]
         try:
@@ -94,8 +94,8 @@ class Tests:
                 return None  # a proof could only time out too, which would show nothing
             printed += done.stdout.decode(errors="replace")
             if done.returncode:
-                return False, printed
-        return True, printed
+                return name, printed
+        return "", printed
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,16 @@ class Source:
             effect = f"has a bit inverted if a word of it is {value}"
             bug = planted(on_a_word(f"w_ ^= w_ == 0x{value}u"), effect)
         outcome = self.tests.run(self.file, bug, folder / "test")
-        return Fault(self.name, bug, self.proofs) if outcome and not outcome[0] else None
+        if not outcome or not (failed := outcome[0]):
+            return None
+
+        # To save time, the proofs about the same thing as the failed test go first.
+        def likelihood(proof: Proof) -> tuple[int, int]:
+            return proof.tier is Tier.ALL, -sum(
+                w in proof.target.lower() for w in failed.split("_")
+            )
+
+        return Fault(self.name, bug, sorted(self.proofs, key=likelihood))
 
     def is_well_formed(self, fault: Fault, folder: Path) -> bool:
         """It has compiled with cc, but the proofs also need clang to take it."""
