@@ -9,8 +9,8 @@ from gemel_dv.base.tools import require_tool
 from gemel_formal.engine.circuit import AND, INPUT, Circuit, node_of
 from gemel_formal.engine.verdicts import NotProved
 
-# Registers that are always equal, then gates, then both. On two forms of one design little is left.
-_MERGE = "&get; &scl; &lcorr; &fraig -x -C 20000; &scorr; &put"
+# Merging the registers that are always equal leaves little of two forms of one design.
+_MERGE = "scleanup; lcorr -C 20000"
 
 Latches = Mapping[int, int]  # an input of the circuit, and the bit that it takes in the next cycle
 
