@@ -14,6 +14,7 @@ from pathlib import Path
 from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join, split, to_int
 from gemel_formal.engine.circuit import AND, INPUT, LANE, XOR, Circuit, node_of
+from gemel_formal.engine.rare import TRIES, rare_inputs
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 PATTERNS = 128
@@ -186,6 +187,33 @@ def miter(circuit: Circuit, pairs: Sequence[Pair]) -> int:
     return differences[0]
 
 
+def _refute_if_they_differ(
+    claim: Claim,
+    patterns: Mapping[int, int],
+    values: Sequence[int],
+    usual: Sequence[int],
+    folder: Path,
+) -> None:
+    for a, b in (pair for bits in claim.results for pair in zip(claim.expected, bits)):
+        if difference := _value(values, a) ^ _value(values, b):
+            column = difference.bit_length() - 1
+            example = {node: pattern >> column & 1 for node, pattern in patterns.items()}
+            raise _refute(claim, example, folder, usual)
+
+
+def refute_by_rare_inputs(claim: Claim, folder: Path) -> None:
+    """Raise a Counterexample if one is found. Returning proves nothing."""
+    logic, patterns = claim.logic, _random_patterns(claim.logic)
+    usual = logic.simulate(patterns, ONES)
+    cone = logic.cone(join([claim.expected, *claim.results]))
+    share = PATTERNS // TRIES
+    for i, setting in enumerate(rare_inputs(logic, cone, usual, folder)):
+        columns = (1 << share) - 1 << i * share
+        for node, bit in setting.items():
+            patterns[node] = patterns[node] & ~columns | columns * bit
+    _refute_if_they_differ(claim, patterns, logic.simulate(patterns, ONES), usual, folder)
+
+
 def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
     """Return the method that proved the claim, or raise Refuted or NotProved."""
     if not claim.results or any(len(bits) != len(claim.expected) for bits in claim.results):
@@ -200,11 +228,7 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
 
     patterns = _random_patterns(claim.logic)
     values = claim.logic.simulate(patterns, ONES)
-    for a, b in pairs:
-        if difference := _value(values, a) ^ _value(values, b):
-            column = difference.bit_length() - 1
-            example = {node: pattern >> column & 1 for node, pattern in patterns.items()}
-            raise _refute(claim, example, folder, values)
+    _refute_if_they_differ(claim, patterns, values, values, folder)
 
     rounds = _split_into_rounds(claim, pairs, values)
     local, image, debts = rounds.circuit, rounds.image, rounds.debts
@@ -216,7 +240,10 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
     if found is None:
         return "ABC"
     example = {node: found.get(node_of(image[node]), 0) for node in patterns if node in image}
-    raise _refute(claim, example, folder, values)
+    verdict = _refute(claim, example, folder, values)
+    if isinstance(verdict, NotProved):
+        refute_by_rare_inputs(claim, folder)
+    raise verdict
 
 
 def prove_all(claims: Iterable[Claim], folder: Path, abc_only: bool = False) -> str:

@@ -60,6 +60,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
             ),
         ),
         (
+            "hight-cipher",
+            Bug(
+                "planted: wrong for one block in 2^32",
+                "gemel_hight_iterative.sv",
+                "tag_q   <= tag_i;",
+                "tag_q   <= tag_i ^ TAG_WIDTH'(block_i[31:0] == 32'h5eed1e55);",
+            ),
+        ),
+        (
             "hight-cipher-pipelined",
             Bug(
                 "planted: never idle again",
@@ -113,6 +122,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
                 "gemel_hight.sv",
                 "decrypt_q <= cfg_decrypt_i",
                 "end if (cfg_valid_i && can_start) begin decrypt_q <= cfg_decrypt_i",
+            ),
+        ),
+        (
+            "hight-pipelined",
+            Bug(
+                "planted: ready waits for the pipeline's result",
+                "gemel_hight.sv",
+                ".ready_i  (result_ready),",
+                ".ready_i  (result_ready && (result_valid || cipher_idle)),",
             ),
         ),
     ],

@@ -16,7 +16,7 @@ from typing import Protocol
 
 from gemel_formal.engine.bits import Bits, Logic
 from gemel_formal.engine.circuit import INPUT, XOR, node_of
-from gemel_formal.engine.equivalence import ONES, PATTERNS, Claim, prove
+from gemel_formal.engine.equivalence import ONES, PATTERNS, Claim, prove, refute_by_rare_inputs
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.primitives import Primitives
@@ -141,9 +141,9 @@ class Explorer:
     def _fresh_inputs(self, machine: Machine) -> dict[str, Bits]:
         return {name: self.variables(width, FRESH) for name, width in machine.widths.items()}
 
-    def _pay(self, inputs: Mapping[str, Bits], folder: Path) -> str:
+    def _all_debts(self, inputs: Mapping[str, Bits]) -> Claim:
         a, b = zip((0, 0), *sorted(self._debts))
-        return prove(Claim(self.logic, inputs, a, 8, [b], self.spec.cuts), folder)
+        return Claim(self.logic, inputs, a, 8, [b], self.spec.cuts)
 
     def _replay(self, machine: Machine, path: Moves, folder: Path) -> Exception:
         """Generalising can invent a fault. So make the same moves without it, and then drain."""
@@ -165,7 +165,7 @@ class Explorer:
                 break
             state, at_rest = step.state, step.at_rest
         try:
-            self._pay(data, folder)
+            refute_by_rare_inputs(self._all_debts(data), folder)
         except Counterexample:
             trace.write_text("\n".join([*lines, trace.read_text()]))
             return Refuted("an output is wrong for some data", trace)
@@ -205,7 +205,7 @@ class Explorer:
     def prove(self, machine: Machine, folder: Path) -> str:
         states = self._visit(machine, folder)
         try:
-            return f"{states} states: {self._pay({}, folder)}"
+            return f"{states} states: {prove(self._all_debts({}), folder)}"
         except Counterexample as example:
             path = next(_paths_to_false_debts(self._debts, example.values))
             raise self._replay(machine, path, folder) from None

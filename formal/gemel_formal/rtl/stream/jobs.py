@@ -15,28 +15,28 @@ HERE = Path(__file__).parent
 
 _JOB = """\
 [tasks]
-control default
+control abc default
 data default
 cover default
-search
+search abc
 
 [options]
 timeout {timeout}
 control: mode prove
-control: aigsmt bitwuzla
+abc: aigsmt none
+abc: vcd_sim on
 data: mode prove
 data: depth 2
 cover: mode cover
 cover: depth 48
 search: mode bmc
 search: depth 48
-search: aigsmt bitwuzla
 
 [engines]
 control: abc pdr
 data: smtbmc bitwuzla
 cover: smtbmc bitwuzla
-search: abc bmc3
+search: abc bmc3 -g
 
 [script]
 control: {read} -D CONTROL
