@@ -1,6 +1,5 @@
 """`make mutate-proofs`: plant faults in the RTL and the C, and see that the proofs catch them."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from gemel_dv.base.errors import UsageError
@@ -9,28 +8,12 @@ from gemel_dv.base.workspace import private_folder
 from gemel_dv.command.formal import board_designs
 from gemel_dv.command.settings import Settings
 from gemel_formal.families import all_proofs
-from gemel_formal.mutation.campaign import STATUSES, Outcome, Trial, areas
+from gemel_formal.mutation.campaign import Trial, areas
+from gemel_formal.mutation.tally import tally
 from gemel_formal.proof import with_supports
 from gemel_formal.runner import run_all
 
 USUAL_FAULTS = 30  # in each area
-
-
-def _table(outcomes: Sequence[Outcome]) -> str:
-    groups: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        groups.setdefault(outcome.area, []).append(outcome)
-    groups["all"] = list(outcomes)
-    lines = (
-        (
-            name,
-            len(group),
-            sum(outcome.fires != "always" for outcome in group),
-            *(sum(outcome.status == status for outcome in group) for status in STATUSES),
-        )
-        for name, group in groups.items()
-    )
-    return format_table(("area", "planted", "rare", *STATUSES), lines)
 
 
 def mutate_proofs(settings: Settings) -> int:
@@ -58,7 +41,8 @@ def mutate_proofs(settings: Settings) -> int:
         if not result.passed:
             raise UsageError(f"with no fault planted:\n{result}")
 
+    records = list(map(asdict, outcomes))
     narrowed = len(trials) < len(every) or count < USUAL_FAULTS
-    write_report(workspace, "mutate-proofs", list(map(asdict, outcomes)), narrowed=narrowed)
-    print(f"\n{_table(outcomes)}")
+    write_report(workspace, "mutate-proofs", records, narrowed=narrowed)
+    print(f"\n{format_table(*tally(records))}")
     return int(any(outcome.status == "survived" for outcome in outcomes))

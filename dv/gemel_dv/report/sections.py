@@ -10,6 +10,7 @@ from gemel_dv.base.reports import reading_report
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.report import plots
 from gemel_dv.report.plots import Rows
+from gemel_formal.mutation.tally import tally
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,11 @@ def _mutation(faults: Rows) -> Table:
     return Table(header, rows, failed=[i for i, row in enumerate(rows) if row[4]])
 
 
+def _proof_mutation(faults: Rows) -> Table:
+    header, rows = tally(faults)
+    return Table(header, rows, failed=[i for i, row in enumerate(rows) if row[-1]])
+
+
 def _firmware(results: Rows) -> Table:
     rows = []
     for row in results:
@@ -226,6 +232,32 @@ SECTIONS = [
                 {key: key for key in ("property", "target", "method", "seconds", "result")},
                 "Every proof",
                 failed=lambda row: not row["passed"],
+            ),
+        },
+    ),
+    Section(
+        "prove-netlists",
+        "Netlists",
+        "make prove-netlists",
+        "What synthesis and export make of each stream core, against its RTL.",
+        {
+            "prove-netlists": _columns(
+                {key: key for key in ("target", "property", "seconds", "result")},
+                failed=lambda row: not row["passed"],
+            )
+        },
+    ),
+    Section(
+        "mutate-proofs",
+        "Faults against the proofs",
+        "make mutate-proofs",
+        "Faults planted in the RTL and the C, with no simulation to help.",
+        {
+            "mutate-proofs": _proof_mutation,
+            "mutate-proofs-all": _columns(
+                {key: key for key in ("subject", "fault", "status")},
+                "Every fault",
+                failed=lambda fault: fault["status"] == "survived",
             ),
         },
     ),

@@ -21,7 +21,6 @@ from gemel_formal.mutation.fault import Fault, Fires, first_objection
 from gemel_formal.mutation.rtl_faults import units
 from gemel_formal.proof import Proof
 
-STATUSES = ("refuted", "not proved", "equivalent", "survived")
 _MAX_DRAWS = 400
 
 

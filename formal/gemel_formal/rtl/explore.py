@@ -147,23 +147,26 @@ class Explorer:
 
     def _replay(self, machine: Machine, path: Moves, folder: Path) -> Exception:
         """Generalising can invent a fault. So make the same moves without it, and then drain."""
-        self._debts, lines = {}, []
+        self._debts, lines, trace = {}, [], folder / "counterexample.txt"
         data: dict[str, Bits] = {}
-        state, at_rest, trace = machine.power_on(), False, folder / "counterexample.txt"
+        last = Step(machine.power_on(), generalise=True, at_rest=False)
         for cycle, choice in enumerate(chain(path, repeat(None, MAX_DRAIN))):
-            moves = machine.moves(state)
+            moves = machine.moves(last.state)
             move = _narrowed(moves, machine.draining) if choice is None else moves[choice]
             lines.append(f"cycle {cycle}: {_controls(move)}")
-            inputs = {**self._fresh_inputs(machine), **move}
-            data |= {f"{name} in cycle {cycle}": v for name, v in inputs.items() if max(v) > 1}
+            # New data only after some may have entered, since steady inputs are much quicker.
+            if last.generalise:
+                fresh = self._fresh_inputs(machine)
+                data |= {f"{name} from cycle {cycle}": bits for name, bits in fresh.items()}
+            data |= {f"held {name}": bits for name, bits in move.items() if max(bits) > 1}
             try:
-                step = machine.step(state, inputs)
+                step = machine.step(last.state, {**fresh, **move})
             except Violation as violation:
                 trace.write_text("\n".join(["With random data:", *lines, f"{violation}\n"]))
                 return Refuted(f"{violation} in cycle {cycle}", trace)
-            if not step or (choice is None and at_rest):
+            if not step or (choice is None and last.at_rest):
                 break
-            state, at_rest = step.state, step.at_rest
+            last = step
         try:
             refute_by_rare_inputs(self._all_debts(data), folder)
         except Counterexample:

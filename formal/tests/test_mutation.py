@@ -1,0 +1,48 @@
+"""The measure of the proofs must be able to find them wanting."""
+
+import random
+
+import pytest
+
+from gemel_dv.designs.configs import config
+from gemel_formal.mutation.campaign import Area, Trial
+from gemel_formal.mutation.fault import Fault, Fires
+from gemel_formal.mutation.rtl_faults import Unit, units
+from gemel_formal.planted import Bug
+from gemel_formal.rtl.proofs import proof_of
+
+
+@pytest.fixture(scope="module")
+def design():
+    return config("keccak-200").design()
+
+
+def test_a_fault_survives_without_its_proof_and_not_with_it(design, tmp_path):
+    def status(name, proofs):
+        area = Area("primitive", list(units([design], proofs)), [Fires.VALUE])
+        return Trial(area, 1, 0, tmp_path / name).run().status
+
+    assert status("with", [proof_of("iterated", design)]) == "refuted"
+    assert status("without", []) == "survived"
+
+
+@pytest.mark.parametrize(
+    ("wrong", "equivalent"),
+    [
+        ("!busy_q && ready_q;", True),
+        ("!busy_q ^ (block_i[31:0] == 32'h5eed1e55);", False),
+    ],
+)
+def test_only_a_harmless_fault_is_equivalent(design, tmp_path, wrong, equivalent):
+    fault = Fault("", Bug("", "gemel_keccak_permute.sv", "!busy_q;", wrong), [])
+    assert Unit(design, []).is_equivalent(fault, tmp_path) == equivalent
+
+
+@pytest.mark.parametrize(
+    ("fires", "trigger"),
+    [(Fires.VALUE, "== 32'h"), (Fires.LANE, " == "), (Fires.PARAMETER, "if STATE_WIDTH == 200")],
+)
+def test_a_rare_fault_has_its_trigger_and_is_still_rtl(design, tmp_path, fires, trigger):
+    unit = Unit(design, [])
+    faults = (unit.draw(fires, random.Random(seed), tmp_path) for seed in range(20))
+    assert unit.is_well_formed(next(f for f in faults if trigger in f.bug.name), tmp_path)
