@@ -2,13 +2,11 @@
  * data moves without polling. A word that is dropped sets STATUS.ERROR, which every job checks. */
 #include "gemel_accel.h"
 
-#include <stdbool.h>
-
 #define REGISTER(accel, name) ((accel)->registers[GEMEL_ACCEL_##name##_OFFSET / 4])
 #define FIELD(value, name) (((value) & GEMEL_ACCEL_##name##_MASK) >> GEMEL_ACCEL_##name##_SHIFT)
 
-enum { IDLE, HASHING, RUNNING };
-enum { DEFAULT_MAX_POLLS = 100000, HIGHT_BLOCK_BYTES = 8 };
+enum { IDLE, HASHING, RUNNING, STREAMING, ABSORBING, SQUEEZING };
+enum { DEFAULT_MAX_POLLS = 100000, HIGHT_BLOCK_BYTES = 8, VERSION_WITH_PROGRESS = 2 };
 
 static uint32_t load_word(const uint8_t *bytes) {
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -55,28 +53,65 @@ static void end_input(gemel_accel *accel, uint8_t last, unsigned bits) {
     accel->held = accel->held_bytes = 0;
 }
 
+/* Whether a beat has moved on the streams since this was last asked. */
+static bool has_progressed(gemel_accel *accel) {
+    const uint32_t moved = accel->version >= VERSION_WITH_PROGRESS ? REGISTER(accel, PROGRESS) : 0;
+    if (moved)
+        REGISTER(accel, PROGRESS) = moved;
+    return moved;
+}
+
 /* Waits for any of the events, or for the end of the job. */
 static gemel_accel_status await(gemel_accel *accel, uint32_t events) {
+    do {
+        for (uint32_t poll = 0; poll < accel->max_polls; poll++) {
+            const uint32_t status = REGISTER(accel, STATUS);
+            if ((status & events) || !FIELD(status, STATUS_BUSY))
+                return FIELD(status, STATUS_ERROR) ? GEMEL_ACCEL_ERROR_FAILED : GEMEL_ACCEL_OK;
+        }
+    } while (has_progressed(accel));
+    return GEMEL_ACCEL_ERROR_TIMEOUT;
+}
+
+static gemel_accel_status await_engine(const gemel_accel *accel) {
     for (uint32_t poll = 0; poll < accel->max_polls; poll++) {
-        const uint32_t status = REGISTER(accel, STATUS);
-        if ((status & events) || !FIELD(status, STATUS_BUSY))
-            return FIELD(status, STATUS_ERROR) ? GEMEL_ACCEL_ERROR_FAILED : GEMEL_ACCEL_OK;
+        if (!accel->dma->is_busy(accel->dma->context))
+            return GEMEL_ACCEL_OK;
     }
     return GEMEL_ACCEL_ERROR_TIMEOUT;
 }
 
-static gemel_accel_status conclude(gemel_accel *accel, gemel_accel_status status, uint8_t *output,
+static void wipe(void *memory, size_t length) {
+    for (volatile uint8_t *byte = memory; length; length--)
+        *byte++ = 0;
+}
+
+static void forget_job(gemel_accel *accel) {
+    REGISTER(accel, STATUS) = GEMEL_ACCEL_STATUS_DONE_MASK | GEMEL_ACCEL_STATUS_ERROR_MASK;
+    accel->phase = IDLE;
+    accel->held = accel->held_bytes = 0;
+}
+
+static gemel_accel_status conclude(gemel_accel *accel, gemel_accel_status status, void *output,
                                    size_t length) {
     if (status == GEMEL_ACCEL_OK)
         status = await(accel, 0);
     if (status != GEMEL_ACCEL_OK) {
         gemel_accel_abort(accel);
-        for (volatile uint8_t *byte = output; length; length--)
-            *byte++ = 0;
+        wipe(output, length);
     }
-    REGISTER(accel, STATUS) = GEMEL_ACCEL_STATUS_DONE_MASK | GEMEL_ACCEL_STATUS_ERROR_MASK;
-    accel->phase = IDLE;
+    forget_job(accel);
     return status;
+}
+
+/* Hands a transfer's output back to the CPU. */
+static void end_transfer(gemel_accel *accel) {
+    const gemel_accel_dma *const dma = accel->dma;
+    if (dma->barrier)
+        dma->barrier(dma->context);
+    if (dma->invalidate)
+        dma->invalidate(dma->context, accel->dma_output, accel->output_length);
+    accel->is_transferring = false;
 }
 
 static bool is_supported(uint32_t capabilities, uint32_t job) {
@@ -99,7 +134,8 @@ static gemel_accel_status can_start(gemel_accel *accel, uint32_t job, uint32_t a
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     if (!is_supported(accel->capabilities, job))
         return GEMEL_ACCEL_ERROR_UNSUPPORTED;
-    if (accel->phase != IDLE || FIELD(REGISTER(accel, STATUS), STATUS_BUSY))
+    if (accel->phase != IDLE || accel->is_transferring ||
+        FIELD(REGISTER(accel, STATUS), STATUS_BUSY))
         return GEMEL_ACCEL_ERROR_ORDER;
     return GEMEL_ACCEL_OK;
 }
@@ -107,7 +143,8 @@ static gemel_accel_status can_start(gemel_accel *accel, uint32_t job, uint32_t a
 static void start(gemel_accel *accel, uint32_t job, uint32_t phase) {
     REGISTER(accel, CONFIG) = job;
     REGISTER(accel, COMMAND) = GEMEL_ACCEL_COMMAND_START_MASK;
-    accel->phase = phase;
+    accel->job = job;
+    accel->phase = job & GEMEL_ACCEL_STREAM ? STREAMING : phase;
 }
 
 gemel_accel_status gemel_accel_init(gemel_accel *accel, volatile void *base) {
@@ -118,14 +155,30 @@ gemel_accel_status gemel_accel_init(gemel_accel *accel, volatile void *base) {
         return GEMEL_ACCEL_ERROR_NOT_FOUND;
     accel->registers = registers;
     accel->capabilities = REGISTER(accel, CAPABILITIES);
+    accel->version = REGISTER(accel, VERSION);
     accel->max_polls = DEFAULT_MAX_POLLS;
-    accel->phase = IDLE;
-    accel->held = accel->held_bytes = 0;
+    accel->dma = NULL;
+    accel->is_transferring = false;
     REGISTER(accel, IRQ_ENABLE) = 0;
+    return gemel_accel_reset(accel);
+}
+
+gemel_accel_status gemel_accel_reset(gemel_accel *accel) {
+    if (!accel || !accel->registers)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
     REGISTER(accel, COMMAND) = GEMEL_ACCEL_COMMAND_RESET_MASK;
-    /* A job that the reset cut short reports a failure, which is no concern of the new owner's. */
-    const gemel_accel_status status = conclude(accel, GEMEL_ACCEL_OK, NULL, 0);
-    return status == GEMEL_ACCEL_ERROR_TIMEOUT ? status : GEMEL_ACCEL_OK;
+    /* The job that this cuts short reports a failure, which is no news to the caller. */
+    bool is_stuck = await(accel, 0) == GEMEL_ACCEL_ERROR_TIMEOUT;
+    if (accel->dma) {
+        accel->dma->stop(accel->dma->context);
+        is_stuck |= await_engine(accel) == GEMEL_ACCEL_ERROR_TIMEOUT;
+    }
+    if (accel->is_transferring) {
+        end_transfer(accel);
+        wipe(accel->dma_output, accel->output_length);
+    }
+    forget_job(accel);
+    return is_stuck ? GEMEL_ACCEL_ERROR_TIMEOUT : GEMEL_ACCEL_OK;
 }
 
 void gemel_accel_abort(gemel_accel *accel) {
@@ -135,11 +188,74 @@ void gemel_accel_abort(gemel_accel *accel) {
 }
 
 gemel_accel_status gemel_accel_wait(gemel_accel *accel) {
-    return accel ? conclude(accel, GEMEL_ACCEL_OK, NULL, 0) : GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (!accel)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (!accel->is_transferring)
+        return conclude(accel, GEMEL_ACCEL_OK, NULL, 0);
+    gemel_accel_status status = await(accel, 0);
+    if (status == GEMEL_ACCEL_OK)
+        status = await_engine(accel);
+    if (status != GEMEL_ACCEL_OK) {
+        gemel_accel_reset(accel);
+        return status;
+    }
+    end_transfer(accel);
+    forget_job(accel);
+    return GEMEL_ACCEL_OK;
 }
 
 void gemel_accel_enable_interrupts(gemel_accel *accel, uint32_t status_mask) {
     REGISTER(accel, IRQ_ENABLE) = status_mask;
+}
+
+gemel_accel_status gemel_accel_attach_dma(gemel_accel *accel, const gemel_accel_dma *dma) {
+    if (!accel || (dma && !(dma->start && dma->is_busy && dma->stop)))
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (!FIELD(accel->capabilities, CAPABILITIES_STREAMS))
+        return GEMEL_ACCEL_ERROR_UNSUPPORTED;
+    if (accel->is_transferring)
+        return GEMEL_ACCEL_ERROR_ORDER;
+    accel->dma = dma;
+    return GEMEL_ACCEL_OK;
+}
+
+gemel_accel_status gemel_accel_transfer(gemel_accel *accel, const void *input, size_t length,
+                                        void *output) {
+    if (!accel || !accel->dma || (!input && length))
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (accel->phase != STREAMING || accel->is_transferring)
+        return GEMEL_ACCEL_ERROR_ORDER;
+    const bool is_cipher = FIELD(accel->job, CONFIG_CORE) == GEMEL_ACCEL_CORE_HIGHT;
+    const size_t output_length = is_cipher ? length : accel->output_length;
+    if (!output && output_length)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+
+    const gemel_accel_dma *const dma = accel->dma;
+    if (dma->clean) {
+        dma->clean(dma->context, input, length);
+        /* A dirty line of the output could otherwise be evicted over what the engine writes. */
+        dma->clean(dma->context, output, output_length);
+    }
+    if (dma->barrier)
+        dma->barrier(dma->context);
+    if (!dma->start(dma->context, input, length, output, output_length)) {
+        gemel_accel_reset(accel);
+        return GEMEL_ACCEL_ERROR_UNSUPPORTED;
+    }
+    accel->is_transferring = true;
+    accel->dma_output = output;
+    accel->output_length = output_length;
+    return GEMEL_ACCEL_OK;
+}
+
+static bool lacks_engine(const gemel_accel *accel, uint32_t job) {
+    return (job & GEMEL_ACCEL_STREAM) && !(accel && accel->dma);
+}
+
+static gemel_accel_status transfer_and_wait(gemel_accel *accel, const void *input, size_t length,
+                                            void *output) {
+    const gemel_accel_status status = gemel_accel_transfer(accel, input, length, output);
+    return status == GEMEL_ACCEL_OK ? gemel_accel_wait(accel) : status;
 }
 
 static size_t state_length(uint32_t job) {
@@ -178,14 +294,14 @@ gemel_accel_status gemel_accel_hash_start(gemel_accel *accel, uint32_t job, size
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     REGISTER(accel, OUTPUT_BITS) = 8 * (uint32_t)digest_length;
     accel->output_length = job & GEMEL_ACCEL_SAVE ? state_length(job) : digest_length;
-    start(accel, job, job & GEMEL_ACCEL_STREAM ? RUNNING : HASHING);
+    start(accel, job, HASHING);
     return GEMEL_ACCEL_OK;
 }
 
 gemel_accel_status gemel_accel_hash_update(gemel_accel *accel, const void *data, size_t length) {
     if (!accel || (!data && length))
         return GEMEL_ACCEL_ERROR_ARGUMENT;
-    if (accel->phase != HASHING)
+    if (accel->phase != HASHING && accel->phase != ABSORBING)
         return GEMEL_ACCEL_ERROR_ORDER;
     write_input(accel, data, length);
     return GEMEL_ACCEL_OK;
@@ -210,13 +326,71 @@ gemel_accel_status gemel_accel_hash_final(gemel_accel *accel, void *output) {
 
 gemel_accel_status gemel_accel_hash(gemel_accel *accel, uint32_t job, const void *data,
                                     size_t length, void *digest, size_t digest_length) {
-    if ((!data && length) || !digest || (job & (GEMEL_ACCEL_SAVE | GEMEL_ACCEL_STREAM)))
+    if ((!data && length) || !digest || (job & GEMEL_ACCEL_SAVE) || lacks_engine(accel, job))
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     const gemel_accel_status status = gemel_accel_hash_start(accel, job, digest_length);
     if (status != GEMEL_ACCEL_OK)
         return status;
+    if (job & GEMEL_ACCEL_STREAM)
+        return transfer_and_wait(accel, data, length, digest);
     write_input(accel, data, length);
     return gemel_accel_hash_final(accel, digest);
+}
+
+/* The core is asked for the longest output, of which it makes no more than is read. */
+gemel_accel_status gemel_accel_shake_start(gemel_accel *accel, uint32_t job) {
+    const uint32_t algorithm = job & ~(uint32_t)GEMEL_ACCEL_RESTORE;
+    if (algorithm != GEMEL_ACCEL_SHAKE128 && algorithm != GEMEL_ACCEL_SHAKE256)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    const gemel_accel_status status =
+        gemel_accel_hash_start(accel, job, GEMEL_ACCEL_SHAKE_MAX_BYTES);
+    if (status == GEMEL_ACCEL_OK)
+        accel->phase = ABSORBING;
+    return status;
+}
+
+/* What is left of a word waits in `held` for the next call. */
+static size_t read_held(gemel_accel *accel, uint8_t *output, size_t length) {
+    size_t count = 0;
+    for (; count < length && accel->held_bytes; accel->held_bytes--, accel->held >>= 8)
+        output[count++] = (uint8_t)accel->held;
+    return count;
+}
+
+gemel_accel_status gemel_accel_shake_squeeze(gemel_accel *accel, void *output, size_t length) {
+    if (!accel || (!output && length))
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (accel->phase != ABSORBING && accel->phase != SQUEEZING)
+        return GEMEL_ACCEL_ERROR_ORDER;
+    if (length > accel->output_length)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (accel->phase == ABSORBING)
+        end_input(accel, 0, 0);
+    accel->phase = SQUEEZING;
+    accel->output_length -= length;
+
+    gemel_accel_status status = await(accel, GEMEL_ACCEL_STATUS_OUT_VALID_MASK);
+    if (status == GEMEL_ACCEL_OK && length) {
+        uint8_t *const bytes = output;
+        const size_t head = read_held(accel, bytes, length), tail = (length - head) % 4;
+        read_output(accel, bytes + head, length - head - tail);
+        if (tail) {
+            accel->held = REGISTER(accel, DATA_OUT);
+            accel->held_bytes = 4;
+            read_held(accel, bytes + length - tail, tail);
+        }
+        if (FIELD(REGISTER(accel, STATUS), STATUS_ERROR))
+            status = GEMEL_ACCEL_ERROR_FAILED;
+    }
+    return status == GEMEL_ACCEL_OK ? status : conclude(accel, status, output, length);
+}
+
+gemel_accel_status gemel_accel_shake_end(gemel_accel *accel) {
+    if (!accel)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
+    if (accel->phase != ABSORBING && accel->phase != SQUEEZING)
+        return GEMEL_ACCEL_ERROR_ORDER;
+    return gemel_accel_reset(accel);
 }
 
 static gemel_accel_status start_cipher(gemel_accel *accel, uint32_t job, const uint8_t *key,
@@ -242,30 +416,34 @@ gemel_accel_status gemel_accel_hight_start(gemel_accel *accel, uint32_t job, con
                                     : GEMEL_ACCEL_ERROR_ARGUMENT;
 }
 
+static gemel_accel_status crypt_by_register(gemel_accel *accel, const uint8_t *input,
+                                            uint8_t *output, size_t length) {
+    const size_t tail = length % HIGHT_BLOCK_BYTES;
+    uint8_t *to = output;
+    for (size_t blocks = length / HIGHT_BLOCK_BYTES; blocks; blocks--) {
+        REGISTER(accel, DATA_IN) = load_word(input);
+        REGISTER(accel, DATA_IN) = load_word(input + 4);
+        read_output(accel, to, HIGHT_BLOCK_BYTES);
+        input += HIGHT_BLOCK_BYTES;
+        to += HIGHT_BLOCK_BYTES;
+    }
+    write_input(accel, input, tail);
+    end_input(accel, 0, 0);
+    read_output(accel, to, tail);
+    return conclude(accel, GEMEL_ACCEL_OK, output, length);
+}
+
 gemel_accel_status gemel_accel_hight(gemel_accel *accel, uint32_t job, const void *key,
                                      const void *iv, const void *input, void *output,
                                      size_t length) {
-    const size_t tail = length % HIGHT_BLOCK_BYTES;
-    if ((length && (!input || !output)) || (job & GEMEL_ACCEL_STREAM) ||
-        (tail && FIELD(job, CONFIG_MODE) != GEMEL_ACCEL_MODE_CTR))
+    if ((length && (!input || !output)) || lacks_engine(accel, job) ||
+        (length % HIGHT_BLOCK_BYTES && FIELD(job, CONFIG_MODE) != GEMEL_ACCEL_MODE_CTR))
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     gemel_accel_status status = start_cipher(accel, job, key, iv);
     if (status != GEMEL_ACCEL_OK)
         return status;
-
-    const uint8_t *from = input;
-    uint8_t *to = output;
-    for (size_t blocks = length / HIGHT_BLOCK_BYTES; blocks; blocks--) {
-        REGISTER(accel, DATA_IN) = load_word(from);
-        REGISTER(accel, DATA_IN) = load_word(from + 4);
-        read_output(accel, to, HIGHT_BLOCK_BYTES);
-        from += HIGHT_BLOCK_BYTES;
-        to += HIGHT_BLOCK_BYTES;
-    }
-    write_input(accel, from, tail);
-    end_input(accel, 0, 0);
-    read_output(accel, to, tail);
-    status = conclude(accel, GEMEL_ACCEL_OK, output, length);
+    status = job & GEMEL_ACCEL_STREAM ? transfer_and_wait(accel, input, length, output)
+                                      : crypt_by_register(accel, input, output, length);
     gemel_accel_abort(accel);
     return status;
 }

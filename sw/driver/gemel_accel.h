@@ -1,10 +1,12 @@
 /* The driver of gemel_accel. Freestanding C11: it needs no library, not even Gemel's.
  *
- * Every wait is bounded. A refused argument changes nothing. After GEMEL_ACCEL_ERROR_TIMEOUT or
- * _FAILED the job is aborted and its output zeroed. One handle serves one thread at a time. */
+ * A wait gives up once nothing moves. A refused argument changes nothing. After
+ * GEMEL_ACCEL_ERROR_TIMEOUT or _FAILED the job is aborted and its output zeroed. One handle serves
+ * one thread at a time. */
 #ifndef GEMEL_ACCEL_H
 #define GEMEL_ACCEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -47,13 +49,34 @@ enum {
     GEMEL_ACCEL_STREAM = GEMEL_ACCEL_CONFIG_STREAM_MASK    /* a DMA engine moves the data */
 };
 
+/* A DMA engine on the stream ports, and what the platform needs around a transfer. */
+typedef struct gemel_accel_dma {
+    void *context; /* passed to each hook */
+
+    /* Starts to move one packet each way, and returns at once. False, with nothing started, if the
+     * engine cannot take those addresses or lengths. */
+    bool (*start)(void *context, const void *input, size_t input_length, void *output,
+                  size_t output_length);
+    /* False only once all that the engine has taken is in memory. STATUS.DONE does not say so. */
+    bool (*is_busy)(void *context);
+    /* Gives up both packets. The engine may stay busy for a while. */
+    void (*stop)(void *context);
+
+    /* Each of these may be NULL where the platform has no need of it. */
+    void (*barrier)(void *context); /* orders accesses to memory and to devices */
+    void (*clean)(void *context, const void *memory, size_t length); /* writes back the cache */
+    void (*invalidate)(void *context, void *memory, size_t length);  /* drops it */
+} gemel_accel_dma;
+
 typedef struct gemel_accel {
     volatile uint32_t *registers;
     uint32_t capabilities; /* the CAPABILITIES register */
-    uint32_t max_polls;    /* reads of STATUS before a wait gives up; the caller may change it */
+    uint32_t max_polls; /* reads of STATUS with no beat moving before a wait gives up; settable */
     /* Private. */
-    uint32_t phase, held, held_bytes, reserved[5];
+    uint32_t phase, held, held_bytes, job, version, is_transferring, reserved[2];
     size_t output_length;
+    const gemel_accel_dma *dma;
+    void *dma_output;
 } gemel_accel;
 
 /* Checks the identity, and resets the accelerator. `base` must be mapped as device memory. */
@@ -62,6 +85,10 @@ gemel_accel_status gemel_accel_init(gemel_accel *accel, volatile void *base);
 /* Ends any job, and zeroizes the cores and the key. A stream job goes on until the DMA engine has
  * ended its packets: gemel_accel_wait tells when. */
 void gemel_accel_abort(gemel_accel *accel);
+
+/* The same at once, for when a DMA engine has stalled. It stops an attached engine; any other must
+ * be stopped before the next job starts. The handle's settings and the interrupts stay. */
+gemel_accel_status gemel_accel_reset(gemel_accel *accel);
 
 /* digest_length chooses among LSH's digests (28, 32, 48 or 64), and is free for SHAKE. */
 gemel_accel_status gemel_accel_hash(gemel_accel *accel, uint32_t job, const void *data,
@@ -75,6 +102,13 @@ gemel_accel_status gemel_accel_hash_final(gemel_accel *accel, void *output);
 gemel_accel_status gemel_accel_hash_final_bits(gemel_accel *accel, uint8_t last, unsigned bits,
                                                void *output);
 
+/* SHAKE, with output on demand: start, give the message to gemel_accel_hash_update, squeeze any
+ * lengths up to GEMEL_ACCEL_SHAKE_MAX_BYTES in all, and end. Ending zeroizes the accelerator. */
+#define GEMEL_ACCEL_SHAKE_MAX_BYTES (UINT32_MAX / 32 * 4)
+gemel_accel_status gemel_accel_shake_start(gemel_accel *accel, uint32_t job);
+gemel_accel_status gemel_accel_shake_squeeze(gemel_accel *accel, void *output, size_t length);
+gemel_accel_status gemel_accel_shake_end(gemel_accel *accel);
+
 /* The key has 16 bytes and the IV 8, or is NULL in ECB. ECB and CBC take whole blocks. `output` is
  * `input` or does not overlap it. The accelerator is zeroized afterwards. */
 gemel_accel_status gemel_accel_hight(gemel_accel *accel, uint32_t job, const void *key,
@@ -86,7 +120,18 @@ gemel_accel_status gemel_accel_hight(gemel_accel *accel, uint32_t job, const voi
 gemel_accel_status gemel_accel_hight_start(gemel_accel *accel, uint32_t job, const void *key,
                                            const void *iv);
 
-/* Waits for the job to end, and clears STATUS.DONE and with it that interrupt. */
+/* Lets the driver run a DMA engine. gemel_accel_hash and gemel_accel_hight then take
+ * GEMEL_ACCEL_STREAM too. The driver keeps the pointer, until it is given NULL. */
+gemel_accel_status gemel_accel_attach_dma(gemel_accel *accel, const gemel_accel_dma *dma);
+
+/* Starts the attached engine on a stream job's whole input, and returns at once. Leave both buffers
+ * alone until gemel_accel_wait or gemel_accel_reset returns. If the engine refuses, the job is
+ * ended with GEMEL_ACCEL_ERROR_UNSUPPORTED. */
+gemel_accel_status gemel_accel_transfer(gemel_accel *accel, const void *input, size_t length,
+                                        void *output);
+
+/* Waits for the job to end, and for a transfer's output to be in memory. It clears STATUS.DONE and
+ * with it that interrupt. After a failed transfer it resets the accelerator and the engine. */
 gemel_accel_status gemel_accel_wait(gemel_accel *accel);
 
 /* Which GEMEL_ACCEL_STATUS_..._MASK bits raise the interrupt. */

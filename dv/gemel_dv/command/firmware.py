@@ -4,22 +4,17 @@ from gemel_dv.base.reports import format_table, write_report
 from gemel_dv.command.settings import Settings
 from gemel_verif.firmware import simulation
 from gemel_verif.firmware.expected import MESSAGE, TIMED, expected_reports
+from gemel_verif.firmware.program import cycles, differences
 
 
 def firmware(settings: Settings) -> int:
     found, expected = simulation.run(settings.workspace), expected_reports()
-    wrong = [name for name in expected if found.get(name) != expected[name]]
-    for name in wrong:
-        reported = found[name][:32].hex() if name in found else "nothing"
-        print(f"firmware: {name}: expected {expected[name][:32].hex()}, got {reported}")
-    if wrong:
+    if wrong := differences(found, expected):
+        print(*(f"firmware: {line}" for line in wrong), sep="\n")
         return 1
-
-    def cycles(name: str, way: str) -> int:
-        return int.from_bytes(found[f"{name} {way} cycles"], "little")
-
     rows = [
-        (name, len(MESSAGE), cycles(name, "software"), cycles(name, "hardware")) for name in TIMED
+        (name, len(MESSAGE), cycles(found, f"{name} software"), cycles(found, f"{name} hardware"))
+        for name in TIMED
     ]
     fields = ("algorithm", "bytes", "software_cycles", "accelerator_cycles")
     write_report(settings.workspace, "firmware", [dict(zip(fields, row)) for row in rows])

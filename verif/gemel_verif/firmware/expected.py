@@ -17,7 +17,7 @@ class Status(IntEnum):
     OK, ARGUMENT, NOT_FOUND, UNSUPPORTED, ORDER, TIMEOUT, FAILED = range(7)
 
 
-def _number(value: int) -> bytes:
+def number(value: int) -> bytes:
     return value.to_bytes(4, "little")
 
 
@@ -42,16 +42,21 @@ def expected_reports() -> dict[str, bytes]:
             for way in ("hardware", "software")
         },
         "odd pieces": shake.digest(339),
+        "shake on demand": hashlib.shake_128(MESSAGE[:34]).digest(523),
+        "squeeze from half a state": bytes(16),
         "odd ctr": hight.new(KEY, hight.MODE_CTR, IV).encrypt(MESSAGE[1:22]),
         "cbc decrypt": hight.new(KEY, hight.MODE_CBC, IV).decrypt(MESSAGE[:24]),
-        "stream hash": hashlib.sha3_256(MESSAGE[:200]).digest(),
+        **dict.fromkeys(
+            ("stream hash", "after the reset", "engine", "after the refusal"),
+            hashlib.sha3_256(MESSAGE[:200]).digest(),
+        ),
         "stream cipher": hight.new(KEY, hight.MODE_CBC, IV).encrypt(MESSAGE[:8]),
         "save": gemel.new("lsh-256-224", MESSAGE[:256]).export_state()[-64:],
         "save inside a block": bytes(64),
         "restore": gemel.new("lsh-256-224", MESSAGE[:133]).digest(),
         "after the abort": hashlib.sha3_256(b"abc").digest(),
     }
-    statuses = dict.fromkeys(["init", *outputs], Status.OK) | {
+    statuses = dict.fromkeys(["init", "reset", *outputs], Status.OK) | {
         "save inside a block": Status.FAILED,
         "not found": Status.NOT_FOUND,
         "no such mode": Status.UNSUPPORTED,
@@ -60,8 +65,18 @@ def expected_reports() -> dict[str, bytes]:
         "no job": Status.ORDER,
         "second job": Status.ORDER,
         "endless job": Status.TIMEOUT,
+        "absorb after squeezing": Status.ORDER,
+        "squeeze too much": Status.ARGUMENT,
+        "squeeze from half a state": Status.FAILED,
+        "stalled stream": Status.TIMEOUT,
+        "open packet": Status.ORDER,
+        "no engine": Status.ARGUMENT,
+        "engine refuses": Status.UNSUPPORTED,
     }
-    interrupts = {"interrupt when idle": _number(0), "interrupt when busy": _number(1)}
-    return (
-        outputs | {f"{name} status": _number(code) for name, code in statuses.items()} | interrupts
-    )
+    others = {
+        "interrupt when idle": number(0),
+        "interrupt when busy": number(1),
+        # Clean both buffers, barrier, start, poll until it is idle, barrier, invalidate.
+        "hooks": b"Cc|S???|I",
+    }
+    return outputs | {f"{name} status": number(code) for name, code in statuses.items()} | others

@@ -1,8 +1,8 @@
-/* One RAM, which the simulator starts with zeros in. */
+/* One RAM at ram_origin, which the simulator starts with zeros in. */
 ENTRY(start)
 SECTIONS {
-    .image 0 : { KEEP(*(.start)) *(.text* .rodata* .srodata* .data* .sdata*) }
+    .image ram_origin : { KEEP(*(.start)) *(.text* .rodata* .srodata* .data* .sdata*) }
     .bss : { *(.sbss* .bss*) }
     /DISCARD/ : { *(.eh_frame*) }
-    stack_top = 256K;
+    stack_top = ram_origin + 256K;
 }

@@ -1,6 +1,7 @@
 /* Runs the driver, and the portable library beside it. The host checks every line of the output. */
 #include "gemel.h"
 #include "gemel_accel.h"
+#include "gemel_soc.h"
 #include "runtime.h"
 
 enum { MESSAGE_BYTES = 1024 };
@@ -8,18 +9,6 @@ enum { MESSAGE_BYTES = 1024 };
 static gemel_accel accel;
 static _Alignas(8) uint8_t message[MESSAGE_BYTES], output[MESSAGE_BYTES];
 static const uint8_t *const key = message, *const iv = message + 16;
-
-/* Reports a call's status, cycles and output. */
-#define RUN(name, output_length, call)                                                             \
-    do {                                                                                           \
-        memset(output, 0xee, (output_length));                                                     \
-        const uint32_t before = cycles();                                                          \
-        const uint32_t status = (call);                                                            \
-        const uint32_t elapsed = cycles() - before;                                                \
-        report_number(name " status", status);                                                     \
-        report_number(name " cycles", elapsed);                                                    \
-        report_bytes(name, output, output_length);                                                 \
-    } while (0)
 
 static void both_ways(void) {
     const size_t n = MESSAGE_BYTES;
@@ -59,6 +48,25 @@ static gemel_accel_status shake_in_odd_pieces(void) {
     return gemel_accel_hash_final_bits(&accel, 0xf5, 3, output);
 }
 
+static gemel_accel_status shake_on_demand(void) {
+    static const size_t lengths[] = {168, 168, 0, 1, 2, 3, 1, 7, 168, 5};
+    uint8_t *next = output;
+    gemel_accel_shake_start(&accel, GEMEL_ACCEL_SHAKE128);
+    gemel_accel_hash_update(&accel, message, 34);
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; next += lengths[i++])
+        gemel_accel_shake_squeeze(&accel, next, lengths[i]);
+    RUN("absorb after squeezing", 0, gemel_accel_hash_update(&accel, message, 1));
+    RUN("squeeze too much", 0,
+        gemel_accel_shake_squeeze(&accel, next, GEMEL_ACCEL_SHAKE_MAX_BYTES));
+    return gemel_accel_shake_end(&accel);
+}
+
+static gemel_accel_status squeeze_from_half_a_state(void) {
+    gemel_accel_shake_start(&accel, GEMEL_ACCEL_SHAKE256 | GEMEL_ACCEL_RESTORE);
+    gemel_accel_hash_update(&accel, message, 100);
+    return gemel_accel_shake_squeeze(&accel, output, 16);
+}
+
 static gemel_accel_status save_after(size_t length) {
     gemel_accel_hash_start(&accel, GEMEL_ACCEL_LSH256 | GEMEL_ACCEL_SAVE, 28);
     gemel_accel_hash_update(&accel, message, length);
@@ -82,19 +90,23 @@ static gemel_accel_status finish_what_software_began(void) {
 
 static gemel_accel_status hash_on_the_streams(void) {
     gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256 | GEMEL_ACCEL_STREAM, 32);
-    move_packets(message, 200, output, 32);
+    send_beats(message, 200, true);
+    receive_beats(output, 32);
     return gemel_accel_wait(&accel);
 }
 
 static gemel_accel_status encrypt_on_the_streams(void) {
     gemel_accel_hight_start(&accel, GEMEL_ACCEL_HIGHT_CBC | GEMEL_ACCEL_STREAM, key, iv);
-    move_packets(message, 8, output, 8);
+    send_beats(message, 8, true);
+    receive_beats(output, 8);
     return gemel_accel_wait(&accel);
 }
 
 static void the_rest_of_the_driver(void) {
     const uint32_t cbc_decrypt = GEMEL_ACCEL_HIGHT_CBC | GEMEL_ACCEL_DECRYPT;
     RUN("odd pieces", 339, shake_in_odd_pieces());
+    RUN("shake on demand", 523, shake_on_demand());
+    RUN("squeeze from half a state", 16, squeeze_from_half_a_state());
     RUN("odd ctr", 21,
         gemel_accel_hight(&accel, GEMEL_ACCEL_HIGHT_CTR, key, iv, message + 1, output, 21));
     RUN("cbc decrypt", 24, gemel_accel_hight(&accel, cbc_decrypt, key, iv, message, output, 24));
@@ -127,6 +139,69 @@ static void misuse(void) {
         gemel_accel_hash(&accel, GEMEL_ACCEL_SHA3_256, "abc", 3, output, 32));
 }
 
+static void stalled_stream(void) {
+    gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256 | GEMEL_ACCEL_STREAM, 32);
+    send_beats(message, 12, false);
+    RUN("stalled stream", 0, gemel_accel_wait(&accel));
+    RUN("open packet", 0, gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256, 32));
+    RUN("reset", 0, gemel_accel_reset(&accel));
+    RUN("after the reset", 32, hash_on_the_streams());
+}
+
+/* An engine that notes a letter for each hook, and writes its output only at its third poll. */
+static char calls[32];
+static size_t call_count, polls;
+static uint8_t in_flight[32];
+
+static bool note(char call) {
+    calls[call_count++] = call;
+    return true;
+}
+
+static bool start(void *context, const void *input, size_t length, void *target, size_t room) {
+    (void)context, (void)target;
+    if (length % 4)
+        return false;
+    send_beats(input, length, true);
+    receive_beats(in_flight, room);
+    return note('S');
+}
+
+static bool is_busy(void *context) {
+    if (++polls == 3)
+        memcpy(context, in_flight, sizeof in_flight);
+    return note('?') && polls < 3;
+}
+
+static void stop(void *context) {
+    (void)context;
+    note('X');
+}
+
+static void barrier(void *context) {
+    (void)context;
+    note('|');
+}
+
+static void clean(void *context, const void *memory, size_t length) {
+    note(memory == message && length == 200 ? 'C' : memory == context && length == 32 ? 'c' : '!');
+}
+
+static void invalidate(void *context, void *memory, size_t length) {
+    note(memory == context && length == 32 ? 'I' : '!');
+}
+
+static void hooks(void) {
+    static const gemel_accel_dma dma = {output, start, is_busy, stop, barrier, clean, invalidate};
+    const uint32_t job = GEMEL_ACCEL_SHA3_256 | GEMEL_ACCEL_STREAM;
+    RUN("no engine", 0, gemel_accel_hash(&accel, job, message, 200, output, 32));
+    gemel_accel_attach_dma(&accel, &dma);
+    RUN("engine", 32, gemel_accel_hash(&accel, job, message, 200, output, 32));
+    report_bytes("hooks", calls, call_count);
+    RUN("engine refuses", 0, gemel_accel_hash(&accel, job, message, 3, output, 32));
+    RUN("after the refusal", 32, hash_on_the_streams());
+}
+
 int main(void) {
     for (size_t i = 0; i < MESSAGE_BYTES; i++)
         message[i] = (uint8_t)i;
@@ -135,5 +210,7 @@ int main(void) {
     both_ways();
     the_rest_of_the_driver();
     misuse();
+    stalled_stream();
+    hooks();
     return 0;
 }

@@ -1,0 +1,62 @@
+"""Compiles firmware with the driver and the portable library, and reads what it reports."""
+
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from gemel_dv.base.errors import UsageError
+from gemel_dv.base.tools import require_tool, run_tool
+from gemel_dv.base.workspace import ROOT
+
+HERE = Path(__file__).parent
+
+Reports = Mapping[str, bytes]
+
+_LIBRARY = [ROOT / "sw" / name for name in ("src", "ref", "simd/portable")]
+_FLAGS = (
+    "--target=riscv32-none-elf -march=rv32im -std=c11 -O2 -ffreestanding -nostdlib "
+    "-Wall -Wextra -Wconversion -Werror -ffunction-sections -fdata-sections "
+    "-fuse-ld=lld -Wl,--gc-sections,--oformat=binary"
+)
+
+
+def compile_firmware(
+    files: Sequence[Path], folder: Path, ram_origin: int = 0, flags: Sequence[str] = ()
+) -> bytes:
+    """What the RAM must hold at the start."""
+    library = [path for sources in _LIBRARY for path in sorted(sources.glob("*.c"))]
+    shared = [ROOT / "sw/driver/gemel_accel.c", HERE / "runtime.c", *library]
+    includes = [f"-I{HERE}", *(f"-I{ROOT}/sw/{name}" for name in ("include", "src", "driver"))]
+    layout = [f"-Wl,--defsym=ram_origin={ram_origin}", "-T", str(HERE / "link.ld")]
+    require_tool("ld.lld")
+    command = ["clang", *_FLAGS.split(), *flags, *includes, *layout]
+    run_tool([*command, *files, *shared, "-o", "firmware.bin"], folder / "clang.log")
+    return (folder / "firmware.bin").read_bytes()
+
+
+def memory_file(image: bytes, word_bytes: int) -> str:
+    """For $readmemh."""
+    words = (image[at : at + word_bytes] for at in range(0, len(image), word_bytes))
+    return "".join(f"{word[::-1].hex()}\n" for word in words)
+
+
+def reports_of(command: Sequence[str | Path], folder: Path) -> Reports:
+    """Run a simulation, and give each line that its firmware printed."""
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise UsageError(f"the simulation failed: {' '.join(done.stdout.splitlines()[-3:])}")
+    lines = (line.partition("=") for line in done.stdout.splitlines())
+    return {name: bytes.fromhex(value) for name, _, value in lines}
+
+
+def differences(found: Reports, expected: Reports) -> list[str]:
+    return [
+        f"{name}: expected {value[:32].hex()}, got "
+        + (found[name][:32].hex() if name in found else "nothing")
+        for name, value in expected.items()
+        if found.get(name) != value
+    ]
+
+
+def cycles(found: Reports, name: str) -> int:
+    return int.from_bytes(found[f"{name} cycles"], "little")
