@@ -1,6 +1,6 @@
 ## Examples
 
-.PHONY: example-cocotb example-dpi test-examples
+.PHONY: example-cocotb example-dpi example-litex test-examples
 
 test: test-examples
 test-examples: library $(call toolsets,hdl clang) ## check each example, and each with a planted bug
@@ -11,3 +11,7 @@ example-cocotb: library ## check a sample module against gemel.golden from cocot
 
 example-dpi: library ## check the same module against the C model through DPI
 	@$(RUN) examples/dpi/run.sh examples/my_hight_round.sv build/example-dpi
+
+takes.example-litex := QUICK
+example-litex: library $(call toolsets,clang riscv litex) ## the accelerator with DMA in a simulated LiteX SoC (QUICK=1)
+	@$(call command,litex:example)

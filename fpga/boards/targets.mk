@@ -1,6 +1,6 @@
 ## Boards and the accelerator (docs/boards.md, docs/accelerator.md)
 
-.PHONY: bitstream program sim-board registers firmware test-boards test-netlists lint-registers
+.PHONY: bitstream program sim-board registers firmware test-boards test-netlists test-litex lint-registers
 
 takes.bitstream := BOARD
 bitstream: $(call toolsets,hdl pnr) ## synthesize, route and pack a board's bitstream (BOARD=)
@@ -23,6 +23,9 @@ test-boards: library ## the host client against the simulated boards, with fault
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32
 	@$(call command,firmware:firmware)
+
+test-litex: $(call toolsets,hdl litex) ## the LiteX module's arguments, and the manual's lines on a litex-boards target
+	@$(RUN) python -m pytest -q fpga/tests/test_litex.py
 
 registers: $(call toolsets) ## regenerate what follows from rtl/bus/registers.toml
 	@$(call command,registers:write)

@@ -71,18 +71,57 @@ def test_a_users_core_gets_the_stream_bench(make, tmp_path):
     assert "reproduce: make cosim RTL=" in output
 
 
-@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
-def test_core_file_lints_under_fusesoc(tmp_path, core):
-    command = ["fusesoc", "--cores-root", ROOT / "rtl", "run", "--target", "lint"]
-    result = subprocess.run(
-        [*command, f"gemel:crypto:{core}", "--DATA_WIDTH=32"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
+def fusesoc(folder, *words):
+    """Gives the names of the source files that it set up."""
+    command = ["fusesoc", "--cores-root", ROOT / "rtl", "run", *words]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
-    copied = {path.name for path in tmp_path.rglob("*.sv")}
-    assert copied >= {path.name for path in sources(f"gemel_{core}")}
+    return {path.name for path in folder.rglob("*") if path.suffix in (".sv", ".v")}
+
+
+@pytest.mark.parametrize(
+    ("core", "top", "setting"),
+    [
+        *((core, f"gemel_{core}", "--DATA_WIDTH=32") for core in ("lsh", "sha3", "hight")),
+        ("accel", "gemel_accel", "--STREAM_WIDTH=64"),
+        ("link", "gemel_board", "--CYCLES_PER_BIT=27"),
+    ],
+)
+def test_core_file_lints_under_fusesoc(tmp_path, core, top, setting):
+    copied = fusesoc(tmp_path, "--target", "lint", f"gemel:crypto:{core}", setting)
+    assert copied >= {path.name for path in sources(top)}
+
+
+def test_the_checkers_core_file_lists_them_all():
+    folder = ROOT / "rtl/checkers"
+    listed = re.findall(r"- (\w+\.sv)", (folder / "gemel_checkers.core").read_text())
+    assert set(listed) == {path.name for path in folder.glob("*.sv")}
+
+
+@pytest.mark.parametrize(("core", "top"), [("accel", "gemel_accel"), ("link", "gemel_board")])
+def test_vivados_project_is_set_up(tmp_path, core, top):
+    fusesoc(tmp_path, "--target", "vivado", "--setup", f"gemel:crypto:{core}", "--LSH512=1")
+    (project,) = tmp_path.rglob(f"gemel_crypto_{core}_0.1.0.tcl")
+    script = project.read_text()
+    assert f"set_property top {top}" in script and "LSH512=1" in script
+    read = re.findall(r"read_verilog -sv \{(.*)\}", script)
+    subprocess.run(
+        ["verilator", "--lint-only", "--top", top, *read], cwd=project.parent, check=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("core", "top", "export"),
+    [("accel", "gemel_accel", "accel-wide.v"), ("link", "gemel_board", "board-small.v")],
+)
+def test_quartuss_project_holds_only_the_export(tmp_path, core, top, export):
+    assert fusesoc(tmp_path, "--target", "quartus", "--setup", f"gemel:crypto:{core}") == {export}
+    (project,) = tmp_path.rglob(f"gemel_crypto_{core}_0_1_0.tcl")
+    script = project.read_text()
+    assert f"TOP_LEVEL_ENTITY {top}" in script
+    (verilog,) = re.findall(r"VERILOG_FILE (\S+)", script)
+    command = ["iverilog", "-g2005", "-t", "null", "-s", top, verilog]
+    subprocess.run(command, cwd=project.parent, check=True)
 
 
 @pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])

@@ -18,7 +18,7 @@ module gemel_rule #(
 
   always @(posedge aclk) begin
     if (!aresetn) started_q <= 1'b1;
-    if (started_q && ROLE != gemel_checker_pkg::Ignore) assert (holds_i) else $error(MESSAGE);
+    if (started_q && ROLE != gemel_checker_pkg::Ignore) assert (holds_i) else $error("%s", MESSAGE);
   end
 
 endmodule

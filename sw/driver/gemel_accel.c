@@ -35,6 +35,9 @@ static void write_input(gemel_accel *accel, const uint8_t *input, size_t length)
     volatile uint32_t *const port = &REGISTER(accel, DATA_IN);
     while (length) {
         if (accel->held_bytes == 0) {
+            /* The same loop twice, so that the first need not test each word's alignment. */
+            for (; length >= 4 && (uintptr_t)input % 4 == 0; input += 4, length -= 4)
+                *port = load_word(input);
             for (; length >= 4; input += 4, length -= 4)
                 *port = load_word(input);
         }
@@ -236,16 +239,17 @@ gemel_accel_status gemel_accel_transfer(gemel_accel *accel, const void *input, s
         /* A dirty line of the output could otherwise be evicted over what the engine writes. */
         dma->clean(dma->context, output, output_length);
     }
-    if (dma->barrier)
-        dma->barrier(dma->context);
-    if (!dma->start(dma->context, input, length, output, output_length)) {
-        gemel_accel_reset(accel);
-        return GEMEL_ACCEL_ERROR_UNSUPPORTED;
-    }
+    /* Noted first, because a short job's interrupt may come before the engine's hook returns. */
     accel->is_transferring = true;
     accel->dma_output = output;
     accel->output_length = output_length;
-    return GEMEL_ACCEL_OK;
+    if (dma->barrier)
+        dma->barrier(dma->context);
+    if (dma->start(dma->context, input, length, output, output_length))
+        return GEMEL_ACCEL_OK;
+    accel->is_transferring = false;
+    gemel_accel_reset(accel);
+    return GEMEL_ACCEL_ERROR_UNSUPPORTED;
 }
 
 static bool lacks_engine(const gemel_accel *accel, uint32_t job) {

@@ -12,6 +12,7 @@ TESTS = [
     "dma_and_its_interrupt",
     "an_abort_closes_the_packets_and_wipes_the_key",
     "mistakes_void_the_job",
+    "the_extra_accesses_of_a_wider_bus",
     "a_write_waits_for_the_core",
     "a_write_that_can_never_be_taken_voids_the_job",
     "any_order_of_accesses",

@@ -12,7 +12,7 @@ from gemel_dv.command.settings import Settings
 from gemel_dv.command.simulation import require_simd
 from gemel_dv.command.toolchain import provide
 from gemel_dv.command.user_rtl import as_clocked, described_design, user_module
-from gemel_dv.designs.configs import config, configs
+from gemel_dv.designs.configs import SYNTHESIZED, config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_fpga.fit import DEVICES, fit
@@ -41,10 +41,15 @@ def _simulated(workspace: Workspace, design: Design) -> dict[str, Any]:
 
 
 def _measure(workspace: Workspace, job: tuple[Design, str]) -> dict[str, Any]:
+    """A system has several cores, and so no one throughput."""
     design, family = job
-    simulated, fitted = _simulated(workspace, design), fit(workspace, design, family)
-    bits, cycles = simulated["block_bits"], round(simulated["cycles_per_block"])
-    rate = fitted.fmax_mhz and fitted.fmax_mhz * bits / cycles
+    bits = cycles = rate = None
+    if design.kind is Kind.STREAM_CORE:
+        simulated = _simulated(workspace, design)
+        bits, cycles = simulated["block_bits"], round(simulated["cycles_per_block"])
+    fitted = fit(workspace, design, family)
+    if bits and cycles and fitted.fmax_mhz:
+        rate = fitted.fmax_mhz * bits / cycles
     return {
         "config": design.name,
         "family": family,
@@ -64,8 +69,8 @@ def _wanted(settings: Settings) -> list[tuple[Design, str]]:
         families = [only] if only else DEVICES
         return [(row.design(), each) for row in configs() for each in families if each in row.flows]
     row = config(name)
-    if row.kind is not Kind.STREAM_CORE:
-        raise UsageError(f"{row.name} is not a stream core")
+    if row.kind not in SYNTHESIZED:
+        raise UsageError(f"{row.name} is not a stream core or a system")
     listed = [family for family in DEVICES if family in row.flows] or ["ecp5", "xc7"]
     design = row.design(settings.parameters())
     return [(design, family) for family in ([only] if only else listed)]
@@ -108,7 +113,7 @@ def synth(settings: Settings) -> int:
     wanted, runner, workspace = _wanted(settings), settings.runner(), settings.workspace
     settings.refuse_the_rest("with these settings: TOP needs RTL, and PARAMS needs CONFIG or RTL")
     require_simd()
-    cores = (row for row in configs() if row.kind is Kind.STREAM_CORE)
+    cores = (row for row in configs() if row.kind in SYNTHESIZED)
     digests = {row.name: row.design().module.digest for row in cores}
     print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)
     entries = []

@@ -17,10 +17,12 @@ TABLE = ROOT / "rtl/configs.toml"
 
 _KEYS = {"module": str, "parameters": dict[str, int], "flows": list[str]}
 _ANY_CORE = (Kind.STEP, Kind.PRIMITIVE, Kind.STREAM_CORE)
+SYNTHESIZED = (Kind.STREAM_CORE, Kind.SYSTEM)
 # What each flow has checks for.
 _FLOWS = {
     **dict.fromkeys(("cosim", "quick", "regress", "icarus", "prove"), _ANY_CORE),
-    **dict.fromkeys(("vectors", "mutate", "ecp5", "ice40", "xc7"), (Kind.STREAM_CORE,)),
+    **dict.fromkeys(("vectors", "mutate"), (Kind.STREAM_CORE,)),
+    **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
 }
 
 

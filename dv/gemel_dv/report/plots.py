@@ -92,7 +92,7 @@ def speed(timings: Rows) -> str:
 def area(results: Rows) -> str:
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.subplots()
-    routed = [row for row in results if row["family"] == "ecp5"]
+    routed = [row for row in results if row["family"] == "ecp5" and row["mbit_s"]]
     for row, marker in zip(routed, cycle("osD^vP*X")):
         axes.plot(row["lut"], row["mbit_s"], marker, markersize=8, label=row["config"])
     if routed:

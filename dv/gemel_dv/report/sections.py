@@ -11,6 +11,7 @@ from gemel_dv.base.workspace import Workspace
 from gemel_dv.report import plots
 from gemel_dv.report.plots import Rows
 from gemel_formal.mutation.tally import tally
+from gemel_fpga import litex_example
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,10 @@ def _firmware(results: Rows) -> Table:
     return Table(["algorithm", "portable C", "accelerator", "speed-up"], rows)
 
 
+def _cores_on(family: str) -> Callable[[Any], bool]:
+    return lambda row: row["family"] == family and bool(row["block_bits"])
+
+
 _SIMULATIONS = _columns(
     {
         "configuration": "config",
@@ -212,11 +217,20 @@ SECTIONS = [
         {
             "synth-ecp5": _columns(
                 _AREA | _RATE | {"Mbit/s a LUT": "mbit_s_per_lut"},
-                keep=lambda r: r["family"] == "ecp5",
+                keep=_cores_on("ecp5"),
             ),
-            "synth-ice40": _columns(_AREA | _RATE, "iCE40", lambda row: row["family"] == "ice40"),
-            "synth-xc7": _columns(
-                _AREA, "Xilinx 7-series, area only", lambda row: row["family"] == "xc7"
+            "synth-ice40": _columns(_AREA | _RATE, "iCE40", _cores_on("ice40")),
+            "synth-xc7": _columns(_AREA, "Xilinx 7-series, area only", _cores_on("xc7")),
+            "synth-systems": _columns(
+                {
+                    "configuration": "config",
+                    "family": "family",
+                    "LUT": "lut",
+                    "FF": "ff",
+                    "MHz": "fmax_mhz",
+                },
+                "The accelerator",
+                lambda row: not row["block_bits"],
             ),
         },
         plots.area,
@@ -345,6 +359,13 @@ SECTIONS = [
         "make firmware",
         "Cycles for one message on a simulated PicoRV32.",
         {"firmware": _firmware},
+    ),
+    Section(
+        "litex",
+        "The accelerator in LiteX",
+        "make example-litex",
+        "Cycles for one call of the driver on a simulated VexRiscv.",
+        {"litex": _columns(litex_example.COLUMNS)},
     ),
     Section(
         "boards",

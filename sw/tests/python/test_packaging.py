@@ -45,6 +45,7 @@ def test_a_wheel_built_from_the_sdist(tmp_path):
     listed = run(tmp_path / "venv/bin/gemel-dv", "files", "hight-round", env={}, cwd=tmp_path)
     assert Path(listed.strip()).is_relative_to(tmp_path) and Path(listed.strip()).exists()
     assert {"gemel_dv/data/tools/bootstrap.py", "gemel_verif/testbench.py"} <= set(contents)
+    assert "gemel_dv/data/sw/driver/gemel_accel_litex.c" in contents
 
 
 @pytest.mark.long

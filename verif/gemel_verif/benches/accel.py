@@ -3,6 +3,7 @@
 import logging
 import random
 from typing import Any
+from unittest.mock import patch
 
 import cocotb
 from cocotb.clock import Clock
@@ -195,6 +196,27 @@ async def mistakes_void_the_job(dut: Any) -> None:
     await ClockCycles(dut.aclk, 100)
     await accel.expect_status("DONE", "ERROR")
     await accel.check_a_hash()
+
+
+@accel_test
+async def the_extra_accesses_of_a_wider_bus(dut: Any) -> None:
+    """Each write also goes to the other word of its pair with no strobes, and each read to both."""
+    accel = await start(dut)
+    write, read = accel.write, accel.read
+
+    async def write_pair(register: str, value: int | bytes) -> None:
+        await write(register, value)
+        # No bytes, from within a word, make one write with no strobes.
+        assert (await accel.bus.write((MAP[register]["offset"] ^ 4) + 1, b"")).resp == AxiResp.OKAY
+
+    async def read_pair(register: str) -> int:
+        assert (await accel.bus.read(MAP[register]["offset"] ^ 4, 4)).resp == AxiResp.OKAY
+        return await read(register)
+
+    with patch.multiple(accel, write=write_pair, read=read_pair):
+        for register in ("ID", "CAPABILITIES", "IRQ_ENABLE", "PROGRESS", "CONFIG", "LAST_BITS"):
+            await accel.read(register)
+        await accel.check_a_hash(13)
 
 
 @accel_test

@@ -44,6 +44,7 @@ def expected_reports() -> dict[str, bytes]:
         "odd pieces": shake.digest(339),
         "shake on demand": hashlib.shake_128(MESSAGE[:34]).digest(523),
         "squeeze from half a state": bytes(16),
+        "engine stalls": bytes(32),
         "odd ctr": hight.new(KEY, hight.MODE_CTR, IV).encrypt(MESSAGE[1:22]),
         "cbc decrypt": hight.new(KEY, hight.MODE_CBC, IV).decrypt(MESSAGE[:24]),
         **dict.fromkeys(
@@ -70,6 +71,7 @@ def expected_reports() -> dict[str, bytes]:
         "squeeze from half a state": Status.FAILED,
         "stalled stream": Status.TIMEOUT,
         "open packet": Status.ORDER,
+        "engine stalls": Status.TIMEOUT,
         "no engine": Status.ARGUMENT,
         "engine refuses": Status.UNSUPPORTED,
     }
@@ -78,5 +80,6 @@ def expected_reports() -> dict[str, bytes]:
         "interrupt when busy": number(1),
         # Clean both buffers, barrier, start, poll until it is idle, barrier, invalidate.
         "hooks": b"Cc|S???|I",
+        "hooks of a stall": b"Cc|SX?|I",
     }
     return outputs | {f"{name} status": number(code) for name, code in statuses.items()} | others

@@ -152,6 +152,7 @@ static void stalled_stream(void) {
 static char calls[32];
 static size_t call_count, polls;
 static uint8_t in_flight[32];
+static bool stalls;
 
 static bool note(char call) {
     calls[call_count++] = call;
@@ -162,8 +163,8 @@ static bool start(void *context, const void *input, size_t length, void *target,
     (void)context, (void)target;
     if (length % 4)
         return false;
-    send_beats(input, length, true);
-    receive_beats(in_flight, room);
+    send_beats(input, length, !stalls);
+    receive_beats(in_flight, stalls ? 0 : room);
     return note('S');
 }
 
@@ -198,6 +199,10 @@ static void hooks(void) {
     gemel_accel_attach_dma(&accel, &dma);
     RUN("engine", 32, gemel_accel_hash(&accel, job, message, 200, output, 32));
     report_bytes("hooks", calls, call_count);
+    call_count = 0;
+    stalls = true;
+    RUN("engine stalls", 32, gemel_accel_hash(&accel, job, message, 200, output, 32));
+    report_bytes("hooks of a stall", calls, call_count);
     RUN("engine refuses", 0, gemel_accel_hash(&accel, job, message, 3, output, 32));
     RUN("after the refusal", 32, hash_on_the_streams());
 }

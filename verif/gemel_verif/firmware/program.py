@@ -1,5 +1,6 @@
-"""Compiles firmware with the driver and the portable library, and reads what it reports."""
+"""Compiles firmware with the driver, and reads what it reports."""
 
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,10 @@ HERE = Path(__file__).parent
 
 Reports = Mapping[str, bytes]
 
-_LIBRARY = [ROOT / "sw" / name for name in ("src", "ref", "simd/portable")]
+# The portable library's sources.
+LIBRARY = [
+    path for name in ("src", "ref", "simd/portable") for path in sorted(ROOT.glob(f"sw/{name}/*.c"))
+]
 _FLAGS = (
     "--target=riscv32-none-elf -march=rv32im -std=c11 -O2 -ffreestanding -nostdlib "
     "-Wall -Wextra -Wconversion -Werror -ffunction-sections -fdata-sections "
@@ -24,8 +28,7 @@ def compile_firmware(
     files: Sequence[Path], folder: Path, ram_origin: int = 0, flags: Sequence[str] = ()
 ) -> bytes:
     """What the RAM must hold at the start."""
-    library = [path for sources in _LIBRARY for path in sorted(sources.glob("*.c"))]
-    shared = [ROOT / "sw/driver/gemel_accel.c", HERE / "runtime.c", *library]
+    shared = [ROOT / "sw/driver/gemel_accel.c", HERE / "runtime.c"]
     includes = [f"-I{HERE}", *(f"-I{ROOT}/sw/{name}" for name in ("include", "src", "driver"))]
     layout = [f"-Wl,--defsym=ram_origin={ram_origin}", "-T", str(HERE / "link.ld")]
     require_tool("ld.lld")
@@ -45,8 +48,8 @@ def reports_of(command: Sequence[str | Path], folder: Path) -> Reports:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if done.returncode:
         raise UsageError(f"the simulation failed: {' '.join(done.stdout.splitlines()[-3:])}")
-    lines = (line.partition("=") for line in done.stdout.splitlines())
-    return {name: bytes.fromhex(value) for name, _, value in lines}
+    lines = re.findall(r"^(.*)=([0-9a-f]*)$", done.stdout, re.MULTILINE)
+    return {name: bytes.fromhex(value) for name, value in lines}
 
 
 def differences(found: Reports, expected: Reports) -> list[str]:

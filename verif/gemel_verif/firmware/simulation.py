@@ -8,7 +8,7 @@ from gemel_dv.base.workspace import Workspace, private_folder
 from gemel_dv.designs.elaboration import elaborate
 from gemel_dv.designs.sources import gather
 from gemel_verif.executable import verilated
-from gemel_verif.firmware.program import Reports, compile_firmware, memory_file, reports_of
+from gemel_verif.firmware.program import LIBRARY, Reports, compile_firmware, memory_file, reports_of
 
 HERE = Path(__file__).parent
 
@@ -21,6 +21,6 @@ def run(workspace: Workspace) -> Reports:
         private_folder(home / "image") as folder,
         verilated(soc, harness, home / "soc", ["-Wall", "--timescale", "1ns/1ps"]) as program,
     ):
-        image = compile_firmware([HERE / "main.c", HERE / "gemel_soc.c"], folder)
+        image = compile_firmware([HERE / "main.c", HERE / "gemel_soc.c", *LIBRARY], folder)
         (folder / "firmware.hex").write_text(memory_file(image, 4))
         return reports_of([program, "+image=firmware.hex"], folder)

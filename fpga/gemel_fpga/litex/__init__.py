@@ -1,0 +1,55 @@
+"""gemel_accel in a LiteX SoC, with its interrupt and DMA: see docs/litex.md."""
+
+from typing import Any
+
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.interconnect import wishbone
+
+from gemel_dv.base.workspace import ROOT
+from gemel_fpga.litex._accelerator import REGISTER_BYTES, Accelerator
+
+__all__ = ["DRIVER", "add_gemel"]
+
+# The folder of the C driver. Firmware compiles its gemel_accel.c and gemel_accel_litex.c.
+DRIVER = ROOT / "sw/driver"
+
+_MAILBOX_BYTES = 64  # the longest digest
+
+
+def _require_support(soc: Any, dma: bool) -> None:
+    if getattr(soc.cpu, "endianness", "little") != "little":
+        raise ValueError("Gemel needs a little-endian CPU")
+    if soc.bus.standard != "wishbone" and soc.bus.data_width > 64:
+        raise ValueError("Gemel needs an AXI bus to be 32 or 64 bits wide; Wishbone may be wider")
+    if dma and soc.bus.standard != "wishbone" and soc.bus.data_width > 32:
+        raise ValueError("on a 64-bit AXI bus LiteX cannot write the DMA's CSRs; set dma=False")
+    if dma and getattr(soc.cpu, "memory_buses", None) and not hasattr(soc, "dma_bus"):
+        raise ValueError("this CPU has its own path to memory: enable its DMA port, or dma=False")
+
+
+def _add_mailbox(soc: Any) -> None:
+    """Uncached RAM for a short output: copying it is quicker than flushing the CPU's cache."""
+    port = wishbone.Interface(data_width=soc.bus.data_width, address_width=soc.bus.address_width)
+    soc.add_module(name="gemel_mailbox", module=wishbone.SRAM(_MAILBOX_BYTES, bus=port))
+    soc.bus.add_slave("gemel_mailbox", port, SoCRegion(size=_MAILBOX_BYTES, cached=False))
+
+
+def add_gemel(soc: Any, *, origin: int | None = None, dma: bool = True, **parameters: int) -> None:
+    """Add the accelerator as `soc.gemel`. The parameters are gemel_accel's, such as SHA3=0.
+
+    `origin` is the address of its registers, which LiteX otherwise chooses.
+    """
+    _require_support(soc, dma)
+    soc.check_if_exists("gemel")
+    memory = getattr(soc, "dma_bus", soc.bus)
+    gemel = Accelerator(soc.platform, soc.bus, memory if dma else None, parameters)
+    soc.add_module(name="gemel", module=gemel)
+    region = SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False)
+    soc.bus.add_slave("gemel", gemel.bus, region)
+    if dma:
+        memory.add_master("gemel_reader", gemel.dma.reader.bus)
+        memory.add_master("gemel_writer", gemel.dma.writer.bus)
+    if dma and memory is soc.bus:
+        _add_mailbox(soc)
+    if soc.irq.enabled:
+        soc.irq.add("gemel", use_loc_if_exists=True)
