@@ -1,6 +1,7 @@
 """The boards' descriptions, and what the make targets refuse."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -64,3 +65,26 @@ def test_program_calls_the_loader(tmp_path, monkeypatch, capfd):
     loader.chmod(0o755)
     assert targets.program(settings) == 3
     assert capfd.readouterr().out == "--board ulx3s --write-flash gemel.bit\n"
+
+
+def test_programming_the_icebreaker_warns_of_its_flash(tmp_path, monkeypatch, capfd):
+    built = bitstream.Bitstream("icebreaker", "gemel.bin", 1, 2, 12.0, 15.0)
+    monkeypatch.setattr(targets, "build", lambda workspace, board: built)
+    monkeypatch.setattr(targets, "require_tool", lambda *_: "echo")
+    monkeypatch.chdir(tmp_path)
+    assert targets.program(Settings({"BOARD": "icebreaker"})) == 0
+    first, *_, last = capfd.readouterr().out.splitlines()
+    assert "always writes this board's flash" in first and last == "--board ice40_generic gemel.bin"
+
+
+def test_the_ulx3s_revisions_differ_only_in_the_esp32s_pin():
+    old, new = boards.board("ulx3s"), boards.board("ULX3S v3.1.7")
+    assert (old.pins["high_o"], new.pins["high_o"]) == ("L2 LVCMOS33", "F1 LVCMOS33")
+    pins = old.pins | {"high_o": new.pins["high_o"]}
+    assert replace(old, name=new.name, note=new.note, pins=pins) == new
+
+
+def test_the_tang_nano_can_run_at_the_manuals_lower_rate(tmp_path):
+    text = (boards.FOLDER / "tangnano9k.toml").read_text()
+    (tmp_path / "slow.toml").write_text(text.replace("[pins]", "baud = 115_200\n[pins]"))
+    assert boards.read(tmp_path / "slow.toml").cycles_per_bit == 234

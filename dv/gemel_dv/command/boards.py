@@ -12,6 +12,8 @@ from gemel_fpga.boards.bitstream import build
 
 
 def _make_bitstream(workspace: Workspace, chosen: Board) -> str:
+    if chosen.note:
+        print(f"Note: {chosen.note}", flush=True)
     built = build(workspace, chosen)
     with reading_report(workspace, "boards") as earlier:
         rows = {row["board"]: row for row in [*(earlier or []), asdict(built)]}

@@ -23,7 +23,12 @@ _REQUIRED_KEYS = {
     "clock_hz": int,
     "pins": dict[str, str],
 }
-_KEYS = _REQUIRED_KEYS | {"parameters": dict[str, int], "packer": list[str], "baud": int}
+_KEYS = _REQUIRED_KEYS | {
+    "parameters": dict[str, int],
+    "packer": list[str],
+    "baud": int,
+    "note": str,
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Board:
     parameters: dict[str, int] = field(default_factory=dict)
     packer: list[str] = field(default_factory=list)  # the packer's flags
     baud: int = 1_000_000
+    note: str = ""  # what its user must know
 
     def folder(self, workspace: Workspace) -> Path:
         return workspace.build / "boards" / self.name
