@@ -11,9 +11,12 @@ from gemel_fpga.litex_example.simulation import System, run
 from gemel_verif.firmware.program import Reports, cycles, differences
 
 # The bus that keeps up with the cores, LiteX's default one, and one with its AXI-Lite adapter.
-_ADAPTED = System("axi-lite", 64, dma=False)
-SYSTEMS = (System("wishbone", 128, with_library=True), System("wishbone", 32), _ADAPTED)
-QUICK_SYSTEMS = (System("wishbone", 128), _ADAPTED)
+SYSTEMS = (
+    System("wishbone", 128, with_library=True),
+    System("wishbone", 32),
+    System("axi-lite", 64, dma=False),
+)
+QUICK_SYSTEMS = (System("wishbone", 128),)
 
 
 def _row(system: System, found: Reports, algorithm: str) -> dict[str, Any]:
