@@ -18,7 +18,8 @@ def prove_netlists(settings: Settings) -> int:
     name, family = settings.text("CONFIG"), settings.text("FAMILY").lower()
     if family and family not in netlist_proofs.CELL_MODELS:
         raise unknown("family", family, netlist_proofs.CELL_MODELS)
-    rows = [config(name)] if name else configs("ecp5")
+    cores = [row for row in configs("ecp5") if row.kind is Kind.STREAM_CORE]
+    rows = [config(name)] if name else cores
     if rows[0].kind is not Kind.STREAM_CORE:
         raise UsageError(f"{rows[0].name} is not a stream core")
     proofs = [
