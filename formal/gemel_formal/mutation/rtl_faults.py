@@ -36,7 +36,7 @@ class Unit:
     """A primitive, a stream core or the accelerator, at one set of parameters."""
 
     design: Design
-    proofs: Sequence[Proof]  # of it and of its parts, the smallest first
+    proofs: Sequence[Proof]  # of it and of its parts, the quickest first
 
     @property
     def name(self) -> str:
@@ -107,7 +107,7 @@ def units(designs: Sequence[Design], proofs: Sequence[Proof]) -> Iterator[Unit]:
     for part in parts:
         unique.setdefault(identity(part), part)
     proved = [(design, proof) for proof in proofs if (design := _design_of(proof))]
-    proved.sort(key=lambda pair: len(pair[0].module.instances))
+    proved.sort(key=lambda pair: (len(pair[0].module.instances), pair[1].family != "secrecy"))
     for design in unique.values():
         steps = parts_of(design, Kind.STEP) if design.kind is Kind.PRIMITIVE else ()
         wanted = {identity(design), *map(identity, steps)}

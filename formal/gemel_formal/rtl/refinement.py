@@ -1,6 +1,7 @@
 """Runs a primitive beside its contract, and shows that it does only what the contract can do."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cache, lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -29,7 +30,9 @@ class _Pair:
         self._explorer, self._contract = explorer, contract_of(design)
         self._core, self._model = ByRole(design, folder), Netlist(self._contract.model, folder)
         self._algorithm = cache(partial(self._contract.algorithm, explorer.spec))
-        self._view = lru_cache(maxsize=256)(lambda flops: self._run_model(flops, {})[0])
+        # A netlist is quickest when its inputs stay the same, so this use has one to itself.
+        viewed = copy(self._model)
+        self._view = lru_cache(maxsize=256)(lambda flops: self._run(viewed, flops, {})[0])
         self._split = len(self._core.flops)
         # A marked block keeps these symbols all the way through, and so does a key that is held.
         self._marks = "marked" in self._model.inputs
@@ -40,10 +43,10 @@ class _Pair:
         self.draining: Ports = {role: quiet[role] for role in quiet if role in self.widths}
         self.results_seen = 0
 
-    def _run_model(self, flops: Bits, given: Ports) -> tuple[Ports, Bits]:
-        ports = self._model.inputs.items()
+    def _run(self, model: Netlist, flops: Bits, given: Ports) -> tuple[Ports, Bits]:
+        ports = model.inputs.items()
         inputs = {name: given.get(name) or constant(0, len(nets)) for name, nets in ports}
-        return self._model.cycle(self._explorer.logic, inputs, flops)
+        return model.cycle(self._explorer.logic, inputs, flops)
 
     def _concrete(self, bits: Bits) -> Bits:
         if not is_constant(bits):
@@ -78,7 +81,7 @@ class _Pair:
         core_flops, model_flops = state.bits[: self._split], state.bits[self._split :]
         outputs, core_after = self._core.cycle(self._explorer.logic, inputs, core_flops)
         given = {**inputs, **{f"any_{role}": bits for role, bits in outputs.items()}}
-        model, model_after = self._run_model(model_flops, given)
+        model, model_after = self._run(self._model, model_flops, given)
         for role, bits in outputs.items() if state.phase else ():
             if not self._explorer.owe(bits, model[role]):
                 raise Violation(f"{self._core.design.port(role)} is wrong")
@@ -87,7 +90,7 @@ class _Pair:
         applies = not cleared and self._concrete(model["applies"]) == HIGH
         if applies:
             image = self._algorithm(model["argument"])
-            _, model_after = self._run_model(model_flops, given | {"image": image})
+            _, model_after = self._run(self._model, model_flops, given | {"image": image})
         view = self._view(model_after)
 
         mark = state.phase.mark if isinstance(state.phase, _Phase) else ()
