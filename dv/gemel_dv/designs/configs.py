@@ -20,7 +20,8 @@ _ANY_CORE = (Kind.STEP, Kind.PRIMITIVE, Kind.STREAM_CORE)
 SYNTHESIZED = (Kind.STREAM_CORE, Kind.SYSTEM)
 # What each flow has checks for.
 _FLOWS = {
-    **dict.fromkeys(("cosim", "quick", "regress", "icarus", "prove"), _ANY_CORE),
+    **dict.fromkeys(("cosim", "quick", "regress", "icarus"), _ANY_CORE),
+    "prove": (*_ANY_CORE, Kind.SYSTEM),
     **dict.fromkeys(("vectors", "mutate"), (Kind.STREAM_CORE,)),
     **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
 }

@@ -1,5 +1,6 @@
 """A planted fault, and what the proofs make of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -32,10 +33,10 @@ def bug_at(file: str, text: str, span: slice, wrong: str, effect: str) -> Bug:
 
 
 def first_objection(fault: Fault, folder: Path) -> tuple[Proof, Result] | None:
-    """The first proof that no longer says `proved`."""
+    """The first proof that no longer says `proved`. One that runs out of time has caught nothing."""
     for number, proof in enumerate(fault.proofs):
         (work := folder / str(number)).mkdir()
         result = attempt(proof.planting(fault.bug, Tier.ALL), work)
-        if result.result != "BUG MISSED":
+        if result.result != "BUG MISSED" and not re.search("TIMEOUT|timed out", result.detail):
             return proof, result
     return None

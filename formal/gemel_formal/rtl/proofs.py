@@ -64,14 +64,16 @@ def _holds_only_proved_cores(system: Design, folder: Path) -> str:
     return f"elaborated hierarchy, {len(cores)} cores"
 
 
-def system_proof(system: Design) -> Proof:
+def system_proof(system: Design, tier: Tier = Tier.DEFAULT) -> Proof:
     parts = [
         proof_of(family, core)
         for core in parts_of(system, Kind.STREAM_CORE)
         for family in ("stream", "secrecy")
     ]
     property_, run = "each core in it is proved at its own parameters", _holds_only_proved_cores
-    return Proof("system", property_, system.name, partial(run, system), [system], leans_on=parts)
+    return Proof(
+        "system", property_, system.name, partial(run, system), [system], tier, leans_on=parts
+    )
 
 
 def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
@@ -80,4 +82,5 @@ def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
         yield from rows.values()
         for i, (name, bug) in enumerate(BUGS[family]):
             yield rows[name].planting(bug, Tier.DEFAULT if i else Tier.QUICK)
-    yield from map(system_proof, [*(design for design, _ in designs(Kind.SYSTEM)), *boards])
+    yield from (system_proof(design, tier) for design, tier in designs(Kind.SYSTEM))
+    yield from map(system_proof, boards)

@@ -80,6 +80,8 @@ module gemel_lsh_proof #(
   end else begin : g_direct
     // A save's closing unit is written, but is never compressed.
     `CHECK(waits_between_messages, !(sending_q || wipe_due_q) || {u_monitor.index_q, u_monitor.complete_q} == '0)
+    `CHECK(blocks_have_one_size, !u_monitor.open_q || u_monitor.last_beat_q == 8'(32 * W / DATA_WIDTH - 1))
+    `CHECK(states_have_one_size, !restoring_q || u_monitor.complete_q || u_monitor.index_q < 16 * W / DATA_WIDTH)
     `LEMMA(unit_starts_empty, u_monitor.index_q != '0 || u_monitor.complete_q || unit_q == '0)
     `LEMMA(writes_the_block, sending_q || wipe_due_q || block_q == (restoring_q ? '0 : unit_q))
     `LEMMA(writes_the_state, sending_q || wipe_due_q || (u_monitor.open_q && !restoring_q) || loaded_q == unit_q[16*W-1:0])

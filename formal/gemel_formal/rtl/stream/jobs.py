@@ -1,5 +1,6 @@
 """Writes and runs the SymbiYosys job of one stream configuration."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +22,8 @@ cover default
 search abc
 
 [options]
-timeout {timeout}
+~search: timeout {timeout}
+search: timeout 120
 control: mode prove
 abc: aigsmt none
 abc: vcd_sim on
@@ -85,7 +87,8 @@ def prove_stream(design: Design, folder: Path) -> str:
     try:
         sby.run(job, folder, "data")
     except NotProved:
-        sby.run(job, folder, "search")
+        with suppress(NotProved):  # only a trace says more than the failed induction
+            sby.run(job, folder, "search")
         raise
     sby.run(job, folder, "cover")
     return "SymbiYosys: PDR, induction, cover"
