@@ -33,7 +33,7 @@ def bug_at(file: str, text: str, span: slice, wrong: str, effect: str) -> Bug:
 
 
 def first_objection(fault: Fault, folder: Path) -> tuple[Proof, Result] | None:
-    """The first proof that no longer says `proved`. One that runs out of time has caught nothing."""
+    """The first proof that no longer says `proved`. A time-out has caught nothing."""
     for number, proof in enumerate(fault.proofs):
         (work := folder / str(number)).mkdir()
         result = attempt(proof.planting(fault.bug, Tier.ALL), work)
