@@ -24,6 +24,7 @@ INSTRUCTIONS = """
     ror x1,x2,9; mov w3,#37 / ror w1,w2,w3 / lsl x2,x2,x3; sxtb w1,w2; sxth x1,w2; sxtw x1,w2
     ubfx w1,w2,3,9; sbfx x1,x2,30,9; ubfiz x1,x2,5,32; sbfiz x1,x2,3,32; bfi w1,w2,8,9
     bfxil x1,x2,8,9; extr w1,w2,w3,7; mul w1,w2,w3; madd w1,w2,w3,w1; rev w1,w2; rev x1,x2
+    umull x1,w2,w3; umaddl x1,w2,w3,x1; umsubl x1,w2,w3,x1; msub w1,w2,w3,w1
     rev16 w1,w2; subs x1,x2,x3 / cset w2,cc / cset w3,hi; adds w1,w2,w3 / cset w2,cs / cset w3,ls
     cmp w1,w2 / cset w1,lt / cset w2,gt / cset w3,mi
     cmn x1,x2 / cset w1,ge / cset w2,le / cset w3,pl

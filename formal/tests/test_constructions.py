@@ -5,6 +5,7 @@ import hmac
 import random
 
 import pytest
+from Crypto.Hash import KangarooTwelve, TurboSHAKE128
 
 from gemel_formal.engine.bits import Logic, split, to_int
 from gemel_formal.engine.equivalence import Claim, prove
@@ -60,6 +61,15 @@ def test_cshake_and_kmac():
     suffix, prefix = hashes.kmac_start(8 * 168, text(bytes(range(0x40, 0x60))), ())
     tag = sponge(168, suffix).digest(prefix + message + hashes.right_encode(256), 256)
     assert as_bytes(tag).hex().startswith("e5780b0d3ea6f7d3")
+
+
+@pytest.mark.parametrize(("length", "custom"), [(0, 0), (8191, 0), (8192, 0), (16000, 300)])
+def test_kt128(length, custom):
+    def turboshake(string, domain, bits):
+        return text(TurboSHAKE128.new(data=as_bytes(string), domain=domain).read(bits // 8))
+
+    output = hashes.kangaroo_twelve(turboshake, 128, text(data(length)), text(data(custom)), 256)
+    assert as_bytes(output) == KangarooTwelve.new(data(length), data(custom)).read(32)
 
 
 def test_lsh():

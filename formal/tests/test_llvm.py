@@ -46,6 +46,15 @@ COPY = "call void @llvm.memcpy.p0.p0.i64"
             "overlapping",
         ),
         (["%3 = getelementptr i8, ptr %0, i64 8192", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (
+            [
+                "%3 = getelementptr i16, ptr %0, <2 x i64> <i64 15, i64 16>",
+                "%4 = extractelement <2 x ptr> %3, i32 1",
+                "%5 = load i8, ptr %4, align 1",
+            ],
+            Fault,
+            "out of bounds",
+        ),
         (["%3 = call ptr @local()", "store i8 0, ptr %3"], Fault, "out of bounds"),
         (["store i8 0, ptr @table"], Fault, "read-only"),
         (["%3 = udiv i8 1, 0"], Fault, "division"),
@@ -54,6 +63,7 @@ COPY = "call void @llvm.memcpy.p0.p0.i64"
         (["%3 = extractelement <2 x i8> zeroinitializer, i32 2"], Fault, "past the end"),
         (["%3 = load i8, ptr %0 seq_cst, align 1"], NotProved, "cannot read"),
         (['call void asm sideeffect "nop", ""()'], NotProved, "inline assembly"),
+        (['call void asm sideeffect ".rept 2; ud2; .endr", ""()'], NotProved, "inline assembly"),
     ],
 )
 def test_the_interpreter_refuses(body, error, message):

@@ -8,6 +8,7 @@
 #include "gemel/hight.h"
 #include "gemel/keccak.h"
 #include "gemel/kernels.h"
+#include "gemel/kt.h"
 #include "gemel/lsh.h"
 
 #endif

@@ -49,6 +49,8 @@ gemel_status gemel_verify(const void *tag, const void *expected, size_t length) 
 /* Programs allocate these themselves: new members come out of `reserved`. */
 _Static_assert(sizeof(gemel_lsh_ctx) == 448 || _Alignof(uint64_t) < 8, "ABI");
 _Static_assert(sizeof(gemel_sponge_ctx) == 288, "ABI");
+_Static_assert(sizeof(gemel_sponge_many_ctx) == 4864, "ABI");
+_Static_assert(sizeof(gemel_kt_ctx) == 640, "ABI");
 _Static_assert(sizeof(gemel_hight_ctx) == 256, "ABI");
 
 size_t gemel_lsh_ctx_size(void) {
@@ -59,6 +61,12 @@ size_t gemel_lsh_hmac_ctx_size(void) {
 }
 size_t gemel_sponge_ctx_size(void) {
     return sizeof(gemel_sponge_ctx);
+}
+size_t gemel_sponge_many_ctx_size(void) {
+    return sizeof(gemel_sponge_many_ctx);
+}
+size_t gemel_kt_ctx_size(void) {
+    return sizeof(gemel_kt_ctx);
 }
 size_t gemel_sha3_hmac_ctx_size(void) {
     return sizeof(gemel_sha3_hmac_ctx);

@@ -50,12 +50,13 @@ static void turn_to_padding(struct lane *lane) {
 
 static void start(const struct batch *batch, struct lane *lane, const uint8_t *message,
                   size_t length, uint8_t *output) {
-    size_t rest = length % batch->block_bytes;
+    /* A division takes some CPUs longer than a short message's share of the kernel. */
+    lane->blocks = length < batch->block_bytes ? 0 : length / batch->block_bytes;
+    size_t rest = length - lane->blocks * batch->block_bytes;
     if (rest)
         memcpy(lane->padded, message + (length - rest), rest);
     lane->padded_blocks = batch->pad(batch, lane->padded, rest);
     lane->next = message;
-    lane->blocks = length / batch->block_bytes;
     lane->output = output;
     lane->output_left = batch->output_length;
     if (!lane->blocks)

@@ -30,8 +30,8 @@ static const struct backend {
 };
 
 const struct kernel gemel_kernels[] = {
-#define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time)                \
-    lanes, min_inputs, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features, constant_time
+#define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time, cpus)          \
+    lanes, min_inputs, cpus, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features, constant_time
 #ifdef GEMEL_SMALL
 #define LSH(name, ...) {#name, ROW(__VA_ARGS__)},
 #define KECCAK(name, ...) {#name, ROW(__VA_ARGS__)},
@@ -87,9 +87,10 @@ static const struct kernel *search(backend_choice choice, gemel_primitive primit
     if (choice >= FIRST_KERNEL)
         return &gemel_kernels[choice - FIRST_KERNEL];
     uint32_t missing = ~gemel_cpu_features();
+    enum cpu_model model = gemel_detected_model();
     const struct kernel *narrowest = NULL;
     for (const struct kernel *k = gemel_kernels; k < gemel_kernels + KERNEL_COUNT; k++) {
-        if (k->primitive != primitive || k->features & missing)
+        if (k->primitive != primitive || k->features & missing || !(k->cpus & model))
             continue;
         if (choice == FASTEST ? !k->constant_time : !(backends[choice].members >> k->backend & 1))
             continue;
@@ -189,12 +190,17 @@ gemel_status gemel_choose(const char *backend, gemel_primitive primitive, backen
     return status;
 }
 
-gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive, uint8_t *kernel) {
+static memo single_by_default[PRIMITIVE_COUNT];
+
+NEVER_INLINE gemel_status choose_single(const char *backend, gemel_primitive primitive,
+                                        uint8_t *kernel) {
     static memo checked[UNKNOWN + 1][PRIMITIVE_COUNT];
     backend_choice asked = requested(backend), choice;
     unsigned known = recall(&checked[asked][primitive]);
     if (known) {
         *kernel = (uint8_t)(known - 1);
+        if (!backend)
+            keep(&single_by_default[primitive], *kernel);
         return GEMEL_OK;
     }
     gemel_status status = gemel_choose(backend, primitive, &choice);
@@ -206,6 +212,15 @@ gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive,
     *kernel = (uint8_t)(picked - gemel_kernels);
     if (choice == asked)
         keep(&checked[asked][primitive], *kernel);
+    return GEMEL_OK;
+}
+
+/* The default's answer comes before any register is saved. */
+gemel_status gemel_choose_single(const char *backend, gemel_primitive primitive, uint8_t *kernel) {
+    unsigned known = backend ? 0 : recall(&single_by_default[primitive]);
+    if (!known)
+        return choose_single(backend, primitive, kernel);
+    *kernel = (uint8_t)(known - 1);
     return GEMEL_OK;
 }
 

@@ -9,6 +9,25 @@
 /* In the order of gemel_cpu_feature_name. BMI is BMI1 and BMI2; AVX512 is F, VL and BW. */
 enum cpu_feature { SSSE3 = 1, AVX2 = 2, BMI = 4, AVX512 = 8, GFNI = 16, NEON = 32, SHA3 = 64 };
 
+/* The CPUs that want different kernels, in the order of gemel_cpu_model's names. Each of ARM's
+ * stands for the cores that are built like it. */
+enum cpu_model {
+    OTHER = 1,
+    INTEL = 2,
+    ZEN4 = 4,
+    ZEN5 = 8,
+    A55 = 16,
+    A72 = 32,
+    N1 = 64,
+    V1 = 128,
+    V2 = 256,
+    APPLE = 512,
+    NONE = 0,
+    ANY = -1
+};
+
+HIDDEN enum cpu_model gemel_detected_model(void);
+
 struct kernel {
     const char *name;
 #ifndef GEMEL_SMALL
@@ -19,6 +38,7 @@ struct kernel {
     } run;
 #endif
     uint16_t lanes, min_inputs;
+    int16_t cpus;
     uint8_t primitive, backend, features, constant_time;
 };
 
@@ -76,6 +96,13 @@ union widest_hash_kernel {
 #include "kernels.def"
 };
 
+union widest_keccak_kernel {
+#define LSH(...)
+#define KECCAK(name, source, primitive, backend, features, lanes, ...) char name[lanes];
+#define HIGHT(...)
+#include "kernels.def"
+};
+
 union widest_hight_kernel {
 #define LSH(...)
 #define KECCAK(...)
@@ -85,6 +112,7 @@ union widest_hight_kernel {
 
 enum {
     MAX_HASH_LANES = sizeof(union widest_hash_kernel),
+    MAX_KECCAK_LANES = sizeof(union widest_keccak_kernel),
     MAX_HIGHT_LANES = sizeof(union widest_hight_kernel)
 };
 

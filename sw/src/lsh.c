@@ -14,12 +14,44 @@ ALWAYS_INLINE void compress(uint8_t kernel, uint8_t *cv, const uint8_t *blocks, 
     lsh_entry (&gemel_kernels[kernel])(cv, &blocks, count);
 }
 
+/* Whole pieces, with a barrier each: a plain memset or memcpy of a few hundred bytes becomes a slow
+ * string instruction on x86. A kernel that loads no more than a piece at once also gets them
+ * straight from the stores, and need not wait for the cache. */
+enum { PIECE = 32 };
+
+ALWAYS_INLINE void copy_pieces(uint8_t *to, const uint8_t *from, size_t length) {
+#if GEMEL_X86
+    __asm__("" : "+r"(from)); /* GCC would store a known initial value byte by byte */
+    for (size_t i = 0; i < length; i += PIECE) {
+        uint8_t piece __attribute__((vector_size(PIECE)));
+        memcpy(&piece, from + i, PIECE);
+        memcpy(to + i, &piece, PIECE);
+        __asm__ volatile("" : : "r"(to) : "memory");
+    }
+#else
+    memcpy(to, from, length);
+#endif
+}
+
+ALWAYS_INLINE void wipe_pieces(uint8_t *bytes, size_t length) {
+#if GEMEL_X86
+    const uint8_t zeros __attribute__((vector_size(PIECE))) = {0};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < length; i += PIECE) {
+        memcpy(bytes + i, &zeros, PIECE);
+        __asm__ volatile("" : : "r"(bytes) : "memory");
+    }
+#else
+    wipe(bytes, length);
+#endif
+}
+
 ALWAYS_INLINE void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_bits,
                                  const struct kernel *kernel) {
     static const uint8_t zeros[GEMEL_LSH_MAX_BLOCK_BYTES];
     for (size_t i = 0; i < sizeof standard_ivs / sizeof *standard_ivs; i++) {
         if (standard_ivs[i].word_bits == word_bits && standard_ivs[i].digest_bits == digest_bits) {
-            memcpy(cv, standard_ivs[i].cv, 2 * word_bits);
+            copy_pieces(cv, standard_ivs[i].cv, 2 * word_bits);
             return;
         }
     }
@@ -38,13 +70,6 @@ ALWAYS_INLINE void write_digest(uint8_t *digest, const uint8_t *cv, unsigned wor
     xor_bytes(digest, cv, cv + 8 * word_bytes, (digest_bits + 7) / 8);
     if (digest_bits % 8)
         digest[digest_bits / 8] &= (uint8_t)(0xff00 >> digest_bits % 8);
-}
-
-/* In pieces that the compiler writes as vector stores; a longer memset becomes a slow string
- * instruction. */
-ALWAYS_INLINE void wipe_blocks(uint8_t *bytes, size_t length) {
-    for (size_t i = 0; i < length; i += 64)
-        wipe(bytes + i, 64);
 }
 
 static gemel_status check(const gemel_lsh_ctx *ctx) {
@@ -123,26 +148,39 @@ gemel_status gemel_lsh_final(gemel_lsh_ctx *ctx, void *digest, size_t digest_len
 }
 
 /* Short messages notice a context's bookkeeping, so the one-shot call does without. Inlined for
- * each word size, its copies have fixed sizes. */
+ * each common variant, its copies have fixed sizes. */
 ALWAYS_INLINE void hash_at_once(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
                                 const uint8_t *data, size_t length, uint8_t *digest) {
     size_t block = 4 * word_bits, rest = length % block;
     CACHE_ALIGNED uint8_t cv[128], last[GEMEL_LSH_MAX_BLOCK_BYTES];
     initial_value(cv, word_bits, digest_bits, &gemel_kernels[kernel]);
-    wipe_blocks(last, block);
-    /* Stored in the 16-byte pieces that kernels load, the block need not reach the cache first. */
-    static const uint8_t marker[31] = {[15] = 0x80};
-    size_t whole = rest / 16 * 16;
-    memcpy(last + whole, marker + 15 - rest % 16, 16);
-    if (rest)
-        memcpy(last, data + (length - rest), rest);
+    wipe_pieces(last, block);
+    static const uint8_t marker[2 * PIECE - 1] = {[PIECE - 1] = 0x80};
+    size_t stray = rest % PIECE, whole = rest - stray;
+    copy_pieces(last + whole, marker + PIECE - 1 - stray, PIECE);
+    if (whole)
+        copy_pieces(last, data + (length - rest), whole);
+    if (stray)
+        xor_bytes(last + whole, last + whole, data + (length - stray), stray);
     if (length >= block)
         compress(kernel, cv, data, length / block);
     compress(kernel, cv, last, 1);
     write_digest(digest, cv, word_bits / 8, digest_bits);
-    wipe_blocks(cv, block / 2);
-    wipe_blocks(last, block);
+    wipe_pieces(cv, block / 2);
+    wipe_pieces(last, block);
 }
+
+#if GEMEL_X86
+/* LSH-512's kernels load a whole piece, which only AVX stores at once. */
+__attribute__((target("avx2"))) static void hash_512_avx2(uint8_t kernel, unsigned digest_bits,
+                                                          const uint8_t *data, size_t length,
+                                                          uint8_t *digest) {
+    if (digest_bits == 512)
+        hash_at_once(kernel, 64, 512, data, length, digest);
+    else
+        hash_at_once(kernel, 64, digest_bits, data, length, digest);
+}
+#endif
 
 gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *data, size_t length,
                        void *digest, const char *backend) {
@@ -157,8 +195,14 @@ gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *dat
 #ifdef GEMEL_SMALL
     hash_at_once(kernel, word_bits, digest_bits, data, length, digest);
 #else
-    if (word_bits == 32)
+    if (word_bits == 32 && digest_bits == 256)
+        hash_at_once(kernel, 32, 256, data, length, digest);
+    else if (word_bits == 32)
         hash_at_once(kernel, 32, digest_bits, data, length, digest);
+#if GEMEL_X86
+    else if (gemel_kernels[kernel].features & (AVX2 | AVX512))
+        hash_512_avx2(kernel, digest_bits, data, length, digest);
+#endif
     else
         hash_at_once(kernel, 64, digest_bits, data, length, digest);
 #endif

@@ -3,6 +3,7 @@
 
 #include "../ref/ref.h"
 #include "batch.h"
+#include "sponge_lanes.h"
 
 static gemel_primitive primitive(unsigned width_bits) {
     return width_bits == 1600  ? GEMEL_PRIMITIVE_KECCAK1600
@@ -45,17 +46,13 @@ gemel_status gemel_keccak_p(void *state, size_t state_length, unsigned rounds,
     return status;
 }
 
-static gemel_status check_params(const gemel_sponge_params *p) {
+gemel_status gemel_sponge_check_params(const gemel_sponge_params *p) {
     if (!p)
         return GEMEL_ERROR_NULL;
     bool valid = keccak_width_valid(p->width_bits) && p->rate >= 1 && p->rate < p->width_bits / 8 &&
                  p->rounds >= 1 && p->rounds <= GEMEL_KECCAK_MAX_ROUNDS && p->suffix >= 1 &&
                  p->suffix <= 0xff;
     return valid ? GEMEL_OK : GEMEL_ERROR_PARAMETER;
-}
-
-static bool output_length_fits(const gemel_sponge_params *p, size_t length) {
-    return !p->digest_bits || length == bytes_for_bits(p->digest_bits);
 }
 
 static bool kernel_can_absorb(const gemel_sponge_params *p) {
@@ -80,17 +77,21 @@ static void move_on(gemel_sponge_ctx *ctx, size_t bytes) {
         next_block(ctx);
 }
 
+void gemel_sponge_restart(gemel_sponge_ctx *ctx) {
+    memset(ctx->state, 0, sizeof ctx->state);
+    ctx->phase = SPONGE_ABSORBING;
+    ctx->position = ctx->partial_bits = 0;
+}
+
 gemel_status gemel_sponge_init(gemel_sponge_ctx *ctx, const gemel_sponge_params *params,
                                const char *backend) {
-    gemel_status status = ctx ? check_params(params) : GEMEL_ERROR_NULL;
+    gemel_status status = ctx ? gemel_sponge_check_params(params) : GEMEL_ERROR_NULL;
     if (status ||
         (status = gemel_choose_single(backend, primitive(params->width_bits), &ctx->kernel)))
         return status;
-    memset(ctx->state, 0, sizeof ctx->state);
     ctx->params = *params;
-    ctx->phase = SPONGE_ABSORBING;
     ctx->family = GEMEL_STATE_SPONGE;
-    ctx->position = ctx->partial_bits = 0;
+    gemel_sponge_restart(ctx);
     return GEMEL_OK;
 }
 
@@ -180,11 +181,6 @@ static void squeeze(gemel_sponge_ctx *ctx, uint8_t *output, size_t length) {
     }
 }
 
-static void trim_last_byte(uint8_t *output, size_t length, uint64_t digest_bits) {
-    if (digest_bits % 8)
-        output[length - 1] &= (uint8_t)((1u << (unsigned)(digest_bits % 8)) - 1);
-}
-
 gemel_status gemel_sponge_squeeze(gemel_sponge_ctx *ctx, void *output, size_t length) {
     gemel_status status = missing(output, length) ? GEMEL_ERROR_NULL : check(ctx);
     if (status)
@@ -250,7 +246,7 @@ gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *co
                                const size_t lengths[], size_t count, void *outputs,
                                size_t output_length, const char *backend) {
     static const uint8_t zeros[MAX_STATE_BYTES];
-    gemel_status status = check_params(params);
+    gemel_status status = gemel_sponge_check_params(params);
     if (status || (status = gemel_check_messages(messages, lengths, count, outputs, output_length)))
         return status;
     if (!output_length_fits(params, output_length))
@@ -273,7 +269,13 @@ gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *co
     if ((status = gemel_choose(backend, batch.primitive, &batch.choice)) || !output_length)
         return status;
     if (kernel_can_absorb(params)) {
-        gemel_run_batch(&batch, messages, lengths, count, outputs);
+        size_t done = 0;
+        if (MAX_KECCAK_LANES > 1 && fits_lanes(params))
+            done = gemel_hash_in_step(batch.choice, params, messages, lengths, count, outputs,
+                                      output_length);
+        if (done < count)
+            gemel_run_batch(&batch, messages + done, lengths + done, count - done,
+                            (uint8_t *)outputs + done * output_length);
         return GEMEL_OK;
     }
     for (size_t i = 0; i < count && !status; i++)
@@ -315,7 +317,7 @@ gemel_status gemel_sponge_import(gemel_sponge_ctx *ctx, const void *saved, size_
                                   header.suffix, header.digest_bits};
     bool known = header.family == GEMEL_STATE_SPONGE ||
                  (header.family == GEMEL_STATE_KMAC && is_kmac(&params));
-    if (!known || check_params(&params))
+    if (!known || gemel_sponge_check_params(&params))
         return GEMEL_ERROR_FORMAT;
     status = gemel_sponge_init(ctx, &params, backend);
     if (!status) {

@@ -4,6 +4,20 @@
 
 #include "context.h"
 
+HIDDEN gemel_status gemel_sponge_check_params(const gemel_sponge_params *params);
+
+static inline bool output_length_fits(const gemel_sponge_params *p, size_t length) {
+    return !p->digest_bits || length == bytes_for_bits(p->digest_bits);
+}
+
+static inline void trim_last_byte(uint8_t *output, size_t length, uint64_t digest_bits) {
+    if (digest_bits % 8)
+        output[length - 1] &= (uint8_t)((1u << (unsigned)(digest_bits % 8)) - 1);
+}
+
+/* Empties the message, and keeps the parameters and the kernel. */
+HIDDEN void gemel_sponge_restart(gemel_sponge_ctx *ctx);
+
 /* Absorbs the low 0 to 8 bits of `value`, wherever the last bit ended. */
 HIDDEN void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits);
 

@@ -65,7 +65,7 @@ BUGS: list[tuple[str, Reader, Bug]] = [
     (
         "keccak1600_neon_x2",
         llvm_ir,
-        Bug("misprint: chi without its NOT", "keccak.h", "~(b)", "(b)"),
+        Bug("misprint: chi without its NOT", "keccak_round.h", "~(b)", "(b)"),
     ),
     (
         "hight_ssse3_byteslice",
@@ -115,7 +115,7 @@ BUGS: list[tuple[str, Reader, Bug]] = [
     (
         "lsh256_neon",
         aarch64_gcc,
-        Bug("planted: odd steps rotate as even ones", "lsh_by_quad.h", "betas[j]", "betas[0]"),
+        Bug("planted: odd steps rotate as even ones", "lsh_quad_step.h", "betas[j]", "betas[0]"),
     ),
     (
         "hight_compact",
@@ -187,7 +187,7 @@ def _rows() -> Iterator[Kernel]:
 
 
 def _readers(kernel: Kernel) -> list[Reader]:
-    if kernel.backend.startswith("NEON"):
+    if kernel.source.startswith("simd/arm/"):
         return [llvm_ir, *AARCH64_READERS]
     if kernel.target == "x86-64" and kernel.backend != "REF" and READS_MACHINE_CODE:
         return [llvm_ir, machine_code]
@@ -198,7 +198,9 @@ def _tier(kernel: Kernel) -> Tier:
     if kernel.name in QUICK:
         return Tier.QUICK
     # SIMD back ends borrow the portable Keccak: for one state, and for the small widths.
-    borrowed = re.fullmatch(r"keccak\d+_portable", kernel.name) and "armv6" not in kernel.target
+    borrowed = (
+        re.fullmatch(r"keccak\d+_(portable|lazy)", kernel.name) and "armv6" not in kernel.target
+    )
     shipped = kernel.backend in DEFAULT_BACKENDS and not kernel.name.endswith("_plain")
     return Tier.DEFAULT if shipped or borrowed or kernel.target in FIRMWARE else Tier.ALL
 

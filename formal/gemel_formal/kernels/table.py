@@ -58,7 +58,7 @@ def kernels(target: str) -> list[Kernel]:
     table = clang(target, "-E", "-P", "-x", "c", SW / "src/kernels.def")
     rows = []
     for row in re.findall(r"^\w+\((.*)\)", table, re.MULTILINE):
-        name, source, primitive, backend, _, lanes, _, safe = (
+        name, source, primitive, backend, _, lanes, _, safe, _ = (
             x.strip(' "') for x in row.split(",")
         )
         rows.append(Kernel(name, source, primitive, backend, int(lanes), safe == "1", target))

@@ -52,6 +52,10 @@ def cases(backends: Iterable[str], exhaustive: bool) -> Iterator[Case]:
         yield (many, hash_, "", [(2 + i % 3) * block + i for i in range(MOST_LANES)])
         if exhaustive:
             yield (many, hash_, "", range(block + 1))
+    # Equally long messages take a path of their own, up to the first that differs.
+    yield from ((many, LONG_SUFFIX, "", [length] * 3) for length in bounds.lengths(16))
+    yield (many, SHA3_256, "", [64] * 11)
+    yield (many, SHAKE128, "", [175] * 9 + [3])
     for function in (LONG_SUFFIX, *sponge.UNUSUAL):
         yield (many, function, "", range(function.rate + 2))
     if exhaustive:

@@ -21,5 +21,7 @@ MEMBER(gemel_hight_ctx, chain);
 MEMBER(gemel_hight_ctx, pad);
 MEMBER(gemel_hight_ctx, used);
 
+WHOLE(gemel_sponge_many_ctx);
+WHOLE(gemel_kt_ctx);
 WHOLE(gemel_lsh_hmac_ctx);
 WHOLE(gemel_sha3_hmac_ctx);

@@ -1,6 +1,7 @@
 """LSH's calls. A context stands for a chaining value and the bytes that follow its blocks."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from gemel_formal.engine.bits import Bits, constant
 from gemel_formal.library import bounds
@@ -64,11 +65,11 @@ def final(s: Session, variant: Variant, position: int, bits: int) -> None:
     s.expect_wiped(address, STRUCT)
 
 
-def at_once(s: Session, variant: Variant, length: int) -> None:
+def at_once(s: Session, variant: Variant, length: int, backend: str = "") -> None:
     data = s.secret("data", length)
     digest = specification(s, variant).digest(data)
     output = s.output(len(digest) // 8)
-    s.call("gemel_lsh", *variant, s.buffer(data), length, output, NULL)
+    s.call("gemel_lsh", *variant, s.buffer(data), length, output, s.name(backend))
     s.expect_at(output, digest)
 
 
@@ -109,4 +110,7 @@ def cases(word_bits: int, exhaustive: bool) -> Iterator[Case]:
         yield from ((final, variant, position, bits) for bits in range(8))
     yield from ((final, variant, 1, 8 * length + 3) for length in bounds.edges(block, 1))
     yield from ((at_once, variant, length) for length in (*bounds.lengths(block), 5 * block + 3))
+    # The one-shot call has a copy of its code for the widest digest, and another for AVX2.
+    for other, backend in product((variant, (word_bits, 224)), ("", "portable")):
+        yield from ((at_once, other, n, backend) for n in (33, 64, *bounds.edges(block)))
     yield from ((update, variant, *pair) for pair in bounds.updates(block, exhaustive))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels.table import kernels
-from gemel_formal.library import batches, hight, keyed, lsh, sponge
+from gemel_formal.library import batches, hight, keyed, kt, lanes, lsh, sponge
 from gemel_formal.library.build import ALWAYS, Build, build
 from gemel_formal.library.session import Case, prove_cases
 from gemel_formal.planted import Bug
@@ -19,6 +19,7 @@ ALSO_SMALL = ("LSH-256", "sponges of rate 72", "HIGHT's modes, long updates", "_
 
 _LSH = ("src/lsh.c", "src/saved_state.c")
 _SPONGE = ("src/sponge.c", "src/sha3.c", "src/saved_state.c", "ref/keccak_ref.c")
+_LANES = ("src/sponge_lanes.c", *_SPONGE)
 _HIGHT = ("src/hight_modes.c", "ref/hight_ref.c")
 _CMAC = ("src/hight_cmac.c", *_HIGHT)
 
@@ -44,13 +45,16 @@ def _hashes(target: str, exhaustive: bool) -> Iterator[Subject]:
         cases = partial(sponge.standard_cases, rate, exhaustive)
         yield Subject(f"sponges of rate {rate}", _SPONGE, cases)
     cases = partial(batches.cases, _backends(target, hight_too=False), exhaustive)
-    yield Subject("_many calls", ("src/batch.c", "src/lsh.c", *_SPONGE), cases)
+    yield Subject("_many calls", ("src/batch.c", "src/lsh.c", *_LANES), cases)
 
 
 def _subjects(target: str) -> Iterator[Subject]:
     yield from _hashes(target, exhaustive=False)
     yield Subject("unusual sponges, and Keccak-p", _SPONGE, sponge.unusual_cases)
     yield Subject("cSHAKE and KMAC", _SPONGE, keyed.sp800_185_cases)
+    cases = partial(lanes.cases, _backends(target, hight_too=False))
+    yield Subject("sponges in step", _LANES, cases)
+    yield Subject("KT128 and KT256", ("src/kt.c", *_LANES), kt.cases)
     yield Subject("HMAC", ("src/hmac.c", "src/lsh.c", *_SPONGE), keyed.hmac_cases)
     yield Subject("HIGHT's modes, short updates", _HIGHT, hight.short_cases)
     cases = partial(hight.long_cases, _backends(target, hight_too=True))
@@ -104,6 +108,24 @@ BUGS = [
             "batch.c",
             "lane->next += count * batch->block_bytes;",
             "lane->next += batch->block_bytes;",
+        ),
+    ),
+    (
+        "sponges in step",
+        Bug(
+            "planted: the last lane gets no padding",
+            "sponge_lanes.c",
+            "k < used; k++)\n        first",
+            "k + 1 < used; k++)\n        first",
+        ),
+    ),
+    (
+        "KT128 and KT256",
+        Bug(
+            "planted: a full first chunk makes a tree",
+            "kt.c",
+            "ctx->length > CHUNK",
+            "ctx->length >= CHUNK",
         ),
     ),
 ]

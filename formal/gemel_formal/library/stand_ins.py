@@ -69,7 +69,9 @@ class StandIns:
             else:
                 run = self._lsh if kernel.family == "LSH" else self._keccak
                 machine.externals[kernel.entry()] = partial(run, kernel)
-        # A CPU with every feature, and no GEMEL_BACKEND. Narrower back ends are asked for by name.
+        # An unknown CPU with every feature, and no GEMEL_BACKEND. Narrower back ends are asked for
+        # by name.
+        machine.externals["gemel_detected_model"] = lambda: constant(1, 32)
         machine.externals["gemel_cpu_features"] = lambda: constant(-1, 32)
         machine.externals["getenv"] = lambda _: constant(0, machine.pointer_width)
 

@@ -40,8 +40,7 @@ def _row(name: str) -> Kernel:
 def default_kernel(design: Design) -> Kernel:
     """The one that this machine gives a single message or block."""
     primitive = design.code_for_algorithm(ALGORITHMS).kernel_primitive(design)
-    rows = (k for k in golden.kernels() if k.primitive == primitive and k.runnable and k.lanes == 1)
-    return _row(next(rows).name)
+    return _row(golden.chosen_kernel(primitive).name)
 
 
 def _drive(netlist: ByRole, logic: Logic, request: Ports, held: Ports, done: str) -> Bits:

@@ -111,6 +111,31 @@ GEMEL_API gemel_status gemel_sponge_many(const gemel_sponge_params *params,
                                          size_t count, void *outputs, size_t output_length,
                                          const char *backend);
 
+/* The same a piece at a time, for 1 to GEMEL_SPONGE_MANY_MAX sponges that go in step, however many
+ * lanes the CPU has. Each call takes a buffer for every sponge, all of one length, and otherwise
+ * works as the call for one sponge does. The width must be 1600, the rate a multiple of 8, and the
+ * rounds at most 24, as in every standard function. */
+#define GEMEL_SPONGE_MANY_MAX 16
+
+typedef struct gemel_sponge_many_ctx {
+    uint8_t states[24 * 200];
+    gemel_sponge_params params;
+    uint32_t phase;
+    uint8_t count, position, kernels[GEMEL_SPONGE_MANY_MAX];
+    uint64_t reserved[2];
+} gemel_sponge_many_ctx;
+
+GEMEL_API size_t gemel_sponge_many_ctx_size(void);
+GEMEL_API gemel_status gemel_sponge_many_init(gemel_sponge_many_ctx *ctx,
+                                              const gemel_sponge_params *params, size_t count,
+                                              const char *backend);
+GEMEL_API gemel_status gemel_sponge_many_update(gemel_sponge_many_ctx *ctx,
+                                                const void *const data[], size_t length);
+GEMEL_API gemel_status gemel_sponge_many_squeeze(gemel_sponge_many_ctx *ctx, void *const outputs[],
+                                                 size_t length);
+GEMEL_API gemel_status gemel_sponge_many_final(gemel_sponge_many_ctx *ctx, void *const outputs[],
+                                               size_t length);
+
 /* Saves the state, which must be absorbing and at a block boundary, in the layout of base.h. A
  * capacity of GEMEL_STATE_MAX_BYTES is always enough; *length gets the bytes written. A saved KMAC
  * state is as secret as its key. */

@@ -28,6 +28,10 @@ GEMEL_API uint32_t gemel_cpu_features(void);
 /* The name of feature 1 << bit; NULL past the last. */
 GEMEL_API const char *gemel_cpu_feature_name(unsigned bit);
 
+/* The kind of CPU that kernels are chosen for, such as "zen5" or "neoverse-v2"; "other" for one
+ * that this release does not know. The names may change between releases. */
+GEMEL_API const char *gemel_cpu_model(void);
+
 /* The back ends of this build, whether or not this machine runs them; NULL past the last. */
 GEMEL_API const char *gemel_backend_name(size_t index);
 

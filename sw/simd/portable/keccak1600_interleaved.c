@@ -5,18 +5,10 @@
  * for free, so rho is never done by itself. Each stored half still owes its rotation, which its
  * users apply. */
 #define KEEP_SOURCE_ORDER
+#define KEEP_STATEMENTS
 #include "../shared/tuning.h"
 
-/* These passes regroup the XORs, which parts the rotations from the instructions that hide them. */
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#pragma GCC optimize("no-tree-reassoc", "no-tree-ter")
-#endif
-
-/* For each lane after pi: the lane that it was, and that lane's rho offset. */
-static const uint8_t sources[25] = {0,  6,  12, 18, 24, 3,  9,  10, 16, 22, 1,  7, 13,
-                                    19, 20, 4,  5,  11, 17, 23, 2,  8,  14, 15, 21};
-static const uint8_t offsets[25] = {0, 44, 43, 21, 14, 28, 20, 3,  45, 61, 1,  6, 25,
-                                    8, 18, 27, 36, 10, 15, 56, 62, 55, 39, 41, 2};
+#include "../shared/keccak/keccak_tables.h"
 
 /* A round constant has only the bits 2^j - 1, and all of those but the first are odd. */
 #define ODD_BIT(rc, i) (uint32_t)((uint64_t)(rc) >> (i) & 1) << (i) / 2

@@ -1,8 +1,9 @@
 /* What tuned kernels ask of the compiler.
  *
  * Needs:   nothing. TARGET is optional: it names the instruction set that the functions may use,
- *          so no file needs flags of its own. KEEP_SOURCE_ORDER is optional too.
- * Defines: KERNEL, INLINE, UNROLL and UNROLL_ON_GPU. */
+ *          so no file needs flags of its own. So are KEEP_SOURCE_ORDER,
+ *          KEEP_STATEMENTS and PACED.
+ * Defines: KERNEL, INLINE, UNROLL, UNROLL_ON_GPU and pace. */
 #ifndef GEMEL_TUNING_H
 #define GEMEL_TUNING_H
 
@@ -13,6 +14,12 @@
 #else
 #pragma GCC optimize("no-schedule-insns")
 #endif
+#endif
+
+/* These passes regroup XORs and move them to where they are used. That parts rotations from the
+ * instructions that hide them, and keeps more values alive than there are registers. */
+#if defined(KEEP_STATEMENTS) && defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("no-tree-reassoc", "no-tree-ter")
 #endif
 
 #include "bytes.h"
@@ -45,6 +52,14 @@
 #define UNROLL_ON_GPU UNROLL
 #else
 #define UNROLL_ON_GPU
+#endif
+
+/* Zen 5 takes two cycles for a simple vector operation while its scheduler is full. In a loop that
+ * is bound by latency, 48 to 64 NOPs a step hold the decoder back enough to prevent that. */
+#ifdef PACED
+#define pace() __asm__ volatile(".rept 56; nop; .endr")
+#else
+#define pace()
 #endif
 
 #endif

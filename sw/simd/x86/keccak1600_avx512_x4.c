@@ -2,6 +2,7 @@
 #include "platform.h"
 #if GEMEL_X86
 
+#define KEEP_STATEMENTS
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512
 #define VECTOR_BYTES 32

@@ -76,7 +76,7 @@ INLINE u8v high_nibbles(u8v x) {
 /* The last argument is the truth table: the same expression of the columns A, B and C. */
 enum { A = 0xf0, B = 0xcc, C = 0xaa };
 #define TERNARY(a, b, c, table)                                                                    \
-    MM(ternarylogic_epi32)((native)(a), (native)(b), (native)(c), (table) & 0xff)
+    MM(ternarylogic_epi64)((native)(a), (native)(b), (native)(c), (table) & 0xff)
 
 INLINE u32v rotl32(u32v x, unsigned n) {
     return n ? x << n | x >> (32 - n) : x;

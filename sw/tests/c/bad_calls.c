@@ -6,6 +6,8 @@ static struct {
     gemel_lsh_hmac_ctx hmac;
     gemel_sponge_ctx sponge;
     gemel_sha3_hmac_ctx sha3_hmac;
+    gemel_sponge_many_ctx many;
+    gemel_kt_ctx kt;
     gemel_hight_ctx hight;
     gemel_hight_cmac_ctx cmac;
     uint8_t out[256];
@@ -99,6 +101,55 @@ void bad_hash_calls(const struct subject *s) {
     REFUSED(BLOCK_BOUNDARY, gemel_sponge_export(&w.sponge, w.out, sizeof w.out, &w.length));
     bad_sha3_hmac_calls();
     bad_saved_states();
+}
+
+void bad_lane_calls(const struct subject *s) {
+    (void)s;
+    const gemel_sponge_params xof = {1600, 168, 24, 0x1f, 0}, fixed = {1600, 136, 24, 0x06, 256};
+    const gemel_sponge_params unfit[] = {
+        {800, 64, 22, 1, 0}, {1600, 167, 24, 1, 0}, {1600, 168, 25, 1, 0}, {1600, 200, 24, 1, 0}};
+    const void *inputs[] = {"a", "b"}, *one_input[] = {"a", NULL};
+    void *outputs[] = {w.out, w.out + 64}, *one_output[] = {w.out, NULL};
+    memset(&w, 0x5a, sizeof w);
+    REFUSED(CONTEXT, gemel_sponge_many_update(&w.many, inputs, 1));
+    REFUSED(NULL, gemel_sponge_many_init(&w.many, NULL, 2, NULL));
+    REFUSED(PARAMETER, gemel_sponge_many_init(&w.many, &xof, 0, NULL));
+    REFUSED(PARAMETER, gemel_sponge_many_init(&w.many, &xof, GEMEL_SPONGE_MANY_MAX + 1, NULL));
+    REFUSED(BACKEND_UNKNOWN, gemel_sponge_many_init(&w.many, &xof, 2, "z80"));
+    for (size_t i = 0; i < LENGTH(unfit); i++)
+        REFUSED(PARAMETER, gemel_sponge_many_init(&w.many, &unfit[i], 2, NULL));
+    OK(gemel_sponge_many_init(&w.many, &xof, 2, NULL));
+    REFUSED(NULL, gemel_sponge_many_update(&w.many, NULL, 1));
+    REFUSED(NULL, gemel_sponge_many_update(&w.many, one_input, 1));
+    REFUSED(NULL, gemel_sponge_many_squeeze(&w.many, one_output, 1));
+    OK(gemel_sponge_many_squeeze(&w.many, NULL, 0));
+    REFUSED(MESSAGE_ENDED, gemel_sponge_many_update(&w.many, inputs, 1));
+    OK(gemel_sponge_many_init(&w.many, &fixed, 2, NULL));
+    REFUSED(PARAMETER, gemel_sponge_many_squeeze(&w.many, outputs, 32));
+    REFUSED(LENGTH, gemel_sponge_many_final(&w.many, outputs, 31));
+    OK(gemel_sponge_many_final(&w.many, outputs, 32));
+    REFUSED(CONTEXT, gemel_sponge_many_final(&w.many, outputs, 32));
+}
+
+void bad_kt_calls(const struct subject *s) {
+    (void)s;
+    memset(&w, 0x5a, sizeof w);
+    REFUSED(CONTEXT, gemel_kt_update(&w.kt, "a", 1));
+    REFUSED(PARAMETER, gemel_kt_init(&w.kt, 192, NULL));
+    REFUSED(BACKEND_UNKNOWN, gemel_kt_init(&w.kt, 128, "z80"));
+    REFUSED(NULL, gemel_kt(128, NULL, 1, "a", 1, w.out, 32, NULL));
+    REFUSED(PARAMETER, gemel_kt_leaves(192, NULL, 0, NULL, NULL));
+    REFUSED(LENGTH, gemel_kt_leaves(128, "a", SIZE_MAX, w.out, NULL));
+    OK(gemel_kt_init(&w.kt, 128, NULL));
+    REFUSED(LENGTH, gemel_kt_update_leaves(&w.kt, w.out, 1));
+    OK(gemel_kt_update(&w.kt, "a", 1));
+    REFUSED(LENGTH, gemel_kt_update_leaves(&w.kt, w.out, 1));
+    REFUSED(NULL, gemel_kt_final(&w.kt, NULL, 1));
+    OK(gemel_kt_customize(&w.kt, "C", 1));
+    REFUSED(MESSAGE_ENDED, gemel_kt_update(&w.kt, "a", 1));
+    REFUSED(MESSAGE_ENDED, gemel_kt_customize(&w.kt, "C", 1));
+    OK(gemel_kt_final(&w.kt, w.out, 32));
+    REFUSED(CONTEXT, gemel_kt_squeeze(&w.kt, w.out, 32));
 }
 
 void bad_cipher_calls(const struct subject *s) {

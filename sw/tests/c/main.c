@@ -17,6 +17,8 @@ static const struct entry {
     TEST(kernel_choice, ONCE, 0),
     TEST(golden_traces, ONCE, 0),
     TEST(bad_hash_calls, ONCE, 0),
+    TEST(bad_lane_calls, ONCE, 0),
+    TEST(bad_kt_calls, ONCE, 0),
     TEST(bad_cipher_calls, ONCE, 0),
     TEST(lsh_known_answers, LSH, 0),
     TEST(lsh_chunking, LSH, 0),
@@ -32,6 +34,10 @@ static const struct entry {
     TEST(sha3_hmac_keys, KECCAK1600, 0),
     TEST(sponge_saved_states, KECCAK1600, 0),
     TEST(sponge_many, KECCAK, WIDE_KERNELS_TOO),
+    TEST(sponge_equal_lengths, KECCAK1600, WIDE_KERNELS_TOO),
+    TEST(sponges_in_step, KECCAK1600, WIDE_KERNELS_TOO),
+    TEST(kt_known_answers, KECCAK1600, 0),
+    TEST(kt_chunking, ONCE, 0),
     TEST(sponge_huge_update, KECCAK1600, LONG),
     TEST(hight_known_answers, HIGHT, WIDE_KERNELS_TOO),
     TEST(hight_sizes, HIGHT, WIDE_KERNELS_TOO),
@@ -148,6 +154,19 @@ static void run_on_every_subject(gemel_primitive primitive) {
             run(k.name, primitive);
 }
 
+/* For one input and for many. */
+static void print_defaults(void) {
+    printf("tuned for %s:", gemel_cpu_model());
+    for (unsigned i = 0; gemel_primitive_name(i / 2); i++) {
+        size_t kernel;
+        gemel_kernel_info k;
+        if (!gemel_kernel_select(i / 2, i % 2 ? SIZE_MAX : 1, NULL, &kernel) &&
+            !gemel_kernel_get_info(kernel, &k))
+            printf(" %s", k.name);
+    }
+    printf("\n");
+}
+
 int main(int argc, char **argv) {
     program = argv[0];
     bool long_run = argc > 1 && !strcmp(argv[1], "--long");
@@ -168,6 +187,7 @@ int main(int argc, char **argv) {
         if (!k.runnable)
             printf("skipped, as this CPU cannot run it: %s\n", k.name);
     }
+    print_defaults();
     printf("%lu checks passed on %zu kernels\n", checks, ran);
     return checks == 0;
 }

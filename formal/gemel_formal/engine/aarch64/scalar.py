@@ -13,6 +13,7 @@ _ALIASES = {
     "neg": ("sub", 1),
     "mvn": ("orn", 1),
     "mul": ("madd", 3),
+    "umull": ("umaddl", 3),
 }
 
 
@@ -72,8 +73,9 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
             result = _field(name, cpu.get(target), get(0), *map(immediate, sources[1:]))
         case "extr", 3:
             result = (get(1) + get(0))[immediate(sources[2]) :][:width]
-        case "madd", 3:
-            result = logic.add(logic.mul(get(0), get(1)), get(2))
+        case "madd" | "msub" | "umaddl" | "umsubl", 3:
+            product = logic.mul(resize(get(0), width), resize(get(1), width))
+            result = (logic.add if "add" in name else logic.sub)(get(2), product)
         case "rev" | "rev16", 1:
             result = join(map(swap_bytes, split(get(0), 16 if name == "rev16" else width)))
         case "csel", 3:

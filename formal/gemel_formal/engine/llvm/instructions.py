@@ -114,11 +114,23 @@ class Reader:
         type_ = Type(0, element=tokens.type())
         tokens.expect(",")
         operands = tokens.items(lambda: self.operand(tokens), end)
-        if any(operand_type.element for operand_type, _ in operands):
-            raise self.machine.refuse("a vector of addresses")
-        (_, base), *indices = operands
+        count = max(each.width // each.lane_width for each, _ in operands)
+        if count == 1:
+            return self._address(type_, *(value for _, value in operands))
+
+        def in_lane(each: Type, value: Value, lane: int) -> Value:
+            """Beside a vector, a scalar serves every lane."""
+            return (lambda v: split(value(v), each.lane_width)[lane]) if each.element else value
+
+        lanes = [
+            self._address(type_, *(in_lane(*operand, lane) for operand in operands))
+            for lane in range(count)
+        ]
+        return lambda v: join(address(v) for address in lanes)
+
+    def _address(self, type_: Type, base: Value, *indices: Value) -> Value:
         width, fixed, scaled = self.machine.pointer_width, 0, []
-        for _, index in indices:
+        for index in indices:
             if type_.element:
                 type_ = type_.element
                 scaled.append((index, type_.size))

@@ -266,14 +266,14 @@ class Interpreter(Machine):
         return lambda v: call([value(v) for _, value in operands])
 
     def _barrier(self, tokens: Tokens) -> Value:
-        """Assembly with no instructions, which only hides memory or a value from the optimiser."""
+        """Assembly that does nothing but hide memory or a value from the optimiser, or pad."""
         tokens.accept("sideeffect")
         template = tokens.next()
         tokens.expect(",")
         constraints = tokens.next()
         operands = self._arguments(tokens)
-        if template == '""' and "=" not in constraints:
+        if re.fullmatch(r'"(\.rept \d+; nop; \.endr)?"', template) and "=" not in constraints:
             return lambda _: ()
-        if template == '""' and re.fullmatch(r'"=r,0(,~\{\w+\})*"', constraints):
+        if template == '""' and re.fullmatch(r'"=[rw],0(,~\{\w+\})*"', constraints):
             return operands[0][1]
         raise self.refuse("inline assembly")

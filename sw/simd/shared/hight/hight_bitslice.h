@@ -22,26 +22,30 @@ INLINE slice spread(key_bit bit) {
 
 enum { SET_BYTES = 8 * SLICE_BYTES };
 
-INLINE void expand_key(key_bit bits[8], unsigned byte) {
+/* Four bytes of the schedule. */
+INLINE void expand_keys(key_bit bits[32], uint32_t four) {
 #ifdef VECTOR_BYTES
-    typedef uint32_t four __attribute__((vector_size(16)));
-    four all = (four){0} + byte, low = {1, 2, 4, 8}, high = low << 4;
-    low = (four)((all & low) == low);
-    high = (four)((all & high) == high);
-    memcpy(bits, &low, sizeof low);
-    memcpy(bits + 4, &high, sizeof high);
+    typedef int32_t signed_words __attribute__((vector_size(VECTOR_BYTES)));
+    enum { WORDS = VECTOR_BYTES / 4 };
+    UNROLL for (unsigned first = 0; first < 32; first += WORDS) {
+        u32v to_top = {0};
+        UNROLL for (unsigned i = 0; i < WORDS; i++) {
+            to_top[i] = 31 - (first + i);
+        }
+        store_vector(bits + first, (u8v)((signed_words)(((u32v){0} + four) << to_top) >> 31));
+    }
 #else
-    UNROLL for (int i = 0; i < 8; i++) {
-        bits[i] = 0 - (key_bit)(byte >> i & 1);
+    UNROLL for (int i = 0; i < 32; i++) {
+        bits[i] = 0 - (key_bit)(four >> i & 1);
     }
 #endif
 }
 
 INLINE void run(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,
                 bool inverse) {
-    key_bit keys[8 * HIGHT_SCHEDULE_BYTES];
-    for (int i = 0; i < HIGHT_SCHEDULE_BYTES; i++)
-        expand_key(keys + 8 * i, schedule[i]);
+    CACHE_ALIGNED key_bit keys[8 * HIGHT_SCHEDULE_BYTES];
+    for (int i = 0; i < HIGHT_SCHEDULE_BYTES; i += 4)
+        expand_keys(keys + 8 * i, (uint32_t)load_le(schedule + i, 4));
     for (; count; count--) {
         slice x[8][8], bytes[8];
         for (unsigned set = 0; set < 8; set++, in += SET_BYTES) {
