@@ -7,11 +7,13 @@
 """
 
 from . import golden, hight
-from ._batch import digest, hash_many
+from ._batch import hash_many
 from ._buffers import wipe
 from ._constructors import cshake, hmac, import_state, kmac, new, sponge, turboshake
+from ._digest import digest
 from ._hash import Hash
 from ._kernels import backends
+from ._kt import kt
 from ._names import algorithms_available
 from ._permutation import keccak_p
 
@@ -30,6 +32,7 @@ __all__ = [
     "import_state",
     "keccak_p",
     "kmac",
+    "kt",
     "new",
     "sponge",
     "turboshake",

@@ -15,6 +15,7 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "primitive_name": (STR, [INT]),
     "cpu_features": (UINT, []),
     "cpu_feature_name": (STR, [UINT]),
+    "cpu_model": (STR, []),
     "backend_name": (STR, [SIZE]),
     "backend_check": (STATUS, [STR, INT]),
     "kernel_count": (SIZE, []),
@@ -56,6 +57,15 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "sponge_export": (STATUS, [PTR, PTR, SIZE, PTR]),
     "sponge_import": (STATUS, [PTR, PTR, SIZE, STR]),
     "sponge_get_params": (STATUS, [PTR, PTR]),
+    "kt_ctx_size": (SIZE, []),
+    "kt_init": (STATUS, [PTR, UINT, STR]),
+    "kt_update": (STATUS, [PTR, PTR, SIZE]),
+    "kt_customize": (STATUS, [PTR, PTR, SIZE]),
+    "kt_squeeze": (STATUS, [PTR, PTR, SIZE]),
+    "kt_final": (STATUS, [PTR, PTR, SIZE]),
+    "kt": (STATUS, [UINT, PTR, SIZE, PTR, SIZE, PTR, SIZE, STR]),
+    "kt_leaves": (STATUS, [UINT, PTR, SIZE, PTR, STR]),
+    "kt_update_leaves": (STATUS, [PTR, PTR, SIZE]),
     "sha3_hmac_ctx_size": (SIZE, []),
     "sha3_hmac_init": (STATUS, [PTR, UINT, PTR, SIZE, STR]),
     "sha3_hmac_update": (STATUS, [PTR, PTR, SIZE]),
@@ -91,6 +101,7 @@ ERROR_GPU_DRIVER, ERROR_GPU_DEVICE, ERROR_GPU_MEMORY, ERROR_GPU = 14, 15, 16, 17
 STATE_LSH, STATE_KMAC, STATE_MAX_BYTES = 1, 3, 224
 PRIMITIVE_HIGHT = 2
 KECCAK_MAX_ROUNDS = 255
+KT_CHUNK_BYTES = 8192
 ENCRYPT, DECRYPT = 0, 1
 HIGHT_ECB, HIGHT_CBC, HIGHT_OFB, HIGHT_CTR = 0, 1, 6, 7
 HIGHT_CFB1, HIGHT_CFB8, HIGHT_CFB32, HIGHT_CFB64 = 2, 3, 4, 5

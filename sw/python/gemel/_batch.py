@@ -1,17 +1,19 @@
-"""Whole messages in one call: one alone, or many side by side in the lanes of a SIMD kernel.
+"""Many whole messages in one call, side by side in the lanes of a SIMD kernel.
 
 A kernel needs under a microsecond for 4 KiB, so what Python spends on each message counts.
 """
 
 import ctypes
+import itertools
 import struct
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
-from ._buffers import LENGTHS, Borrowed, Buffer, output_buffer
+from ._buffers import Borrowed, Buffer, output_buffer
 from ._constructors import sponge_params
-from ._library import backend_argument, check, integer, lib
+from ._digest import digest_size
+from ._library import backend_argument, check, lib
 from ._names import HashName, parse_hash
 
 # Each batch is walked several times. This many messages' pages stay in the TLB in between.
@@ -41,18 +43,22 @@ def _extents(batch: Sequence[Any], borrowed: ExitStack) -> tuple[bytes, bytes]:
 
 
 def _digests(
-    algorithm: HashName, batch: Sequence[Buffer], size: int, backend: str | None
+    algorithm: HashName, pointers: bytes, lengths: bytes, size: int, backend: str | None
 ) -> tuple[bytes, ...]:
-    outputs, chosen = output_buffer(size * len(batch)), backend_argument(backend)
-    with ExitStack() as borrowed:
-        inputs = (*_extents(batch, borrowed), len(batch))
-        if algorithm.family == "lsh":
-            variant = (algorithm.size // 8, algorithm.digest_bits)
-            check(lib.lsh_many(*variant, *inputs, outputs, chosen), backend)
-        else:
-            params = ctypes.byref(sponge_params(algorithm))
-            check(lib.sponge_many(params, *inputs, outputs, size, chosen), backend)
-    return struct.unpack(f"{size}s" * len(batch), outputs)
+    count = len(pointers) // ctypes.sizeof(ctypes.c_void_p)
+    outputs, chosen = output_buffer(size * count), backend_argument(backend)
+    if algorithm.family == "lsh":
+        variant = (algorithm.size // 8, algorithm.digest_bits)
+        check(lib.lsh_many(*variant, pointers, lengths, count, outputs, chosen), backend)
+    elif algorithm.family == "kt":  # each message fills the lanes by itself
+        extents = zip(struct.unpack(f"{count}P", pointers), struct.unpack(f"{count}N", lengths))
+        for i, message in enumerate(extents):
+            output = ctypes.byref(outputs, i * size)
+            check(lib.kt(algorithm.size, None, 0, *message, output, size, chosen), backend)
+    else:
+        params = ctypes.byref(sponge_params(algorithm))
+        check(lib.sponge_many(params, pointers, lengths, count, outputs, size, chosen), backend)
+    return struct.unpack(f"{size}s" * count, outputs)
 
 
 def _batches(messages: Iterable[Buffer]) -> Iterator[Sequence[Buffer]]:
@@ -76,41 +82,48 @@ def _batches(messages: Iterable[Buffer]) -> Iterator[Sequence[Buffer]]:
     yield batch
 
 
-def _digest_size(algorithm: HashName, length: int | None) -> int:
-    size = (algorithm.digest_bits + 7) // 8
-    if length is not None:
-        return integer("length", length, (size,) if size else LENGTHS)
-    if not size:
-        raise TypeError(f"{algorithm.name} needs a length")
-    return size
+def _table_rows(messages: Any) -> int | None:
+    """The number of rows, if this is a contiguous buffer of two dimensions that holds data."""
+    with suppress(TypeError, ValueError, BufferError), memoryview(messages) as view:
+        if view.ndim == 2 and view.c_contiguous and view.format != "O":
+            return len(view)
+    return None
+
+
+def _row_extents(table: Any, rows: int) -> Iterator[tuple[bytes, bytes]]:
+    """Rows lie at even steps, so Python need not look at each."""
+    with Borrowed("messages", table) as (start, length):
+        row_bytes = length // rows if rows else 0
+        for first in range(0, rows or 1, _BATCH_MESSAGES):
+            count, address = min(rows - first, _BATCH_MESSAGES), (start or 0) + first * row_bytes
+            pointers = itertools.islice(itertools.count(address, row_bytes), count)
+            yield struct.pack(f"{count}P", *pointers), struct.pack("N", row_bytes) * count
+
+
+def _all_extents(messages: Any) -> Generator[tuple[bytes, bytes], None, None]:
+    """At least one batch of pointers and lengths, each valid until the next is asked for."""
+    if (rows := _table_rows(messages)) is not None:
+        yield from _row_extents(messages, rows)
+        return
+    if isinstance(messages, str | bytes | bytearray | memoryview):
+        raise TypeError("messages must be an iterable of bytes-like objects, not a single one")
+    for batch in _batches(messages):
+        with ExitStack() as borrowed:
+            yield _extents(batch, borrowed)
 
 
 def hash_many(
-    name: str, messages: Iterable[Buffer], *, length: int | None = None, backend: str | None = None
+    name: str,
+    messages: Iterable[Buffer] | Buffer,
+    *,
+    length: int | None = None,
+    backend: str | None = None,
 ) -> list[bytes]:
-    """The digest of each message, whatever their lengths. An XOF needs `length`."""
+    """The digest of each message, or of each row of a 2-D buffer. An XOF needs `length`."""
     algorithm = parse_hash(name)
-    size = _digest_size(algorithm, length)
-    if isinstance(messages, str | bytes | bytearray | memoryview):
-        raise TypeError("messages must be an iterable of bytes-like objects, not a single one")
+    size = digest_size(algorithm, length)
     digests: list[bytes] = []
-    for batch in _batches(messages):
-        digests += _digests(algorithm, batch, size, backend)
+    with closing(_all_extents(messages)) as batches:
+        for pointers, lengths in batches:
+            digests += _digests(algorithm, pointers, lengths, size, backend)
     return digests
-
-
-def digest(
-    name: str, data: Buffer, *, length: int | None = None, backend: str | None = None
-) -> bytes:
-    """The digest of one message, without the cost of a `Hash`. An XOF needs `length`."""
-    algorithm = parse_hash(name)
-    size = _digest_size(algorithm, length)
-    output, chosen = output_buffer(size), backend_argument(backend)
-    with Borrowed("data", data) as message:
-        if algorithm.family == "lsh":
-            status = lib.lsh(algorithm.size // 8, algorithm.digest_bits, *message, output, chosen)
-        else:
-            params = ctypes.byref(sponge_params(algorithm))
-            status = lib.sponge(params, *message, output, size, chosen)
-    check(status, backend)
-    return output.raw

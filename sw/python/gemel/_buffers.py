@@ -36,6 +36,9 @@ _get_buffer = ctypes.PYFUNCTYPE(c_int, py_object, c_void_p, c_int)(
     ("PyObject_GetBuffer", ctypes.pythonapi)
 )
 _release_buffer = ctypes.PYFUNCTYPE(None, c_void_p)(("PyBuffer_Release", ctypes.pythonapi))
+_new_bytes = ctypes.PYFUNCTYPE(py_object, c_void_p, c_ssize_t)(
+    ("PyBytes_FromStringAndSize", ctypes.pythonapi)
+)
 
 
 class Borrowed:
@@ -83,6 +86,12 @@ def sized(name: str, data: Buffer, *allowed: int) -> bytes:
 
 def output_buffer(length: int) -> "ctypes.Array[ctypes.c_char]":
     return (ctypes.c_char * length)()
+
+
+def unwritten_bytes(length: int) -> bytes:
+    """For C to fill completely before anything else sees it, which saves copying a long result."""
+    result: bytes = _new_bytes(None, length)
+    return result
 
 
 @cache

@@ -1,17 +1,19 @@
 """Every way to make a `Hash`."""
 
 import ctypes
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from ._abi import KECCAK_MAX_ROUNDS, STATE_KMAC, STATE_LSH, SpongeParams
 from ._buffers import LENGTHS, Borrowed, Buffer, Context, context_type
-from ._hash import Hash, calls_of
+from ._hash import Hash, calls_of, copier
+from ._kt import kt
 from ._library import backend_argument, check, integer, lib
 from ._names import HashName, algorithms_available, parse_hash
 from ._permutation import FULL_ROUNDS
 
 _STRENGTHS = (128, 256)
-_NAMED_SPONGES = sorted(name for name in algorithms_available if not name.startswith("lsh"))
+_NAMED_SPONGES = sorted(name for name in algorithms_available if not name.startswith(("lsh", "kt")))
 _CSHAKE_SUFFIX = 0x04
 _TURBOSHAKE_DOMAIN = 0x1F
 _STATE_FAMILY_OFFSET = 5
@@ -57,6 +59,25 @@ def _new_sponge(name: str, params: SpongeParams, data: Buffer, backend: str | No
     return _fed(_sponge_object(context, name, params), data)
 
 
+def _empty(name: str, backend: str | None) -> Hash:
+    algorithm = parse_hash(name)
+    if algorithm.family == "kt":
+        return kt(algorithm.size, backend=backend)
+    if algorithm.family != "lsh":
+        return _new_sponge(algorithm.name, sponge_params(algorithm), b"", backend)
+    context = context_type("lsh", False)()
+    word_bits = algorithm.size // 8
+    check(
+        lib.lsh_init(context, word_bits, algorithm.digest_bits, backend_argument(backend)), backend
+    )
+    return _lsh_object(context, algorithm)
+
+
+@lru_cache(maxsize=64)
+def _maker(name: str) -> Callable[[], Hash]:
+    return copier(_empty(name, None))
+
+
 def new(
     name: str, data: Buffer = b"", *, usedforsecurity: bool = True, backend: str | None = None
 ) -> Hash:
@@ -64,15 +85,7 @@ def new(
 
     `usedforsecurity` is hashlib's. No algorithm here is restricted, so either value allows all.
     """
-    algorithm = parse_hash(name)
-    if algorithm.family != "lsh":
-        return _new_sponge(algorithm.name, sponge_params(algorithm), data, backend)
-    context = context_type("lsh", False)()
-    word_bits = algorithm.size // 8
-    check(
-        lib.lsh_init(context, word_bits, algorithm.digest_bits, backend_argument(backend)), backend
-    )
-    return _fed(_lsh_object(context, algorithm), data)
+    return _fed(_maker(name)() if backend is None else _empty(name, backend), data)
 
 
 def hmac(name: str, key: Buffer, data: Buffer = b"", *, backend: str | None = None) -> Hash:

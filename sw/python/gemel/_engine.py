@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from . import _constructors as hashes
 from . import hight
-from ._batch import digest
 from ._buffers import Buffer
+from ._digest import digest
 from ._hash import Hash
+from ._kt import Tree, kt
 from ._names import parse_cipher
 
 if TYPE_CHECKING:
@@ -58,6 +59,8 @@ class Library:
         self._backend = backend
 
     def hasher(self, algorithm: str, digest_size: int) -> Hasher:
+        if algorithm.startswith("kt"):
+            return Tree(int(algorithm[-3:]), digest_size, self._backend)
         hasher = hashes.new(algorithm, backend=self._backend)
         return hasher if hasher.digest_size else _XofHasher(hasher, digest_size)
 
@@ -113,6 +116,8 @@ class Library:
             return hashes.hmac(name.removeprefix("hmac-"), case.key, backend=backend)
         if name.startswith("turboshake"):
             return hashes.turboshake(int(name[-3:]), domain=case.domain, backend=backend)
+        if name.startswith("kt"):
+            return kt(int(name[-3:]), customization=case.customization, backend=backend)
         if name.startswith("cshake"):
             n, s = case.function_name, case.customization
             return hashes.cshake(int(name[-3:]), function_name=n, customization=s, backend=backend)

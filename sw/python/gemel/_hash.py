@@ -2,6 +2,7 @@
 
 import ctypes
 from _thread import allocate_lock
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
@@ -16,6 +17,7 @@ class Calls(NamedTuple):
     update: Any
     update_bits: Any
     final: Any
+    squeeze: Any
     export: Any
 
 
@@ -48,14 +50,22 @@ class Hash:
 
     def update(self, data: Buffer) -> None:
         """Appends any contiguous buffer to the message."""
-        with Borrowed("data", data) as (pointer, length), self._lock:
-            check(self._calls.update(self._output or self._context, pointer, length))
+        if type(data) is bytes:  # borrowing would double the time of a short update
+            with self._lock:
+                status = self._calls.update(self._output or self._context, data, len(data))
+        else:
+            with Borrowed("data", data) as extent, self._lock:
+                status = self._calls.update(self._output or self._context, *extent)
+        if status:
+            check(status)
 
     def update_bits(self, data: Buffer, nbits: int) -> None:
         """Appends the first `nbits` bits of `data`. A partial byte ends the message.
 
         LSH takes a partial byte's top bits, and Keccak its low bits.
         """
+        if self._calls.update_bits is None:
+            raise TypeError(f"{self.name} takes whole bytes only; call update()")
         with Borrowed("data", data) as (pointer, length), self._lock:
             nbits = integer("nbits", nbits, range(8 * length + 1))
             check(self._calls.update_bits(self._output or self._context, pointer, nbits))
@@ -70,11 +80,14 @@ class Hash:
             raise TypeError(f"{self.name} needs a length")
         else:
             length = integer("length", length, LENGTHS)
-        output = output_buffer(length)
+        # C may write to bytes that nothing else has seen, and those are the quickest to make and
+        # to pass. It wipes the copy.
+        output = bytes(length)
         with self._lock:
-            finished = copy_context(self._context)
-        check(self._calls.final(finished, output, length))
-        return output.raw
+            finished = bytes(self._context)
+        if status := self._calls.final(finished, output, length):
+            check(status)
+        return output
 
     def hexdigest(self, length: int | None = None) -> str:
         return self.digest(length).hex()
@@ -86,7 +99,7 @@ class Hash:
         output = output_buffer(integer("n", n, LENGTHS))
         with self._lock:
             self._output = self._output or copy_context(self._context)
-            check(lib.sponge_squeeze(self._output, output, len(output)))
+            check(self._calls.squeeze(self._output, output, len(output)))
         return output.raw
 
     def copy(self) -> "Hash":
@@ -122,3 +135,11 @@ class Hash:
             wipe(self._context)
             if self._output:
                 wipe(self._output)
+
+
+def copier(empty: Hash) -> Callable[[], Hash]:
+    """Makes hashes like one that nothing else uses, which is quicker than asking C for each."""
+    calls, context, name = empty._calls, empty._context, empty.name
+    digest_size, block_size = empty.digest_size, empty.block_size
+    copy = type(context).from_buffer_copy
+    return lambda: Hash(calls, copy(context), name, digest_size, block_size)

@@ -25,6 +25,11 @@ def cpu_features() -> tuple[str, ...]:
     return _feature_names(lib.cpu_features())
 
 
+def cpu_model() -> str:
+    """The kind of CPU that kernels are chosen for."""
+    return str(lib.cpu_model().decode())
+
+
 def primitives() -> list[str]:
     """ "lsh256", "lsh512", "hight", and "keccak200" to "keccak1600"."""
     return names(lib.primitive_name)
@@ -163,8 +168,12 @@ def chosen_kernel(primitive: str, *, bulk: bool = False, backend: str | None = N
 
 
 def simd_kernel(primitive: str, *, backend: str | None = None) -> Kernel:
-    """The bulk kernel of `primitive`, provided that it is real SIMD. There is no fallback."""
+    """The bulk kernel of `primitive` among those that are real SIMD. There is no fallback."""
     row = chosen_kernel(primitive, bulk=True, backend=backend)
+    if row.backend == "portable" and not (backend or os.getenv("GEMEL_BACKEND")):
+        # Some CPUs have SIMD, but are faster without.
+        runnable = (k for k in kernels() if k.primitive == primitive and k.runnable)
+        row = next((k for k in runnable if k.features), row)
     if row.backend in ("ref", "portable"):
         raise ValueError(f"no SIMD kernel of {primitive} is in use here; the best is {row.name}")
     return row

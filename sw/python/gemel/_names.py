@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 HASH_NAMES = (
     "lsh-256-N (N = 1..256), lsh-512-N (N = 1..512), sha3-224|256|384|512, shake128|256, "
-    "keccak-256, turboshake128|256"
+    "keccak-256, turboshake128|256, kt128|256"
 )
 CIPHER_NAMES = "hight-ecb|cbc|cfb1|cfb8|cfb32|cfb64|ofb|ctr"
 
@@ -16,7 +16,7 @@ algorithms_available = frozenset(
         *("lsh-256", "lsh-256-224", "lsh-256-256"),
         *("lsh-512", "lsh-512-224", "lsh-512-256", "lsh-512-384", "lsh-512-512"),
         *("sha3-224", "sha3-256", "sha3-384", "sha3-512", "keccak-256"),
-        *("shake128", "shake256", "turboshake128", "turboshake256"),
+        *("shake128", "shake256", "turboshake128", "turboshake256", "kt128", "kt256"),
     )
 )
 
@@ -50,7 +50,7 @@ def parse_hash(name: str) -> HashName:
     elif fixed := re.fullmatch("sha3-(?:224|256|384|512)|keccak-256", spelling):
         family, _, length = fixed[0].partition("-")
         return HashName(spelling, family, int(length), int(length))
-    elif xof := re.fullmatch("(shake|turboshake)-?(128|256)", spelling):
+    elif xof := re.fullmatch("(shake|turboshake|kt)-?(128|256)", spelling):
         return HashName(xof[1] + xof[2], xof[1], int(xof[2]), 0)
     raise ValueError(f"unknown algorithm {name!r}; choose from {HASH_NAMES}")
 

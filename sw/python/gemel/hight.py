@@ -18,6 +18,7 @@ from ._buffers import (
     output_buffer,
     require_length,
     sized,
+    unwritten_bytes,
     wipe,
 )
 from ._library import backend_argument, check, integer, lib
@@ -156,14 +157,14 @@ class Cipher:
                 )
 
             if output is None:
-                result = output_buffer(length)
+                result = unwritten_bytes(length)
                 self._update(direction, source, result, bits)
             else:
                 with Borrowed("output", output, writable=True) as (target, room):
                     require_length("output", room, length)
                     self._update(direction, source, target, bits)
             self._direction = direction
-        return result.raw if output is None else None
+        return result if output is None else None
 
     def _update(self, direction: int, source: Any, target: Any, bits: int) -> None:
         context = self._contexts[direction]

@@ -2,6 +2,7 @@
 
 import array
 import copy
+import ctypes
 import hashlib
 import hmac
 import io
@@ -13,7 +14,16 @@ import tracemalloc
 from functools import partial
 
 import pytest
-from Crypto.Hash import KMAC128, KMAC256, TurboSHAKE128, TurboSHAKE256, cSHAKE128, cSHAKE256, keccak
+from Crypto.Hash import (
+    KMAC128,
+    KMAC256,
+    KangarooTwelve,
+    TurboSHAKE128,
+    TurboSHAKE256,
+    cSHAKE128,
+    cSHAKE256,
+    keccak,
+)
 
 import gemel
 
@@ -94,6 +104,40 @@ def test_every_listed_name_in_one_call(name):
     hasher = gemel.new(name, MESSAGE, usedforsecurity=False)
     length = None if hasher.digest_size else 200
     assert gemel.digest(name, bytearray(MESSAGE), length=length) == hasher.digest(length)
+
+
+@pytest.mark.parametrize("length", [0, 8189, 8190, 8191, 16383, 100_000])
+@pytest.mark.parametrize("customization", [b"", b"C"])
+def test_kt128_equals_its_peer(backend, length, customization):
+    message = (MESSAGE * 143)[:length]
+    expected = KangarooTwelve.new(message, customization).read(400)
+    xof = gemel.kt(128, message, customization=bytearray(customization), backend=backend)
+    assert xof.digest(400) == expected
+    assert xof.read(7) + xof.copy().read(393) == expected
+
+
+@pytest.mark.parametrize("name", ["lsh-256", "shake128", "kt256"])
+@pytest.mark.parametrize("shape", [(1, 1), (3, 200), (1100, 3)])
+def test_the_rows_of_a_table_are_messages(name, shape):
+    rows, size = shape
+    data = (MESSAGE * 5)[: rows * size]
+    expected = [
+        gemel.digest(name, data[i : i + size], length=32) for i in range(0, len(data), size)
+    ]
+    assert gemel.hash_many(name, memoryview(data).cast("B", shape), length=32) == expected
+
+
+def test_a_table_may_have_wide_items_or_empty_rows():
+    words = ((ctypes.c_uint32 * 2) * 2)((1, 2), (3, 4))
+    assert gemel.hash_many("lsh-256", words) == gemel.hash_many("lsh-256", map(bytes, words))
+    empty = gemel.digest("lsh-256", b"")
+    assert gemel.hash_many("lsh-256", ((ctypes.c_char * 0) * 3)()) == [empty] * 3
+
+
+def test_hashes_of_one_name_share_nothing():
+    first, second = gemel.new("sha3-256", b"a"), gemel.new("sha3-256")
+    first.wipe()
+    assert second.digest() == gemel.new("sha3-256").digest() == hashlib.sha3_256().digest()
 
 
 def test_a_generator_may_refill_its_buffer():
@@ -262,6 +306,10 @@ def test_wiping():
         (lambda: gemel.new("shake128").read(-1), ValueError, "n must"),
         (lambda: gemel.cshake(2**32 + 128), ValueError, "security_bits"),
         (lambda: gemel.turboshake(128, domain=0x80), ValueError, "domain"),
+        (lambda: gemel.kt(192), ValueError, "security_bits"),
+        (lambda: gemel.kt(128, customization="text"), TypeError, "customization"),
+        (lambda: gemel.new("kt128").update_bits(b"a", 3), TypeError, "whole bytes"),
+        (lambda: gemel.new("kt128").export_state(), TypeError, "saved form"),
         (lambda: gemel.sponge(200), ValueError, "rate"),
         (lambda: gemel.keccak_p(bytes(24)), ValueError, "state"),
         (lambda: gemel.keccak_p(bytes(25), 1.0), TypeError, "rounds"),

@@ -12,7 +12,7 @@ from gemel._kat import failure
 from gemel.vectorfile import CipherMonteCase, HashCase, HashChainCase, HashMonteCase, Skipped
 
 # The step-by-step traces are checked in test_golden.py.
-ALLOWED_SKIPS = ("KT128", "KT256", "printed", "trace", "no test case")
+ALLOWED_SKIPS = ("printed", "trace", "no test case")
 
 
 @cache

@@ -137,6 +137,25 @@ def test_large_files_come_out_right_and_in_order(command, tmp_path):
     assert command("sum", "-j", 3, *contents, stdin=contents["-"]).out == expected
 
 
+@pytest.mark.parametrize("name", ["kt128", "kt256"])
+def test_a_tree_hash_is_spread_over_threads(inline, tmp_path, name):
+    content = Random(0).randbytes(2**22 + 2**21 + 9000)
+    sizes = (2**22, 2**22 + 8192, len(content))
+    for size in sizes:
+        (tmp_path / str(size)).write_bytes(content[:size])
+    expected = "".join(f"{gemel.new(name, content[:n]).hexdigest(16)}  {n}\n" for n in sizes)
+    assert inline("sum", "-a", name, "-l", 128, "-j", 3, *sizes).out == expected
+
+
+@pytest.mark.parametrize("length", [5, 3_000_000])
+def test_a_file_that_shrinks_is_hashed_as_it_is(inline, tmp_path, monkeypatch, length):
+    content = Random(0).randbytes(length)
+    (tmp_path / "log").write_bytes(content)
+    monkeypatch.setattr("gemel._cli.filehash.size_of", lambda _: 2**25)
+    expected = f"{gemel.new('kt128', content).hexdigest(32)}  log\n"
+    assert inline("sum", "-a", "kt128", "-j", 2, "log").out == expected
+
+
 @pytest.mark.parametrize(
     ("arguments", "mentions"),
     [

@@ -45,12 +45,12 @@ def _backend(parser: "argparse._ActionsContainer") -> None:
 
 
 def _output_length(parser: argparse.ArgumentParser) -> None:
-    text = "output length of a SHAKE or TurboSHAKE (default: twice its strength)"
+    text = "output length of a SHAKE, TurboSHAKE or KT (default: twice its strength)"
     parser.add_argument("-l", "--length", metavar="BITS", type=_number(8, 1 << 23), help=text)
 
 
 def _jobs(parser: argparse.ArgumentParser) -> None:
-    text = "files at once (default: one a CPU)"
+    text = "threads that hash (default: one a CPU)"
     parser.add_argument("-j", "--jobs", metavar="N", type=_number(1, 64), help=text)
 
 

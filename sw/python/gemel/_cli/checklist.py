@@ -9,6 +9,7 @@ from .streams import open_input
 
 _MAX_LINE_BYTES = 4 << 20
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}
+_ESCAPING = str.maketrans(_ESCAPES)
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _HEX = r"(?P<digest>(?:[0-9a-fA-F]{2})+)"
 _TAGGED = re.compile(rf"(?P<label>[\w-]+) ?\((?P<name>.+)\) ?= ?{_HEX}\s*")
@@ -23,7 +24,9 @@ class Entry(NamedTuple):
 
 def _escaped(name: str) -> tuple[str, str]:
     """The mark that starts the line, and the name as it is written there."""
-    written = name.translate(str.maketrans(_ESCAPES))
+    if name.isprintable() and "\\" not in name:
+        return "", name
+    written = name.translate(_ESCAPING)
     return "\\" if written != name else "", written
 
 

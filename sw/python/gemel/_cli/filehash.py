@@ -10,11 +10,14 @@ from contextlib import closing
 from typing import NamedTuple
 
 from .._engine import Engine, Hasher
+from .._kt import Tree
 from .output import Progress
 from .streams import open_input, size_of
+from .treehash import spread
 
 _MAX_DEFAULT_JOBS = 12  # each holds two chunks
 _SMALL_FILE_BYTES = 1 << 16  # below this, handing a file to a thread costs more than it saves
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Job(NamedTuple):
@@ -47,40 +50,74 @@ class _FileHasher:
         default = min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS)
         self._threads = (jobs or default) if engine.is_local else 1
 
-    def digests(self, jobs: Iterable[Job]) -> Generator[bytes | OSError, None, None]:
-        pending: deque[Job | Future[bytes | OSError]] = deque()
+    def digests(
+        self, jobs: Iterable[Job], sizes: Iterable[int | None]
+    ) -> Generator[bytes | OSError, None, None]:
+        """A size is None unless the file is a regular one."""
+        pending: deque[tuple[Job, int | None] | Future[bytes | OSError]] = deque()
         with ThreadPoolExecutor(self._threads) as pool:
             try:
-                for job in jobs:
-                    pending.append(pool.submit(self._digest, job) if self._is_bulk(job) else job)
+                for work in zip(jobs, sizes):
+                    if self._is_bulk(*work):
+                        pending.append(pool.submit(self._digest, *work))
+                    elif pending:
+                        pending.append(work)
+                    else:
+                        yield self._digest(*work)
                     if len(pending) > 4 * self._threads:
                         yield self._result(pending.popleft())
+                        while pending and isinstance(pending[0], tuple):
+                            yield self._result(pending.popleft())
                 while pending:
                     yield self._result(pending.popleft())
             finally:
                 self._stopping.set()
 
-    def _is_bulk(self, job: Job) -> bool:
+    def _is_bulk(self, job: Job, size: int | None) -> bool:
         # Pipes and standard input stay in the main thread: in order, and open to Ctrl-C.
-        is_large = job.name != "-" and (size_of(job.name) or 0) > _SMALL_FILE_BYTES
-        return self._threads > 1 and is_large
+        return (size or 0) > _SMALL_FILE_BYTES and job.name != "-" and self._threads > 1
 
-    def _result(self, work: "Job | Future[bytes | OSError]") -> bytes | OSError:
-        return self._digest(work) if isinstance(work, Job) else work.result()
+    def _result(self, work: "tuple[Job, int | None] | Future[bytes | OSError]") -> bytes | OSError:
+        return self._digest(*work) if isinstance(work, tuple) else work.result()
 
-    def _digest(self, job: Job) -> bytes | OSError:
+    def _digest(self, job: Job, size: int | None) -> bytes | OSError:
+        is_small = size is not None and size <= _SMALL_FILE_BYTES and job.name != "-"
         try:
-            with open_input(job.name) as stream:
-                hasher = job.start()
-                for chunk in _chunks(stream, self._engine.read_bytes):
-                    if self._stopping.is_set():
-                        raise InterruptedError
-                    hasher.update(chunk)
-                    self._progress.advance(len(chunk))
+            if is_small and self._engine.is_local:
+                return self._digest_small(job)
+            return self._digest_stream(job, size or 0)
         except OSError as error:
             error.filename = job.name
             return error
+
+    def _digest_small(self, job: Job) -> bytes:
+        """Setting up a buffered stream would take longer than all the rest."""
+        descriptor = os.open(job.name, _READ_ONLY)
+        try:
+            hasher = job.start()
+            while chunk := os.read(descriptor, _SMALL_FILE_BYTES):
+                hasher.update(chunk)
+                self._progress.advance(len(chunk))
+        finally:
+            os.close(descriptor)
         return hasher.digest()
+
+    def _digest_stream(self, job: Job, size: int) -> bytes:
+        with open_input(job.name) as stream:
+            hasher = job.start()
+            if isinstance(hasher, Tree):
+                with closing(spread(hasher, stream, size, self._threads)) as lengths:
+                    for length in lengths:
+                        self._advance(length)
+            for chunk in _chunks(stream, self._engine.read_bytes):
+                hasher.update(chunk)
+                self._advance(len(chunk))
+        return hasher.digest()
+
+    def _advance(self, length: int) -> None:
+        if self._stopping.is_set():
+            raise InterruptedError
+        self._progress.advance(length)
 
 
 def hash_files(jobs: list[Job], engine: Engine, threads: int | None) -> Iterator[bytes | OSError]:
@@ -88,8 +125,11 @@ def hash_files(jobs: list[Job], engine: Engine, threads: int | None) -> Iterator
 
     The caller may print between results: the progress bar is out of the way.
     """
-    progress = Progress(sum(size_of(job.name) or 0 for job in jobs) or None)
-    with progress, closing(_FileHasher(engine, threads, progress).digests(jobs)) as digests:
+    sizes = [size_of(job.name) for job in jobs]
+    progress = Progress(sum(filter(None, sizes)) or None)
+    with progress, closing(_FileHasher(engine, threads, progress).digests(jobs, sizes)) as digests:
+        if not progress.may_show:
+            yield from digests
         for digest in digests:
             with progress.hidden():
                 yield digest

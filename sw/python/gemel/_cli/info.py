@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from .. import __version__, backends, golden
+from .._kernels import cpu_model
 from .output import say
 
 
@@ -34,6 +35,7 @@ def run(options: Namespace) -> int:
 
     say(f"gemel {__version__}")
     say(f"CPU features: {' '.join(golden.cpu_features()) or 'none that a kernel needs'}")
+    say(f"tuned for:    {cpu_model()}")
     say(f"back ends:    {' '.join(backends())}")
     _table(chosen)
     rows = [(k.name, k.backend, k.primitive, str(k.lanes), _note(k)) for k in golden.kernels()]

@@ -46,6 +46,10 @@ class Progress:
 
             self._bar = tqdm(total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False)
 
+    @property
+    def may_show(self) -> bool:
+        return self._bar is not None
+
     def advance(self, amount: int) -> None:
         if self._bar is not None:
             with self._lock:

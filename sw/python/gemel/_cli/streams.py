@@ -5,7 +5,6 @@ import io
 import os
 import stat
 import sys
-from contextlib import suppress
 from typing import Any
 
 _STANDARD_NAMES = ("standard input", "standard output", "standard error")
@@ -61,9 +60,10 @@ def write_all(descriptor: int, data: bytes) -> None:
 
 def status_of(file: str | int) -> os.stat_result | None:
     """Of a path or a descriptor, if it exists. `-` is standard input."""
-    with suppress(OSError, ValueError):
+    try:
         return os.stat(0 if file == "-" else file)  # noqa: PTH116
-    return None
+    except (OSError, ValueError):
+        return None
 
 
 def size_of(name: str) -> int | None:

@@ -67,6 +67,8 @@ def hash_case(
     key_bits = parameters.pop("key_bits", None) or 0
     if algorithm.startswith(("hmac", "hight")) and (message_bits % 8 or key_bits % 8):
         return Skipped(where, "HMAC and CMAC take whole bytes")
+    if algorithm.startswith("kt") and message_bits % 8:
+        return Skipped(where, "KT128 and KT256 take whole bytes")
     if key_bits % 8:
         parameters["key_bits"] = key_bits
     if not 1 <= parameters.get("domain", 1) <= 0x7F:

@@ -25,6 +25,7 @@ _COMMON_FIELDS = {
     "n length": ("NLen",),
     "customization": ("S",),
     "customization length": ("SLen",),
+    "tree customization": ("C",),
     "domain": ("D",),
     "output bytes": ("OutBytes",),
     "skipped bytes": ("Skip",),

@@ -25,15 +25,15 @@ _LSH = _pattern(rf"lsh (256|512)(?:-([1-9]\d?\d?)| ({_LENGTHS}))?|lsh (224|384)"
 _PLAIN_SPONGE = _pattern(r"(?:keccakr|(?:keccak|msg-kat|monte-carlo) r) (\d{1,4}),? c (\d{1,4})")
 _OTHER_PRIMITIVE = _pattern(
     rf"sha (?:1|2|{_LENGTHS})|md 5|t?des|aes|aria|lea|seed (?:ecb|cbc|cfb|ofb|ctr|128)"
-    r"|blake|kt (?:128|256)|sm [34]|has 160|ripemd|whirlpool|skein|ascon|camellia"
-    r"|(?:sha 3|lsh|c?shake|turboshake|kmac|keccak)-\d+"  # in a size that does not exist
+    r"|blake|sm [34]|has 160|ripemd|whirlpool|skein|ascon|camellia"
+    r"|(?:sha 3|lsh|c?shake|turboshake|kt|kmac|keccak)-\d+"  # in a size that does not exist
 )
 # The topic, its words, and the value that they claim.
 _CLAIMS = [
     (topic, _pattern(words), value)
     for topic, words, value in (
         ("primitive", rf"sha 3 ({_LENGTHS})", r"sha3-\1"),
-        ("primitive", r"(shake|cshake|turboshake|kmac)(?: xof)? (128|256)", r"\1\2"),
+        ("primitive", r"(shake|cshake|turboshake|kt|kmac)(?: xof)? (128|256)", r"\1\2"),
         ("primitive", rf"keccak ({_LENGTHS})", r"keccak-\1"),
         ("primitive", "hight", "hight"),
         ("mode", "(ecb|cbc|cfb|ofb|ctr|cmac)", r"\1"),
@@ -196,7 +196,7 @@ def is_known(name: str) -> bool:
         rate, capacity = int(sponge[1]), int(sponge[2])
         return rate % 8 == 0 and rate + capacity in (200, 400, 800, 1600)
     others = (
-        rf"((hmac-)?sha3|keccak)-({_LENGTHS})|(c?shake|turboshake|kmac|kmacxof)(128|256)"
+        rf"((hmac-)?sha3|keccak)-({_LENGTHS})|(c?shake|turboshake|kt|kmac|kmacxof)(128|256)"
         r"|hight-(ecb|cbc|cfb(1|8|32|64)|ofb|ctr|cmac)"
     )
     return re.fullmatch(others, name) is not None

@@ -164,6 +164,8 @@ class _HashReader:
             parameters["function_name"] = _string(values, "n")
         if algorithm.startswith(("cshake", "kmac")):
             parameters["customization"] = _string(values, "customization")
+        if algorithm.startswith("kt"):
+            parameters["customization"] = values.data("tree customization") or b""
         if algorithm.startswith("turboshake") and (domain := values.data("domain")) is not None:
             parameters["domain"] = domain[0] if len(domain) == 1 else 0
         if "output bytes" in values and not digest_bits(algorithm):
