@@ -9,11 +9,12 @@
 
 struct job {
     const char *name;
-    enum { LSH, SPONGE, CIPHER, PEERS_ONLY } family;
+    enum { LSH, SPONGE, SQUEEZE, TREE, CIPHER, MAC, PEERS_ONLY } family;
     gemel_primitive primitive;
-    size_t block_bytes, digest_bytes;
-    bool many;
+    size_t block_bytes, digest_bytes; /* with no digest, the output is as long as the input */
+    enum { ONE, MANY, SERIAL, DEFAULT_ONLY } shape; /* SERIAL enters only one-lane kernels */
     gemel_hight_mode mode;
+    gemel_direction direction;
 };
 
 struct contestant {
@@ -23,6 +24,7 @@ struct contestant {
     const char *backend;
     const struct gemel_peer *peer;
     gemel_hight_ctx cipher;
+    gemel_hight_cmac_ctx mac;
 };
 
 enum { MAX_CONTESTANTS = 512, MAX_MESSAGES = 64 };

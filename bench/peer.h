@@ -14,9 +14,13 @@ extern "C" {
 #define PEER_KEY ((const uint8_t *)"0123456789abcdef")
 #define PEER_IV ((const uint8_t *)"counter!")
 
+/* shake128-output absorbs this much of its input, and squeezes `length` bytes. */
+#define PEER_SEED_BYTES 32
+
 struct gemel_peer {
     /* lsh-256, lsh-512, sha3-256 (each also with "-many"), sha-256, sha-512, keccak-800,
-     * keccak-400, hight-ecb, hight-ctr or hight-cbc-decrypt */
+     * keccak-400, shake128-output, kt128 (32 bytes out), hight-ecb, hight-ctr, hight-cbc-decrypt,
+     * hight-cbc-encrypt, hight-ofb or hight-cmac */
     const char *job;
     const char *name; /* with its version */
 

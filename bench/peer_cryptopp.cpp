@@ -1,4 +1,5 @@
 // Crypto++'s LSH, HIGHT and SHA-3, with all set-up outside the measurement.
+#include <cryptopp/cmac.h>
 #include <cryptopp/hight.h>
 #include <cryptopp/lsh.h>
 #include <cryptopp/modes.h>
@@ -26,6 +27,11 @@ template <class Mode> void with_iv(const uint8_t *in, size_t length, size_t, uin
     cipher.ProcessData(out, in, length);
 }
 
+void cmac(const uint8_t *in, size_t length, size_t, uint8_t *out) {
+    static CryptoPP::CMAC<CryptoPP::HIGHT> mac(PEER_KEY, 16);
+    mac.CalculateDigest(out, in, length);
+}
+
 } // namespace
 
 const gemel_peer *gemel_peers() {
@@ -39,6 +45,9 @@ const gemel_peer *gemel_peers() {
         {"hight-ecb", name.c_str(), ecb},
         {"hight-ctr", name.c_str(), with_iv<CTR_Mode<HIGHT>::Encryption>},
         {"hight-cbc-decrypt", name.c_str(), with_iv<CBC_Mode<HIGHT>::Decryption>},
+        {"hight-cbc-encrypt", name.c_str(), with_iv<CBC_Mode<HIGHT>::Encryption>},
+        {"hight-ofb", name.c_str(), with_iv<OFB_Mode<HIGHT>::Encryption>},
+        {"hight-cmac", name.c_str(), cmac},
         {nullptr, nullptr, nullptr},
     };
     return peers;

@@ -36,6 +36,18 @@ static void sha3_256(const uint8_t *in, size_t length, size_t count, uint8_t *ou
         EVP_DigestFinal_ex(ctx, out + 32 * i, NULL);
     }
 }
+
+static void shake128_output(const uint8_t *in, size_t length, size_t count, uint8_t *out) {
+    (void)count;
+    static EVP_MD_CTX *ctx;
+    if (!ctx) {
+        ctx = EVP_MD_CTX_new();
+        EVP_DigestInit_ex(ctx, EVP_shake128(), NULL);
+    }
+    EVP_DigestInit_ex(ctx, NULL, NULL);
+    EVP_DigestUpdate(ctx, in, PEER_SEED_BYTES);
+    EVP_DigestFinalXOF(ctx, out, length);
+}
 #endif
 
 #define NAME "OpenSSL " OPENSSL_VERSION_STR
@@ -43,9 +55,13 @@ static void sha3_256(const uint8_t *in, size_t length, size_t count, uint8_t *ou
 const struct gemel_peer *gemel_peers(void) {
     static const struct gemel_peer peers[] = {
 #ifndef SHA2_ONLY
-        {"sha3-256", NAME, sha3_256}, {"sha3-256-many", NAME, sha3_256},
+        {"sha3-256", NAME, sha3_256},
+        {"sha3-256-many", NAME, sha3_256},
+        {"shake128-output", NAME, shake128_output},
 #endif
-        {"sha-256", NAME, sha256},    {"sha-512", NAME, sha512},         {NULL, NULL, NULL},
+        {"sha-256", NAME, sha256},
+        {"sha-512", NAME, sha512},
+        {NULL, NULL, NULL},
     };
     return peers;
 }

@@ -1,13 +1,18 @@
 ## Software benchmarks (docs/speed.md)
 
-.PHONY: bench bench-arm bench-small search-p
+.PHONY: bench bench-python bench-arm bench-small search-p
 
 takes.bench := ONLY ROUNDS PEERS
 bench: library ## speed beside peers (ONLY=regex ROUNDS= PEERS=a.so:b.so)
 	@$(CMAKE_BUILD) build/sw gemel_time $(HOST_OPTIONS)
 	@CC=$(HOST_CC) CXX=$(shell command -v $(CXX)) $(call command,bench:bench)
 
-bench-arm: $(call toolsets) ## instructions a byte on AArch64 and ARM11, counted under qemu
+takes.bench-python := ROUNDS
+bench-python: library ## the Python package beside hashlib and C, and the command beside sha256sum (ROUNDS=)
+	@$(call command,bench:bench_python)
+
+takes.bench-arm := ONLY PEERS
+bench-arm: $(call toolsets,mca) ## instructions and modelled cycles a byte on ARM cores (ONLY=regex PEERS=a.a:b.a)
 	@$(call command,bench:bench_arm)
 
 bench-small: $(call toolsets,clang riscv) ## code, stack and instructions a byte on Cortex-M0, M4 and RV32

@@ -11,8 +11,8 @@
 
 #include "jobs.h"
 
-enum { MIB = 1 << 20, SIZES = 6, SAMPLES_A_ROUND = 3, ROUNDS_FOR_SLOW = 3 };
-static const size_t sizes[SIZES] = {8, 64, 128, 256, 4096, MIB};
+enum { MIB = 1 << 20, SIZES = 7, SAMPLES_A_ROUND = 3, ROUNDS_FOR_SLOW = 3 };
+static const size_t sizes[SIZES] = {8, 64, 128, 256, 4096, MIB, 16 * MIB};
 static const double sample_ns = 50e3, slow_ns = 40e6;
 
 static struct cell {
@@ -43,6 +43,15 @@ static double cycle_ns(void) {
     return (now_ns() - start) / (LOOPS * ADDITIONS);
 }
 
+/* Some CPUs stay slow for milliseconds after 512-bit instructions, which must not count against the
+ * next contestant. Returns the shortest cycle so far. */
+static double settle(double cycle) {
+    double latest = cycle_ns();
+    for (int tries = 0; tries < 30 && latest > 1.03 * cycle; tries++)
+        latest = cycle_ns();
+    return latest < cycle ? latest : cycle;
+}
+
 static double sample(const struct contestant *c, size_t length, const struct cell *cell) {
     double start = now_ns();
     for (size_t i = 0; i < cell->calls; i++)
@@ -61,14 +70,13 @@ static void load_peers(const char *path) {
 }
 
 static void prepare(const struct contestant *c, struct cell row[SIZES]) {
-    for (int s = c->job->family == CIPHER ? 0 : 1; s < SIZES; s++) {
-        bool long_many = c->job->many && sizes[s] == MIB;
+    bool many = c->job->shape == MANY;
+    int end = c->job->family == TREE ? SIZES : SIZES - 1;
+    for (int s = c->job->family == CIPHER ? 0 : 1; s < end; s++) {
+        bool long_many = many && sizes[s] == MIB;
         if (long_many && c->backend && !strcmp(c->backend, "ref"))
             continue; /* seconds a call, for the figure that one message gives */
-        row[s] = (struct cell){.count = long_many      ? 16
-                                        : c->job->many ? MAX_MESSAGES
-                                                       : 1,
-                               .calls = 1};
+        row[s] = (struct cell){.count = long_many ? 16 : many ? MAX_MESSAGES : 1, .calls = 1};
         check_contestant(c, input, sizes[s], row[s].count, output);
         row[s].best_ns = sample(c, sizes[s], &row[s]);
         row[s].calls = 1 + (size_t)(sample_ns / (row[s].best_ns + 1));
@@ -105,8 +113,8 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < contestant_count; i++) {
             for (int s = 0; s < SIZES; s++)
                 improve(&contestants[i], sizes[s], &cells[i][s], round);
-            double again = cells[i][1].calls ? cycle_ns() : cycle;
-            cycle = again < cycle ? again : cycle;
+            if (cells[i][1].calls)
+                cycle = settle(cycle);
         }
     }
     for (size_t i = 0; i < contestant_count; i++) {

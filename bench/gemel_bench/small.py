@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
-from gemel_bench.counts import between_marks
+from gemel_bench.traces import between_marks
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import format_table, write_report
 from gemel_dv.base.tools import require_tool
@@ -58,10 +58,10 @@ def flash_bytes(image: Path) -> int:
 
 def measure(workspace: Workspace, cpu: Cpu) -> Iterator[Cost]:
     folder = build(workspace, cpu)
-    counts, output = between_marks(
+    traces, output = between_marks(
         [require_tool(cpu.emulator, _DEBIAN)], folder / "gemel_footprint"
     )
-    for line, short, long in zip(output.splitlines(), counts[::2], counts[1::2], strict=True):
+    for line, short, long in zip(output.splitlines(), traces[::2], traces[1::2], strict=True):
         call, variant, stack_bytes, extra_bytes = line.split("\t")
         yield Cost(
             cpu=cpu.name,
@@ -69,7 +69,7 @@ def measure(workspace: Workspace, cpu: Cpu) -> Iterator[Cost]:
             variant=variant,
             code_bytes=flash_bytes(folder / f"only_{call}"),
             stack_bytes=int(stack_bytes),
-            instructions_per_byte=round((long - short) / int(extra_bytes), 1),
+            instructions_per_byte=round((len(long) - len(short)) / int(extra_bytes), 1),
         )
 
 

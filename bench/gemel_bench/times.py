@@ -1,19 +1,28 @@
 """`make bench`: time every back end and kernel beside the peers, and compare them."""
 
-import re
 import shlex
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from gemel import golden
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import format_table, write_report
 from gemel_dv.base.workspace import ROOT, Workspace
 
 FOLDER = ROOT / "build/sw/bench"
 MIB = 1 << 20
-SIZES = {8: "8 B", 64: "64 B", 128: "128 B", 256: "256 B", 4096: "4 KiB", MIB: "1 MiB"}
+SIZES = {
+    8: "8 B",
+    64: "64 B",
+    128: "128 B",
+    256: "256 B",
+    4096: "4 KiB",
+    MIB: "1 MiB",
+    16 * MIB: "16 MiB",
+}
+TOLERANCE = 1.05  # of a default behind another kernel
 
 # Source file, compiler variable and its default, library, Debian package.
 PACKAGED_PEERS = [
@@ -21,22 +30,21 @@ PACKAGED_PEERS = [
     ("peer_cryptopp.cpp", "CXX", "c++", "cryptopp", "libcrypto++-dev"),
 ]
 
-# Gemel's job and size, the peers' job, and a pattern for the peers' names.
+# Gemel's job, the peers' job, and the sizes.
 COMPARISONS = [
-    ("lsh-256", MIB, "lsh-256", ""),
-    ("lsh-512", MIB, "lsh-512", ""),
-    ("lsh-256", 64, "lsh-256", ""),
-    ("lsh-256-many", 4096, "lsh-256", ""),
-    ("lsh-512-many", 4096, "lsh-512", ""),
-    ("hight-ecb", MIB, "hight-ecb", ""),
-    ("hight-ctr", MIB, "hight-ctr", ""),
-    ("hight-ecb", 8, "hight-ecb", ""),
-    ("sha3-256", MIB, "sha3-256", "OpenSSL"),
-    ("sha3-256-many", 4096, "sha3-256", "OpenSSL"),
-    ("sha3-256", MIB, "sha3-256", ""),
-    ("sha3-256", 64, "sha3-256", ""),
-    ("sha3-256-many", 4096, "sha3-256-many", ""),
-    ("sha3-256-many", 64, "sha3-256-many", ""),
+    ("lsh-256", "lsh-256", (64, 128, 256, MIB)),
+    ("lsh-512", "lsh-512", (64, 128, 256, MIB)),
+    ("lsh-256-many", "lsh-256", (4096,)),
+    ("lsh-512-many", "lsh-512", (4096,)),
+    ("sha3-256", "sha3-256", (64, MIB)),
+    ("sha3-256-many", "sha3-256-many", (64, 4096)),
+    ("shake128-output", "shake128-output", (MIB,)),
+    ("kt128", "kt128", (16 * MIB,)),
+    ("hight-ecb", "hight-ecb", (8, MIB)),
+    ("hight-ctr", "hight-ctr", (MIB,)),
+    ("hight-cbc-encrypt", "hight-cbc-encrypt", (4096,)),
+    ("hight-ofb", "hight-ofb", (4096,)),
+    ("hight-cmac", "hight-cmac", (4096,)),
 ]
 
 
@@ -94,26 +102,35 @@ def job_table(job: str, timings: Sequence[Timing]) -> str:
     return format_table([job, *(SIZES[size] for size in sizes)], lines)
 
 
+def _fastest(timings: Iterable[Timing], job: str, size: int, kind: str) -> Timing | None:
+    cell = (t for t in timings if (t["job"], t["bytes"], t["kind"]) == (job, size, kind))
+    return max(cell, key=lambda t: t["gb_s"], default=None)
+
+
 def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
     """The header and the rows of the table of ratios."""
-
-    def fastest(job: str, size: int, kind: str, pattern: str) -> Timing | None:
-        cell = [t for t in timings if (t["job"], t["bytes"], t["kind"]) == (job, size, kind)]
-        named = [t for t in cell if re.match(pattern, t["name"])]
-        return max(named, key=lambda t: t["gb_s"], default=None)
-
-    backends = [
-        name for name in ("default", "avx2", "neon") if any(t["name"] == name for t in timings)
-    ]
+    defaults = [t for t in timings if t["name"] == "default"]
     rows = []
-    for job, size, peer_job, pattern in COMPARISONS:
-        if peer := fastest(peer_job, size, "peer", pattern):
-            ours = [fastest(job, size, "backend", f"{name}$") for name in backends]
-            ratios = [f"{t['gb_s'] / peer['gb_s']:.2f}" if t else "" for t in ours]
-            rows.append([job, SIZES[size], peer["name"], *ratios])
-    # With no faster peer given, "the best" and "OpenSSL" are the same line.
-    unique = [row for i, row in enumerate(rows) if row not in rows[:i]]
-    return ["job", "size", "best peer", *backends], unique
+    for job, peer_job, sizes in COMPARISONS:
+        for size in sizes:
+            ours = _fastest(defaults, job, size, "backend")
+            peer = _fastest(timings, peer_job, size, "peer")
+            if ours and peer:
+                figures = [f"{t['cycles_per_byte']:.2f}" for t in (ours, peer)]
+                ratio = f"{ours['gb_s'] / peer['gb_s']:.2f}"
+                rows.append([job, SIZES[size], *figures, peer["name"], ratio])
+    header = ["job", "size", "Gemel", "best peer", "which is", "times as fast"]
+    return header, rows
+
+
+def behind(timings: Sequence[Timing], tables: Container[str]) -> Iterator[str]:
+    """A line for each job and size at which a kernel beats the default, unless it has tables."""
+    eligible = [t for t in timings if t["name"] not in tables]
+    for default in (t for t in timings if (t["kind"], t["name"]) == ("backend", "default")):
+        job, size = default["job"], default["bytes"]
+        best = _fastest(eligible, job, size, "kernel")
+        if best and (ratio := best["gb_s"] / default["gb_s"]) > TOLERANCE:
+            yield f"{job} of {SIZES[size]}: the default is {ratio - 1:.0%} behind {best['name']}."
 
 
 def report(workspace: Workspace, peers: Sequence[Path], rounds: int, only: str) -> None:
@@ -123,6 +140,9 @@ def report(workspace: Workspace, peers: Sequence[Path], rounds: int, only: str) 
     print("Cycles a byte (GB/s). A call by a kernel's name includes finding that name.\n")
     for job in dict.fromkeys(t["job"] for t in timings):
         print(job_table(job, timings), end="\n\n")
-    print("How many times as fast as the best peer:\n")
-    print(format_table(*comparisons(timings)))
+    print("The default beside the best peer, in cycles a byte:\n")
+    print(format_table(*comparisons(timings)), end="\n\n")
+    tables = {kernel.name for kernel in golden.kernels() if not kernel.constant_time}
+    lines = list(behind(timings, tables))
+    print("\n".join(lines) or "The default is within 5% of every kernel that was timed.")
     write_report(workspace, "bench", timings, narrowed=bool(only))

@@ -1,26 +1,36 @@
 """The targets that measure the software."""
 
 import shlex
+from pathlib import Path
 
-from gemel_bench import counts, cuda, search_p, small, times
+from gemel_bench import arm, bindings, cuda, search_p, small, times
 from gemel_dv.command.settings import Settings
 
 MAX_ROUNDS = 10000
 
 
-def bench(settings: Settings) -> int:
-    rounds, only = settings.integer("ROUNDS", 15, 1, MAX_ROUNDS), settings.text("ONLY")
+def _peers(settings: Settings) -> list[Path]:
     # Split as PATH is, so that a name may hold spaces.
     names = filter(None, settings.text("PEERS").split(":"))
-    own = [settings.located(name).resolve(strict=True) for name in names]
+    return [settings.located(name).resolve(strict=True) for name in names]
+
+
+def bench(settings: Settings) -> int:
+    rounds, only = settings.integer("ROUNDS", 15, 1, MAX_ROUNDS), settings.text("ONLY")
+    own = _peers(settings)
     compilers = {name: settings.text(name) for name in ("CC", "CXX")}
     packaged = times.packaged_peers(compilers, required=settings.text("CI") == "true")
     times.report(settings.workspace, [*packaged, *own], rounds, only)
     return 0
 
 
+def bench_python(settings: Settings) -> int:
+    bindings.report(settings.workspace, settings.integer("ROUNDS", 15, 1, MAX_ROUNDS))
+    return 0
+
+
 def bench_arm(settings: Settings) -> int:
-    counts.report(settings.workspace)
+    arm.report(settings.workspace, _peers(settings), settings.text("ONLY"))
     return 0
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gemel_bench.times import SIZES, comparisons
+from gemel_bench import arm_tables
+from gemel_bench.times import MIB, SIZES, comparisons
 from gemel_dv.base.reports import reading_report
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.report import plots
@@ -86,7 +87,7 @@ def _speeds(keep: Callable[[Any], bool], folded: str) -> Builder:
         lines: dict[tuple[str, str], dict[int, Any]] = {}
         for t in filter(keep, plots.best_builds(timings)):
             lines.setdefault((t["job"], t["name"]), {})[t["bytes"]] = t
-        sizes = sorted({size for line in lines.values() for size in line if size >= 64})
+        sizes = sorted({size for line in lines.values() for size in line if 64 <= size <= MIB})
         rows = [
             [*key]
             + [f"{line[size]['cycles_per_byte']:.2f}" if size in line else "" for size in sizes]
@@ -106,19 +107,6 @@ def _is_headline(timing: Any) -> bool:
         timing["job"] in ("lsh-256", "lsh-512", "sha3-256", "hight-ecb")
         or timing["name"] in plots.OUR_BACKENDS
     )
-
-
-def _instructions(counts: Rows) -> Table:
-    cpus = {"max": "AArch64", "arm1176": "ARM11"}
-    lines: dict[tuple[str, str], dict[str, str]] = {}
-    for row in counts:
-        lines.setdefault((row["job"], row["name"]), {})[row["cpu"]] = (
-            f"{row['instructions_per_byte']:.1f}"
-        )
-    jobs = [job for job, _ in lines]
-    order = sorted(lines, key=lambda key: jobs.index(key[0]))
-    rows = [[*key, *(lines[key].get(cpu, "") for cpu in cpus)] for key in order]
-    return Table(["job", "kernel or peer", *cpus.values()], rows, "Instructions a byte")
 
 
 def _small_build(costs: Rows) -> Table:
@@ -208,6 +196,23 @@ SECTIONS = [
             "speed-kernels": _speeds(lambda t: t["kind"] == "kernel", "Cycles a byte: each kernel"),
         },
         plots.speed,
+    ),
+    Section(
+        "bench-python",
+        "Python and the command",
+        "make bench-python",
+        "Microseconds. The commands' times leave out their start-up.",
+        {
+            "speed-python": _columns(
+                {
+                    "call": "call",
+                    "µs": "microseconds",
+                    "yardstick": "yardstick",
+                    "its µs": "yardstick_microseconds",
+                    "times as long": "ratio",
+                }
+            )
+        },
     ),
     Section(
         "synth",
@@ -313,10 +318,16 @@ SECTIONS = [
     ),
     Section(
         "bench-arm",
-        "ARM instructions",
+        "ARM, counted and modelled",
         "make bench-arm",
-        "Instructions executed under qemu, for long inputs: counts, not time.",
-        {"arm": _instructions},
+        "Instructions executed under qemu, and llvm-mca's cycles for them. Neither is time.",
+        {
+            "arm-cycles": lambda figures: Table(*arm_tables.cycles_table(figures)),
+            "arm-ratios": lambda figures: Table(*arm_tables.comparisons(figures)),
+            "arm": lambda figures: Table(
+                *arm_tables.instructions_table(figures), "Instructions a byte"
+            ),
+        },
     ),
     Section(
         "bench-small",
