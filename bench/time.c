@@ -96,6 +96,9 @@ int main(int argc, char **argv) {
     regex_t filter;
     if (argc < 3 || regcomp(&filter, argv[2], REG_EXTENDED | REG_ICASE | REG_NOSUB))
         fail("ONLY", "not a regular expression");
+    double cycle = cycle_ns();
+    for (int i = 0; i < 100; i++)
+        cycle = settle(cycle);
     enter_gemel();
     for (int i = 3; i < argc; i++)
         load_peers(argv[i]);
@@ -108,7 +111,6 @@ int main(int argc, char **argv) {
         if (!regexec(&filter, label, 0, NULL, 0))
             prepare(&contestants[i], cells[i]);
     }
-    double cycle = cycle_ns();
     for (int round = 0; round < atoi(argv[1]); round++) {
         for (size_t i = 0; i < contestant_count; i++) {
             for (int s = 0; s < SIZES; s++)

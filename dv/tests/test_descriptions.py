@@ -46,7 +46,10 @@ def new_core(tmp_path, monkeypatch):
         ('module = "gemel_lsh_step"\nparameters = { W = 64 }', "unknown parameter 'W'"),
         ('module = "gemel_lhs"', "did you mean gemel_lsh"),
         ('module = "gemel_lsh_mix"\nflows = ["prove"]', "gemel_lsh_mix has no description"),
-        ('module = "gemel_board"\nflows = ["regress"]', "the flow regress has no check for a system"),
+        (
+            'module = "gemel_board"\nflows = ["regress"]',
+            "the flow regress has no check for a system",
+        ),
         ('module = "gemel_lsh"\nflows = ["vectors"]', "regress, which is not listed"),
         ("flows = []", "module is missing"),
     ],
