@@ -201,17 +201,33 @@ def _refute_if_they_differ(
             raise _refute(claim, example, folder, usual)
 
 
-def refute_by_rare_inputs(claim: Claim, folder: Path) -> None:
-    """Raise a Counterexample if one is found. Returning proves nothing."""
-    logic, patterns = claim.logic, _random_patterns(claim.logic)
-    usual = logic.simulate(patterns, ONES)
-    cone = logic.cone(join([claim.expected, *claim.results]))
-    share = PATTERNS // TRIES
-    for i, setting in enumerate(rare_inputs(logic, cone, usual, folder)):
+def _rare_patterns(circuit: Circuit, bits: Bits, folder: Path) -> tuple[dict[int, int], list[int]]:
+    """Patterns that set off some rare gates before the bits, and the values on random ones."""
+    patterns, share = _random_patterns(circuit), PATTERNS // TRIES
+    usual = circuit.simulate(patterns, ONES)
+    for i, setting in enumerate(rare_inputs(circuit, circuit.cone(bits), usual, folder)):
         columns = (1 << share) - 1 << i * share
         for node, bit in setting.items():
             patterns[node] = patterns[node] & ~columns | columns * bit
-    _refute_if_they_differ(claim, patterns, logic.simulate(patterns, ONES), usual, folder)
+    return patterns, usual
+
+
+def _by_rare_inputs(circuit: Circuit, pairs: Sequence[Pair], folder: Path) -> dict[int, int]:
+    """Inputs on which a pair differs. ABC can take minutes to reach such a fault."""
+    patterns, _ = _rare_patterns(circuit, join(pairs), folder)
+    values = circuit.simulate(patterns, ONES)
+    for a, b in pairs:
+        if difference := _value(values, a) ^ _value(values, b):
+            return {
+                node: bits >> difference.bit_length() - 1 & 1 for node, bits in patterns.items()
+            }
+    return {}
+
+
+def refute_by_rare_inputs(claim: Claim, folder: Path) -> None:
+    """Raise a Counterexample if one is found. Returning proves nothing."""
+    patterns, usual = _rare_patterns(claim.logic, join([claim.expected, *claim.results]), folder)
+    _refute_if_they_differ(claim, patterns, claim.logic.simulate(patterns, ONES), usual, folder)
 
 
 def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
@@ -236,7 +252,8 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
         debts = list(_differing_forms(local, debts))
     if not debts:
         return "identical terms" if abc_only else "normal form"
-    found = abc.satisfy(local, miter(local, debts), folder, ABC_SECONDS)
+    rare = _by_rare_inputs(local, debts, folder)
+    found = rare or abc.satisfy(local, miter(local, debts), folder, ABC_SECONDS)
     if found is None:
         return "ABC"
     example = {node: found.get(node_of(image[node]), 0) for node in patterns if node in image}

@@ -1,8 +1,5 @@
 """Decides whether two netlists give the same outputs in every cycle after a reset."""
 
-import random
-from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -10,39 +7,16 @@ from gemel_dv.designs.wiring import Wire
 from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join
 from gemel_formal.engine.circuit import node_of
+from gemel_formal.engine.correspondence import ONES, Correspondence, random_inputs, value_of
 from gemel_formal.engine.equivalence import miter
-from gemel_formal.engine.netlist import UNDEFINED, Netlist, Ports
+from gemel_formal.engine.netlist import UNDEFINED, Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
-_PATTERNS = 4096
-_ONES = (1 << _PATTERNS) - 1
 _SEARCH_CYCLES = 80
 
 
 def _at(reset: Wire, active: bool) -> dict[str, Bits]:
     return {reset.port: (int(active != reset.inverted),)}
-
-
-def _value(values: Sequence[int], bit: int) -> int:
-    return values[node_of(bit)] ^ _ONES * (bit & 1)
-
-
-def _random_runs(logic: Logic, inputs: Ports, latches: abc.Latches) -> Iterator[list[int]]:
-    """Every node's values, cycle by cycle, in many runs at once.
-
-    In each run a port is noise, or stays all zeros or all ones, so that some runs do real work.
-    """
-    bits = partial(random.Random(0).getrandbits, _PATTERNS)
-    habits = [(port, bits() & bits(), bits()) for port in inputs.values()]
-    held: dict[int, int] = {}
-    while True:
-        noise = {
-            node_of(bit): noisy & bits() | ~noisy & level
-            for port, noisy, level in habits
-            for bit in port
-        }
-        yield (values := logic.simulate(noise | held, _ONES))
-        held = {node_of(q): _value(values, d) for q, d in latches.items()}
 
 
 def settled_ones(netlist: Netlist) -> Bits:
@@ -103,14 +77,24 @@ def prove_same(
         latches |= {q: d ^ (bit == 1) for q, d, bit in zip(own, after, initial)}
         results.append(join(outputs[name] for name in sorted(outputs)))
     differ = miter(logic, list(zip(*results, strict=True)))
-    for cycle, values in enumerate(islice(_random_runs(logic, later, latches), _SEARCH_CYCLES), 1):
-        if runs := _value(values, differ):
+    ports = [*later.values(), *at_reset.values()]
+
+    search, state_now = Correspondence(logic, latches), dict[int, int]()
+    for cycle, noise in enumerate(islice(random_inputs(ports), _SEARCH_CYCLES), 1):
+        values = logic.simulate(noise | state_now, ONES)
+        if runs := value_of(values, differ):
             names = (name for name in sorted(first.outputs) for _ in first.outputs[name])
             pairs = zip(names, *results)
-            wrong = {name for name, a, b in pairs if (_value(values, a) ^ _value(values, b)) & runs}
+            wrong = {n for n, a, b in pairs if (value_of(values, a) ^ value_of(values, b)) & runs}
             reason = f"{', '.join(sorted(wrong))} can differ in cycle {cycle}"
             (folder / "difference.txt").write_text(f"With random inputs, {reason}.\n")
             raise Refuted(reason, folder / "difference.txt")
+        search.observe(values)
+        state_now = {node_of(q): value_of(values, d) for q, d in latches.items()}
+
+    sizes = f"{len(first.flops)} and {len(second.flops)} registers"
+    if search.proves_zero(differ, ports, folder, seconds):
+        return f"{sizes}: induction"
     if abc.reachable(logic, differ, latches, folder, seconds):
         raise Refuted("the outputs can differ", folder / "abc.log")
-    return f"ABC, {len(first.flops)} and {len(second.flops)} registers"
+    return f"{sizes}: ABC's search"
