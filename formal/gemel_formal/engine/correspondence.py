@@ -51,11 +51,11 @@ class Correspondence:
         self._next = {node_of(q): d for q, d in latches.items()}
         depth = {0: 0}
         for node, (kind, a, b) in enumerate(circuit.nodes):
+            below = max(depth.get(node_of(bit), _SMALL_DEPTH) for bit in (a, b))
             if node in self._next:
                 depth[node] = 0
-            elif kind != INPUT and node_of(a) in depth and node_of(b) in depth:
-                if (below := max(depth[node_of(a)], depth[node_of(b)])) < _SMALL_DEPTH:
-                    depth[node] = below + 1
+            elif kind != INPUT and below < _SMALL_DEPTH:
+                depth[node] = below + 1
         # The latches and their small functions, each with a class. All begin in one.
         self._classes = dict.fromkeys(depth, 0)
         self._at_start = self._evaluate(dict.fromkeys(self._next, 0), {})

@@ -10,6 +10,8 @@ from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
 from gemel_formal.runner import Result, attempt
 
+_NO_ANSWER = "TIMEOUT|timed out|no verdict"
+
 
 class Fires(Enum):
     ALWAYS = "always"
@@ -33,10 +35,10 @@ def bug_at(file: str, text: str, span: slice, wrong: str, effect: str) -> Bug:
 
 
 def first_objection(fault: Fault, folder: Path) -> tuple[Proof, Result] | None:
-    """The first proof that no longer says `proved`. A time-out has caught nothing."""
+    """The first proof that no longer says `proved`. A solver's silence catches nothing."""
     for number, proof in enumerate(fault.proofs):
         (work := folder / str(number)).mkdir()
         result = attempt(proof.planting(fault.bug, Tier.ALL), work)
-        if result.result != "BUG MISSED" and not re.search("TIMEOUT|timed out", result.detail):
+        if result.result != "BUG MISSED" and not re.search(_NO_ANSWER, result.detail):
             return proof, result
     return None
