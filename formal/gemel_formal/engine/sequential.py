@@ -15,10 +15,6 @@ from gemel_formal.engine.verdicts import NotProved, Refuted
 _SEARCH_CYCLES = 80
 
 
-def _at(reset: Wire, active: bool) -> dict[str, Bits]:
-    return {reset.port: (int(active != reset.inverted),)}
-
-
 def settled_ones(netlist: Netlist) -> Bits:
     """A power-on state: 1 for each register that would then stay 1.
 
@@ -44,40 +40,33 @@ def _ports(netlist: Netlist) -> dict[str, int]:
     return {name: len(nets) for name, nets in ports.items() if name != UNDEFINED}
 
 
-def _shared_inputs(netlist: Netlist, logic: Logic) -> dict[str, Bits]:
-    return {name: bits for name, bits in netlist.free_inputs(logic).items() if name != UNDEFINED}
-
-
 def prove_same(
     sides: tuple[tuple[Netlist, Bits], tuple[Netlist, Bits]],
     reset: Wire,
     folder: Path,
     seconds: int,
 ) -> str:
-    """Each side has its power-on state. The first cycle is a reset, and all other inputs are free.
+    """Each side has its power-on state. The first cycle is a reset, with all other inputs low.
 
-    What one side leaves undefined is free too, and independent of the other side.
+    After it all inputs are free. So is what a side leaves undefined, on each side apart.
     """
     (first, _), (second, _) = sides
     if _ports(first) != _ports(second):
         raise NotProved("the two netlists do not have the same ports")
     logic = Logic()
-    at_reset, later = _shared_inputs(first, logic), _shared_inputs(first, logic)
-    (started,) = logic.inputs(1)
-    latches, results = {started: 1}, []
+    shared = {name: bits for name, bits in first.free_inputs(logic).items() if name != UNDEFINED}
+    latches, results = dict[int, int](), []
     for netlist, power_on in sides:
-        inputs = netlist.free_inputs(logic) | at_reset | _at(reset, True)
-        _, initial = netlist.cycle(logic, inputs, power_on)
-        # ABC's latches start at zero, so one that starts at 1 is kept inverted.
+        low = {name: (0,) * len(nets) for name, nets in netlist.inputs.items()}
+        low[reset.port] = (int(not reset.inverted),)
+        _, initial = netlist.cycle(logic, low, power_on)
+        # Latches start at zero, so one that starts at 1 is kept inverted.
         own = logic.inputs(len(initial))
-        state = tuple(
-            q ^ bit if bit < 2 else logic.mux(started, q, bit) for q, bit in zip(own, initial)
-        )
-        outputs, after = netlist.cycle(logic, netlist.free_inputs(logic) | later, state)
-        latches |= {q: d ^ (bit == 1) for q, d, bit in zip(own, after, initial)}
+        state = tuple(q ^ bit for q, bit in zip(own, initial))
+        outputs, after = netlist.cycle(logic, netlist.free_inputs(logic) | shared, state)
+        latches |= {q: d ^ bit for q, d, bit in zip(own, after, initial)}
         results.append(join(outputs[name] for name in sorted(outputs)))
-    differ = miter(logic, list(zip(*results, strict=True)))
-    ports = [*later.values(), *at_reset.values()]
+    differ, ports = miter(logic, list(zip(*results, strict=True))), list(shared.values())
 
     search, state_now = Correspondence(logic, latches), dict[int, int]()
     for cycle, noise in enumerate(islice(random_inputs(ports), _SEARCH_CYCLES), 1):

@@ -21,7 +21,7 @@ from gemel_formal.engine.netlist import Ports
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.primitives import Primitives
 
-MAX_STATES = 5000
+MAX_STATES = 1500
 MAX_DRAIN = 1000
 # What a bit depends on: variables that a run holds fixed, the state's, or this cycle's.
 HELD, STATE, FRESH = 1, 2, 4
@@ -181,8 +181,14 @@ class Explorer:
         waiting: list[tuple[State, int, Ports]] = []
 
         def note_moves(state: State) -> None:
-            for choice, move in enumerate(machine.moves(state)):
-                (waiting if machine.can_wait(move) else queue).append((state, choice, move))
+            moves = [(state, choice, move) for choice, move in enumerate(machine.moves(state))]
+            waiting.extend(item for item in moves if machine.can_wait(item[2]))
+            now = [item for item in moves if not machine.can_wait(item[2])]
+            # Held data goes straight through first, so that a wrong result shows early.
+            if state.holding:
+                queue.extendleft(reversed(now))
+            else:
+                queue.extend(now)
 
         note_moves(start)
         while queue or waiting:
