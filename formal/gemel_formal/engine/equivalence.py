@@ -20,6 +20,7 @@ from gemel_formal.engine.verdicts import Counterexample, NotProved
 PATTERNS = 128
 ONES = (1 << PATTERNS) - 1
 ABC_SECONDS = 600
+MAX_ATOMS = 25_000_000  # in all normal forms, which grow without bound when cut points fail
 METHODS = ("identical terms", "normal form", "ABC")
 
 Pair = tuple[int, int]
@@ -159,7 +160,10 @@ def _differing_forms(circuit: Circuit, pairs: Sequence[Pair]) -> Iterator[Pair]:
         atoms, one = forms[bit >> 1]
         return atoms, one ^ bit & 1
 
+    size = 0
     for node in circuit.cone(join(pairs)):
+        if size > MAX_ATOMS:
+            return iter(pairs)
         kind, a, b = circuit.nodes[node]
         (x, x_one), (y, y_one) = form(a), form(b)
         if kind == XOR:
@@ -175,6 +179,7 @@ def _differing_forms(circuit: Circuit, pairs: Sequence[Pair]) -> Iterator[Pair]:
             )
         else:
             forms[node] = (frozenset((node,)), 0)
+        size += len(forms[node][0])
     return ((a, b) for a, b in pairs if form(a) != form(b))
 
 
