@@ -46,7 +46,7 @@ def prove_same(
     folder: Path,
     seconds: int,
 ) -> str:
-    """Each side has its power-on state. The first cycle is a reset, with all other inputs low.
+    """Each side has its power-on state. A run starts with two cycles of reset, all else low.
 
     After it all inputs are free. So is what a side leaves undefined, on each side apart.
     """
@@ -59,7 +59,8 @@ def prove_same(
     for netlist, power_on in sides:
         low = {name: (0,) * len(nets) for name, nets in netlist.inputs.items()}
         low[reset.port] = (int(not reset.inverted),)
-        _, initial = netlist.cycle(logic, low, power_on)
+        # In the second cycle, a register with no reset takes its value from those that have one.
+        _, initial = netlist.cycle(logic, low, netlist.cycle(logic, low, power_on)[1])
         # Latches start at zero, so one that starts at 1 is kept inverted.
         own = logic.inputs(len(initial))
         state = tuple(q ^ bit for q, bit in zip(own, initial))
