@@ -205,15 +205,13 @@ def _tier(kernel: Kernel) -> Tier:
     return Tier.DEFAULT if shipped or borrowed or kernel.target in FIRMWARE else Tier.ALL
 
 
-def usual_proof(kernel: Kernel, reader: Reader) -> Proof:
-    return _proof(kernel, reader, "equals the specification, in constant time", _tier(kernel))
-
-
 def proofs_of(kernel: Kernel) -> Iterator[Proof]:
     readers = _readers(kernel)
     for reader in readers:
         if kernel.constant_time:
-            yield usual_proof(kernel, reader)
+            yield _proof(
+                kernel, reader, "equals the specification, in constant time", _tier(kernel)
+            )
         else:
             with_tables = partial(prove.equals_specification, tables=True)
             yield _proof(kernel, reader, "equals the specification", Tier.ALL, prover=with_tables)

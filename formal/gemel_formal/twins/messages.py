@@ -17,7 +17,7 @@ from gemel_formal.planted import Bug, with_bug
 from gemel_formal.proof import Proof, Tier
 from gemel_formal.rtl import proofs as rtl
 from gemel_formal.twins.core import Core
-from gemel_formal.twins.primitives import READER, default_kernel
+from gemel_formal.twins.primitives import default_kernel
 
 PROPERTY = "the C library and the core are the same function"
 ROWS = ("lsh-256", "lsh-512", "sha3-full", "hight-iterative")
@@ -36,8 +36,8 @@ def proofs() -> Iterator[Proof]:
     for design, _ in rtl.designs(Kind.STREAM_CORE):
         proof = partial(Proof, "twins", inputs=[design, *kernel_proofs.sources()])
         if design.name in ROWS and design.primitive:
-            kernel = kernel_proofs.usual_proof(default_kernel(design.primitive), READER)
-            parts = [rtl.proof_of("stream", design), kernel]
+            of_kernel = kernel_proofs.proofs_of(default_kernel(design.primitive))
+            parts = [rtl.proof_of("stream", design), *of_kernel]
             usual, wider = (partial(_prove, design, every, None) for every in (False, True))
             yield proof(PROPERTY, design.name, usual, leans_on=parts)
             yield proof(

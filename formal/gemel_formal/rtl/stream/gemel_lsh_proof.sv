@@ -37,20 +37,20 @@ module gemel_lsh_proof #(
   assign iv = bits_q == 224 ? Iv224 : bits_q == 256 ? Iv256 : bits_q == 384 ? Iv384 : Iv512;
 
   hash_monitor #(.DATA_WIDTH(DATA_WIDTH), .STATE_BITS(16 * W), .UNIT_BITS(32 * W), .KECCAK(0)) u_monitor (
-    .cfg_illegal   (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
-    .cfg_restore   (SAVE_STATE != 0 && cfg_restore_i),
-    .cfg_save      (SAVE_STATE != 0 && cfg_save_i),
-    .cfg_last_beat (8'(32 * W / DATA_WIDTH - 1)),
-    .cfg_suffix    (8'h80),
-    .cfg_bits      (32'(cfg_output_bits_i)),
-    .primitive_ready(ready),
-    .primitive_idle(idle),
+    .cfg_illegal      (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
+    .cfg_restore      (SAVE_STATE != 0 && cfg_restore_i),
+    .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_last_beat    (8'(32 * W / DATA_WIDTH - 1)),
+    .cfg_suffix       (8'h80),
+    .cfg_bits         (32'(cfg_output_bits_i)),
+    .primitive_ready  (ready),
+    .primitive_idle   (idle),
     .primitive_working(dut.u_compress.working),
-    .room          (DOUBLE_BUFFER != 0 || (idle && !sending_q && !wipe_due_q)),
-    .squeezed      (1'b0),
-    .result        (saving_q ? cv : (16 * W)'(cv[0+:8*W] ^ cv[8*W+:8*W])),
-    .final_q       (),
-    .last_beat_q   (),
+    .room             (DOUBLE_BUFFER != 0 || (idle && !sending_q && !wipe_due_q)),
+    .squeezed         (1'b0),
+    .result           (saving_q ? cv : (16 * W)'(cv[0+:8*W] ^ cv[8*W+:8*W])),
+    .final_q          (),
+    .last_beat_q      (),
     .*
   );
 

@@ -43,21 +43,21 @@ module gemel_sha3_proof #(
   assign permutes = request && dut.u_permute.permute_i;
 
   hash_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_monitor (
-    .cfg_illegal    (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
-    .cfg_restore    (SAVE_STATE != 0 && cfg_restore_i),
-    .cfg_save       (SAVE_STATE != 0 && cfg_save_i),
-    .cfg_last_beat  (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
-    .primitive_ready(dut.u_permute.ready_o),
-    .primitive_idle (dut.u_permute.idle_o),
+    .cfg_illegal      (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
+    .cfg_restore      (SAVE_STATE != 0 && cfg_restore_i),
+    .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_last_beat    (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
+    .primitive_ready  (dut.u_permute.ready_o),
+    .primitive_idle   (dut.u_permute.idle_o),
     .primitive_working(dut.u_permute.working),
-    .room           (1'b1),
-    .primitive_clear(dut.u_permute.clear_i),
-    .squeezed       (permutes && !taken),
-    .result         (dut.u_permute.state_o),
-    .first_q        (),
-    .sending_q      (),
-    .saving_q       (),
-    .wipe_due_q     (),
+    .room             (1'b1),
+    .primitive_clear  (dut.u_permute.clear_i),
+    .squeezed         (permutes && !taken),
+    .result           (dut.u_permute.state_o),
+    .first_q          (),
+    .sending_q        (),
+    .saving_q         (),
+    .wipe_due_q       (),
     .*
   );
 
