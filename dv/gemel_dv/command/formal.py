@@ -44,8 +44,8 @@ def _matches(proof: Proof, words: Sequence[str]) -> bool:
 def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     from gemel_formal.families import all_proofs  # it needs the built library
 
-    known = with_supports(all_proofs(board_designs()))
-    chosen = [proof for proof in known if proof.tier <= tier and _matches(proof, words)]
+    known = with_supports(proof for proof in all_proofs(board_designs()) if proof.tier <= tier)
+    chosen = [proof for proof in known if _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
     return run_and_report(settings, chosen, "formal", narrowed=tier is Tier.QUICK or bool(words))
