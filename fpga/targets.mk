@@ -2,8 +2,8 @@
 
 .PHONY: synth export
 
-takes.synth := CONFIG FAMILY CLUSTER RTL TOP DESIGN $(USER_DESIGN)
-synth: library $(call toolsets,hdl pnr) ## area and clock rate on ECP5, iCE40 and 7-series (CONFIG= FAMILY=), or of your module (DESIGN=, or RTL= TOP=)
+takes.synth := CONFIG FAMILY LIBERTY CLUSTER RTL TOP DESIGN $(USER_DESIGN)
+synth: library $(call toolsets,hdl pnr) ## area and clock rate on ECP5, iCE40 and 7-series, or gates (CONFIG= FAMILY= LIBERTY=), or of your module (DESIGN=, or RTL= TOP=)
 	@$(call command,synth:synth)
 
 takes.export := CONFIG TOP PARAMS

@@ -4,7 +4,8 @@ module gemel_sha3 #(
   parameter int DATA_WIDTH       = 64,    // 8, 16, 32 or 64
   parameter int MODES            = 'h7f,  // bit m keeps mode m of gemel_sha3_pkg
   parameter int ROUNDS_PER_CYCLE = 1,     // 1 or 2
-  parameter int SAVE_STATE       = 0      // 1 enables cfg_restore_i and cfg_save_i
+  parameter int SAVE_STATE       = 0,     // 1 enables cfg_restore_i and cfg_save_i
+  parameter int SQUEEZE_BUFFER   = 0      // 1 sends SHAKE's output during the next permutation
 ) (
   input  logic                    aclk,
   input  logic                    aresetn,
@@ -48,6 +49,9 @@ module gemel_sha3 #(
   end
   if (SAVE_STATE != 0 && SAVE_STATE != 1) begin : g_bad_save_state
     $fatal(1, "SAVE_STATE must be 0 or 1");
+  end
+  if (SQUEEZE_BUFFER != 0 && SQUEEZE_BUFFER != 1) begin : g_bad_squeeze_buffer
+    $fatal(1, "SQUEEZE_BUFFER must be 0 or 1");
   end
 
   // The most bits that pass in to the state, or out of it, between two permutations,
@@ -187,7 +191,7 @@ module gemel_sha3 #(
 
   // ---- The permutation. Its state is zero between messages, so absorbing a saved state loads it.
 
-  logic permute_ready, permute_idle, unloading, squeeze, wipe;
+  logic permute_ready, permute_idle, unloading, squeeze, permute_again, wipe;
   logic [StateBits-1:0] state;
 
   assign job_ready = permute_ready && !unloading;
@@ -198,7 +202,7 @@ module gemel_sha3 #(
   ) u_permute (
     .clk_i    (aclk),
     .clear_i  (clear || wipe),
-    .valid_i  (unloading ? squeeze : job_valid),
+    .valid_i  (unloading ? permute_again : job_valid),
     .ready_o  (permute_ready),
     .absorb_i (!unloading && (job_block || job_state)),
     .permute_i(unloading || job_block),
@@ -209,8 +213,32 @@ module gemel_sha3 #(
 
   // ---- State to beats
 
-  logic unloader_idle, unused_capacity;
+  logic unloader_idle, result_valid, unused_capacity;
+  logic [ResultBits-1:0] result;
   assign unused_capacity = ^state;
+
+  if (SQUEEZE_BUFFER != 0) begin : g_buffered
+    logic unused_idle;
+    assign unused_idle = permute_idle;
+
+    gemel_squeeze_buffer #(
+      .BLOCK_BITS(ResultBits)
+    ) u_squeeze (
+      .clk_i          (aclk),
+      .clear_i        (clear || wipe),
+      .wanted_i       (unloading),
+      .permute_o      (permute_again),
+      .permute_ready_i(permute_ready),
+      .state_i        (ResultBits'(state)),
+      .valid_o        (result_valid),
+      .next_i         (squeeze),
+      .block_o        (result)
+    );
+  end else begin : g_direct
+    assign permute_again = squeeze;
+    assign result_valid  = permute_idle;
+    assign result        = ResultBits'(state);
+  end
 
   gemel_hash_unloader #(
     .DATA_WIDTH  (DATA_WIDTH),
@@ -228,8 +256,8 @@ module gemel_sha3 #(
     .squeezes_i    (HasShake && !job_save),
     .last_index_i  (last_index_q),
     .busy_o        (unloading),
-    .result_valid_i(permute_idle),
-    .result_i      (ResultBits'(state)),
+    .result_valid_i(result_valid),
+    .result_i      (result),
     .squeeze_o     (squeeze),
     .wipe_o        (wipe),
     .m_axis_tvalid,

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.jobs import JobLost
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import OPEN_KINDS, Kind
+from gemel_verif.models import model_of
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator, simulate
 
 # The tests of benches/scenarios.py, in the order in which they run.
 STREAM_TESTS = (
     "throughput",
+    "squeezing",
     "lengths",
     "tails",
     "errors",
@@ -34,17 +37,25 @@ _BENCHES = {
 
 
 def _bench(design: Design) -> tuple[str, Sequence[str]]:
-    if design.kind in OPEN_KINDS and not design.is_gemels:
+    if design.kind in OPEN_KINDS and not (design.is_gemels and design.kind in _BENCHES):
         return "described", ("random_data", "vector_files")
     if design.kind not in _BENCHES:
         raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
     return _BENCHES[design.kind]
 
 
+def _has_extendable_output(design: Design) -> bool:
+    if design.kind is not Kind.STREAM_CORE:
+        return False
+    core = model_of(design, Random(0))
+    return any(map(core.is_extendable, core.algorithms))
+
+
 def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     """Leaves out the tests that would have nothing to check, so that they never count as passed."""
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
+        "squeezing": not _has_extendable_output(design),
         "vector_files": not plan.vector_files,
         "monte_carlo": not (plan.every_vector and plan.vectors),
     }

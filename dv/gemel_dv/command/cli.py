@@ -27,7 +27,8 @@ _OPTIONS = {
     "SEED": ("--seed", "one", "of the random data and stalls; 1 by default"),
     "QUICK": ("--quick", "nothing", "a tenth of the traffic"),
     "WAVES": ("--waves", "nothing", "write an FST file"),
-    "FAMILY": ("--family", "one", "ecp5 (the default), ice40 or xc7"),
+    "FAMILY": ("--family", "one", "ecp5 (the default), ice40, xc7 or asic"),
+    "LIBERTY": ("--liberty", "one", "the standard cells for asic; Debian's OSU cells by default"),
     "W": ("--word-bits", "one", "32 for LSH-256, or 64 for LSH-512"),
     "P": ("permutation", "several", "8 or 16 numbers"),
     "SIGMA": ("--sigma", "one", "your own table, in place of the derived one"),
@@ -45,7 +46,11 @@ _COMMANDS = {
         f"{_OF_A_DESIGN} VECTORS SIM SEED QUICK WAVES",
         "simulate a design against the SIMD model",
     ),
-    "synth": ("synth:synth", f"{_OF_A_DESIGN} FAMILY", "measure a design's area and clock rate"),
+    "synth": (
+        "synth:synth",
+        f"{_OF_A_DESIGN} FAMILY LIBERTY",
+        "measure a design's area and clock rate",
+    ),
     "files": ("export:files", "CONFIG", "list the sources of a Gemel core, in compile order"),
     "export": ("export:export", "CONFIG TOP PARAMS", "write a Gemel core as one Verilog-2005 file"),
     "prove-perm": (

@@ -10,6 +10,7 @@ from gemel_dv.base.workspace import Workspace
 from gemel_dv.command.results import ResultFiles
 from gemel_dv.command.settings import Settings
 from gemel_dv.command.simulation import require_simd
+from gemel_dv.command.synth_asic import count_configs, count_users_design
 from gemel_dv.command.toolchain import provide
 from gemel_dv.command.user_rtl import as_clocked, described_design, user_module
 from gemel_dv.designs.configs import SYNTHESIZED, config, configs
@@ -20,6 +21,7 @@ from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator
 from gemel_verif.suite import Job
 
+FAMILIES = (*DEVICES, "asic")
 COLUMNS = {
     "config": "config",
     "family": "family",
@@ -91,10 +93,12 @@ def _record(workspace: Workspace, entry: dict[str, Any], digests: dict[str, str]
 
 def fit_users_design(settings: Settings, design: Design) -> int:
     """Any ports will do, so there is no simulation and no throughput."""
-    family, files = settings.choice("FAMILY", DEVICES, "ecp5"), ResultFiles(settings)
-    settings.refuse_the_rest("to your own module")
     if design.description.is_software:
         raise UsageError(f"{design.description.where} describes C, which can only be proved")
+    if (family := settings.choice("FAMILY", FAMILIES, "ecp5")) == "asic":
+        return count_users_design(settings, design)
+    files = ResultFiles(settings)
+    settings.refuse_the_rest("to your own module")
     provide(settings, "yosys")
     device = DEVICES[family].name
     print(f"Synthesizing {design.top} for {device}; logs are in build/synth.", flush=True)
@@ -110,8 +114,12 @@ def synth(settings: Settings) -> int:
         return fit_users_design(settings, described_design(settings))
     if settings.text("RTL"):
         return fit_users_design(settings, as_clocked(user_module(settings)))
+    if settings.choice("FAMILY", FAMILIES) == "asic":
+        return count_configs(settings)
     wanted, runner, workspace = _wanted(settings), settings.runner(), settings.workspace
-    settings.refuse_the_rest("with these settings: TOP needs RTL, and PARAMS needs CONFIG or RTL")
+    settings.refuse_the_rest(
+        "here: TOP needs RTL, PARAMS needs CONFIG or RTL, and LIBERTY needs FAMILY=asic"
+    )
     require_simd()
     cores = (row for row in configs() if row.kind in SYNTHESIZED)
     digests = {row.name: row.design().module.digest for row in cores}

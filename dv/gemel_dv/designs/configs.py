@@ -16,12 +16,12 @@ from gemel_dv.designs.module import Overrides
 TABLE = ROOT / "rtl/configs.toml"
 
 _KEYS = {"module": str, "parameters": dict[str, int], "flows": list[str]}
-_ANY_CORE = (Kind.STEP, Kind.PRIMITIVE, Kind.STREAM_CORE)
+_ANY_CORE = (Kind.STEP, Kind.OPERATION, Kind.PRIMITIVE, Kind.STREAM_CORE)
 SYNTHESIZED = (Kind.STREAM_CORE, Kind.SYSTEM)
 # What each flow has checks for.
 _FLOWS = {
     **dict.fromkeys(("cosim", "quick", "regress", "icarus"), _ANY_CORE),
-    "prove": (*_ANY_CORE, Kind.SYSTEM),
+    **dict.fromkeys(("prove", "asic"), (*_ANY_CORE, Kind.SYSTEM)),
     **dict.fromkeys(("vectors", "mutate"), (Kind.STREAM_CORE,)),
     **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
 }

@@ -126,9 +126,12 @@ def _check_values(keys: Mapping[str, Any], where: str) -> None:
 def read_description(path: Path, is_gemels: bool = False) -> Description:
     where, table = str(path), read_toml(path)
     if is_gemels:
-        keys: dict[str, Any] = dict(check_table(table, where, _COMMON | _GEMELS, required=_COMMON))
+        computes = _interface(table, where, True)
+        known = _COMMON | _GEMELS | _BY_KIND.get(computes["interface"].kind, {})
+        keys: dict[str, Any] = dict(check_table(table, where, known, required=_COMMON))
+        _check_values(keys, where)
         del keys["computes"]
-        return Description(where, **_interface(table, where, True), **keys)
+        return Description(where, **computes, **keys)
 
     every_key = _COMMON | _USERS | _SOFTWARE | _HARDWARE
     for own in _BY_KIND.values():

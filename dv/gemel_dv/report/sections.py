@@ -241,6 +241,22 @@ SECTIONS = [
         plots.area,
     ),
     Section(
+        "gates",
+        "Gate counts",
+        "make synth FAMILY=asic",
+        "The area of standard cells in two-input NANDs, before layout and with no clock target.",
+        {
+            "synth-asic": _columns(
+                {
+                    "configuration": "config",
+                    "cells": "cells",
+                    "gates": "gates",
+                    "in flip-flops": "in_flip_flops",
+                }
+            )
+        },
+    ),
+    Section(
         "formal",
         "Proofs",
         "make formal",

@@ -36,6 +36,21 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
             ),
         ),
     ],
+    "operation": [
+        (
+            "hight-encrypt",
+            Bug("planted: runs on when done", "gemel_hight_encrypt.sv", " && !done_o", ""),
+        ),
+        (
+            "hight-encrypt",
+            Bug(
+                "planted: a start counts on an even round",
+                "gemel_hight_encrypt.sv",
+                "odd_q   <= 1'b0;\n      lfsr_q  <= First",
+                "lfsr_q  <= First",
+            ),
+        ),
+    ],
     "iterated": [
         (
             "keccak-200",
@@ -95,6 +110,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
                 "gemel_hash_pad.sv",
                 "{tail, head[7]} != '0",
                 "tail != '0",
+            ),
+        ),
+        (
+            "shake-buffered",
+            Bug(
+                "planted: a block of output is skipped",
+                "gemel_squeeze_buffer.sv",
+                "wanted_i && !copy_q &&",
+                "wanted_i &&",
             ),
         ),
         (

@@ -13,6 +13,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof, Tier, design_proof
 from gemel_formal.rtl.bugs import BUGS
 from gemel_formal.rtl.hierarchy import Identity, identity, loose_primitives, parts_of
+from gemel_formal.rtl.operation import prove_operation
 from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
 from gemel_formal.rtl.stream.jobs import prove_stream
@@ -23,6 +24,7 @@ QUICK = ("lsh-256-step", "keccak-round", "hight-round", "keccak-200", "hight-ite
 
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
     "step": (Kind.STEP, "equals the specification", prove_hardware),
+    "operation": (Kind.OPERATION, "equals the specification, from any state", prove_operation),
     "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", prove_refinement),
     "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),

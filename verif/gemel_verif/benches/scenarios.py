@@ -254,8 +254,25 @@ async def throughput(driver: StreamDriver) -> None:
     )
 
 
+async def squeezing(driver: StreamDriver) -> None:
+    """Sustained cycles a block of an extendable output: what a longer output adds."""
+    core = driver.core
+    for name in filter(core.is_extendable, core.algorithms):
+        ends = []
+        for blocks in (2, 4):
+            bits = 8 * blocks * core.block_bytes(name)
+            message = replace(core.message(name, 0), output_bits=bits)
+            run = await driver.run([transfer(core, message)])
+            ends.append(run.output_cycles[-1] - run.input_cycles[0])
+        sustained = (ends[1] - ends[0]) / 2
+        if driver.timing:
+            promised = driver.timing.cycles_per_squeeze(core, message)
+            assert sustained == promised, f"{name} squeezes in {sustained:g} cycles, not {promised}"
+
+
 SCENARIOS: list[Scenario] = [
     throughput,
+    squeezing,
     lengths,
     tails,
     errors,

@@ -5,7 +5,8 @@ module gemel_sha3_proof #(
   parameter int DATA_WIDTH,
   parameter int MODES,
   parameter int ROUNDS_PER_CYCLE,
-  parameter int SAVE_STATE
+  parameter int SAVE_STATE,
+  parameter int SQUEEZE_BUFFER
 ) (
   input logic aclk
 );
@@ -16,7 +17,7 @@ module gemel_sha3_proof #(
   logic cfg_restore_i, cfg_save_i, known;
   logic [7:0] rate_bytes, cfg_suffix;
 
-  gemel_sha3 #(DATA_WIDTH, MODES, ROUNDS_PER_CYCLE, SAVE_STATE) dut (.*);
+  gemel_sha3 #(DATA_WIDTH, MODES, ROUNDS_PER_CYCLE, SAVE_STATE, SQUEEZE_BUFFER) dut (.*);
 
   // An unknown mode ends in an error. On the way there, the core treats it as its first mode.
   assign known = 1'(MODES >> cfg_mode_i);
@@ -35,8 +36,9 @@ module gemel_sha3_proof #(
   end
 
   logic taken, restoring_q, final_q, is_block, request, absorbs, permutes;
+  logic sending_q, wipe_due_q, result_valid, squeezed;
   logic [7:0] last_beat_q;
-  logic [1599:0] unit_q, closing_bit;
+  logic [1599:0] unit_q, closing_bit, result;
 
   assign request  = dut.u_permute.valid_i && dut.u_permute.ready_o;
   assign absorbs  = request && dut.u_permute.absorb_i;
@@ -48,18 +50,40 @@ module gemel_sha3_proof #(
     .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
     .cfg_last_beat    (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
     .primitive_ready  (dut.u_permute.ready_o),
-    .primitive_idle   (dut.u_permute.idle_o),
-    .primitive_working(dut.u_permute.working),
+    .primitive_idle   (result_valid),
+    .primitive_working(dut.u_permute.working || permutes),
     .room             (1'b1),
     .primitive_clear  (dut.u_permute.clear_i),
-    .squeezed         (permutes && !taken),
-    .result           (dut.u_permute.state_o),
     .first_q          (),
-    .sending_q        (),
     .saving_q         (),
-    .wipe_due_q       (),
     .*
   );
+
+  if (SQUEEZE_BUFFER == 0) begin : g_direct
+    assign result_valid = dut.u_permute.idle_o;
+    assign result       = dut.u_permute.state_o;
+    assign squeezed     = permutes && !taken;
+  end else begin : g_buffered
+    // Each block that is owed costs one permutation, and is the state from just before it.
+    logic owed_q, fetched_q, owed, fetches;
+    assign squeezed = dut.u_unloader.squeeze_o;
+    assign owed     = owed_q || squeezed;
+    assign fetches  = permutes && !taken;
+
+    always_ff @(posedge aclk) begin
+      owed_q       <= (taken && final_q) || (owed && !fetches);
+      fetched_q    <= fetches;
+      result_valid <= fetched_q || (result_valid && !squeezed);
+      if (fetched_q) result <= dut.u_permute.u_contract.state_q;
+      if (clear || wipe_due_q) {owed_q, fetched_q, result_valid, result} <= '0;
+    end
+
+    `CHECK(fetches_when_it_can, fetches == (owed && dut.u_permute.ready_o))
+    `CHECK(one_block_at_a_time, owed_q + fetched_q + result_valid <= 1 && (!squeezed || result_valid))
+    `CHECK(copies_a_valid_state, dut.g_buffered.u_squeeze.copy_q == fetched_q &&
+                                 (!fetched_q || dut.u_permute.u_contract.just_ready_q))
+    `LEMMA(buffers_the_result, dut.result == (result & ~({1600{1'b1}} << dut.ResultBits)))
+  end
 
   always_comb begin
     closing_bit = '0;

@@ -15,5 +15,8 @@ class Timing(Protocol):
     def cycles_per_block(self, core: Core, message: Message) -> int:
         """Sustained, with no stalls."""
 
+    def cycles_per_squeeze(self, core: Core, message: Message) -> int:
+        """For each further block of output. Only a core with an extendable output needs this."""
+
     def latency(self, core: Core) -> int:
         """From the last beat of an eight-byte message to the first beat of its answer."""
