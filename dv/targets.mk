@@ -1,10 +1,13 @@
-## The report
+## The report and the manual
 
-.PHONY: report test-dv lint-python lint-workflow
+.PHONY: report diagrams test-dv lint-python lint-workflow
 
 takes.report := MANUAL
 report: $(call toolsets,report) ## one HTML page from the results on disk (MANUAL=1 updates the manual's figures)
 	@$(call command,report:report)
+
+diagrams: $(call toolsets,diagrams) ## draw the manual's pictures from their texts in docs/diagrams
+	@$(call command,diagrams:diagrams)
 
 test: test-dv
 test-dv: library $(call toolsets,hdl test report)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from gemel_dv.base.workspace import ROOT
+from gemel_dv.command import diagrams
 from gemel_dv.report.manual import REGION
 from gemel_dv.report.sections import SECTIONS
 
@@ -107,12 +108,12 @@ def test_every_table_of_figures_has_a_source():
     assert named and named <= {name for section in SECTIONS for name in section.tables}
 
 
+@pytest.mark.parametrize("source", diagrams.sources(), ids=lambda source: source.name)
+def test_every_diagram_is_up_to_date_and_shown(source):
+    picture = source.with_suffix(".svg")
+    assert read(picture).endswith(diagrams.stamp(source)), "run `make diagrams`"
+    assert any(f"](diagrams/{picture.name})" in read(page) for page in PAGES)
+
+
 def test_the_readme_lists_every_page():
     assert all(f"](docs/{page.name})" in read(PAGES[0]) for page in PAGES[1:])
-
-
-def test_the_readmes_core_figures_are_the_manuals():
-    figures = re.findall(r"([\d,]+) Mbit/s in ([\d,]+) LUTs", read(PAGES[0]))
-    assert figures
-    for rate, luts in figures:
-        assert re.search(rf"\| {luts} \|.*\| {rate} \|", read(ROOT / "docs/synthesis.md"))

@@ -39,7 +39,8 @@ def views(workspace):
 
 def test_nothing_run_is_shown_as_not_run(workspace):
     html = page.render(views(workspace))
-    assert html.count("Not run.") == len(SECTIONS) and "<table" not in html
+    assert html.count("Not run.") == len(SECTIONS) and "<table>" not in html
+    assert f"0 failed, 0 passed, 0 measured, {len(SECTIONS)} not run" in html
 
 
 def test_the_page_is_self_contained_and_keeps_text_as_text(workspace):
@@ -56,6 +57,31 @@ def test_a_failed_proof_stands_out(workspace):
     write_report(workspace, "formal", [proof("proved", True), proof("NOT PROVED", False)])
     html = page.render(views(workspace))
     assert html.count('<tr class="failed">') == 2 and "<details open>" in html
+
+
+def faults(**counts):
+    fault = {"config": "core", "fault": "f"}
+    return [dict(fault, status=status) for status, count in counts.items() for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("name", "results", "outcome"),
+    [
+        ("formal", [proof("proved", True)], "passed"),
+        ("formal", [proof("proved", True), proof("NOT PROVED", False)], "failed"),
+        ("formal", [], "not run"),
+        ("mutate", faults(caught=19, equivalent=1), "passed"),
+        ("mutate", faults(caught=18, equivalent=2), "failed"),
+        ("mutate", faults(caught=99, survived=1), "failed"),
+        ("coverage", {"line": {"hit": 2, "total": 2}, "toggle": {"hit": 1, "total": 2}}, "passed"),
+        ("coverage", {"line": {"hit": 1, "total": 2}}, "failed"),
+        ("bench", [timing("backend", "default", 3)], "measured"),
+    ],
+)
+def test_the_page_opens_with_each_outcome(workspace, name, results, outcome):
+    write_report(workspace, name, results)
+    summary = page.render(views(workspace)).partition("<h2")[0]
+    assert re.search(rf'>{outcome}</span></td><td><a href="#{name}">', summary)
 
 
 def test_the_manual_takes_only_what_has_been_run(workspace, tmp_path):

@@ -10,6 +10,8 @@ from gemel_dv.designs.design import Design
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator, simulate
 
+GOAL = 0.95  # the share of faults that a run must catch
+
 
 def catch(
     workspace: Workspace, design: Design, faults: Sequence[mutants.Fault], seed: int, folder: Path

@@ -13,10 +13,9 @@ from gemel_dv.designs.configs import config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_formal.rtl.harmless import is_equivalent
-from gemel_verif.mutation import catch
+from gemel_verif.mutation import GOAL, catch
 
 USUAL_FAULTS = 60
-GOAL = 0.95
 STATUSES = ("caught", "equivalent", "survived")
 
 

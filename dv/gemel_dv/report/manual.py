@@ -25,7 +25,7 @@ def _lengths(pages: Iterable[Path]) -> dict[str, int]:
 
 def update(docs: Path, views: Iterable[View]) -> Iterator[str]:
     """Yield a line about each change. What has not been run, or only in part, is left as it is."""
-    pages = sorted(docs.glob("*.md"))
+    pages = [*docs.parent.glob("README.md"), *sorted(docs.glob("*.md"))]
     lengths = _lengths(pages)
     tables: dict[str, str] = {}
     contents: dict[Path, str] = {}
@@ -49,4 +49,4 @@ def update(docs: Path, views: Iterable[View]) -> Iterator[str]:
     for path, text in contents.items():
         if not path.exists() or path.read_text() != text:
             path.write_text(text)
-            yield f"Updated {docs.name}/{path.name}"
+            yield f"Updated {path.relative_to(docs.parent)}"

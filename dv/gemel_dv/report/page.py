@@ -1,22 +1,31 @@
 """The self-contained HTML page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from html import escape
 
 from gemel_dv.report.sections import Table, View
 
+OUTCOMES = ("failed", "passed", "measured", "not run")
+_CAVEAT = (
+    "Each line is the last whole run of its command that came to an end, at the commit beside it. "
+    "A measurement has figures and no verdict."
+)
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem;
        margin: 2rem auto; padding: 0 1rem; color: #1b1f24 }
 h2 { margin: 2.5rem 0 0; border-bottom: 1px solid #d0d7de }
-nav a { margin-right: 1rem; white-space: nowrap }
+.counts { font-size: 1.25rem; font-weight: 600; margin: 0 }
+.summary span { display: block; padding: 0 .5rem; text-align: center; white-space: nowrap }
+.passed { background: #d5efd0 }
+.measured { background: #e2ecf7 }
 .origin { color: #57606a; margin: .3rem 0 1rem }
 .not-run { background: #fff4d6; padding: .5rem .8rem }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; margin: .8rem 0; font-size: 13.5px;
         font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #e6e9ed }
-tr.failed { background: #ffd8d3; font-weight: 600 }
+.failed { background: #ffd8d3; font-weight: 600 }
 summary { cursor: pointer; color: #0b5cad }
 svg { max-width: 100%; height: auto }
 """
@@ -51,17 +60,30 @@ def _section(view: View) -> str:
     return "\n".join(parts)
 
 
+def _summary(views: Sequence[View]) -> str:
+    counts = Counter(view.outcome for view in views)
+    lines = [f'<p class="counts">{", ".join(f"{counts[name]} {name}" for name in OUTCOMES)}</p>']
+    lines.append('<div class="scroll"><table class="summary">')
+    for view in sorted(views, key=lambda view: OUTCOMES.index(view.outcome)):
+        section = view.section
+        cells = [
+            f'<span class="{view.outcome.replace(" ", "-")}">{view.outcome}</span>',
+            f'<a href="#{section.name}">{escape(section.title)}</a>',
+            f"<code>{escape(section.command)}</code>",
+            escape(view.origin),
+        ]
+        lines.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+    return "\n".join([*lines, "</table></div>", f'<p class="origin">{_CAVEAT}</p>'])
+
+
 def render(views: Sequence[View]) -> str:
-    sections = [view.section for view in views]
-    links = " ".join(
-        f'<a href="#{section.name}">{escape(section.title)}</a>' for section in sections
-    )
     return "\n".join(
         [
             '<!doctype html><html lang="en"><meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>Gemel results</title><style>{STYLE}</style>",
-            f"<h1>Gemel results</h1><nav>{links}</nav>",
+            "<h1>Gemel results</h1>",
+            _summary(views),
             *map(_section, views),
             "</html>\n",
         ]

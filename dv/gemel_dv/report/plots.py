@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from gemel_bench.times import SIZES
+from gemel_dv.report.peers import PEER_CORES
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -22,6 +23,8 @@ SPEED_JOBS = {
 }
 OUR_BACKENDS = {"default": "#0b5cad", "avx2": "#56a0e0", "neon": "#56a0e0"}
 PEER_COLOURS = ("#d55e00", "#009e73", "#cc79a7", "#7f7f7f", "#e69f00", "#5d3a9b")
+# By a pattern in the core's name; the last one takes all that are left.
+_CORE_COLOURS = {"lsh": "#0b5cad", "hight": "#009e73", "": "#d55e00"}
 
 
 def best_builds(timings: Rows) -> Rows:
@@ -90,13 +93,21 @@ def speed(timings: Rows) -> str:
 
 
 def area(results: Rows) -> str:
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
+    figure = Figure(figsize=(8.5, 5), layout="constrained")
     axes = figure.subplots()
     routed = [row for row in results if row["family"] == "ecp5" and row["mbit_s"]]
-    for row, marker in zip(routed, cycle("osD^vP*X")):
-        axes.plot(row["lut"], row["mbit_s"], marker, markersize=8, label=row["config"])
-    if routed:
-        figure.legend(loc="outside right center", fontsize=8.5, frameon=False)
+    markers = {algorithm: cycle("osD^vP") for algorithm in _CORE_COLOURS}
+    for rows, fill in ((routed, "full"), (PEER_CORES, "none")):
+        for row in rows:
+            algorithm = next(name for name in markers if re.search(name, row["config"].lower()))
+            style: dict[str, Any] = {
+                "color": _CORE_COLOURS[algorithm],
+                "fillstyle": fill,
+                "markersize": 8,
+            }
+            marker = next(markers[algorithm])
+            axes.plot(row["lut"], row["mbit_s"], marker, label=row["config"], **style)
+    figure.legend(loc="outside right center", fontsize=8.5, frameon=False)
     axes.set(
         xscale="log",
         yscale="log",

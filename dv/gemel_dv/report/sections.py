@@ -10,9 +10,11 @@ from gemel_bench.times import MIB, SIZES, comparisons
 from gemel_dv.base.reports import reading_report
 from gemel_dv.base.workspace import Workspace
 from gemel_dv.report import plots
+from gemel_dv.report.peers import PEER_CORES
 from gemel_dv.report.plots import Rows
 from gemel_formal.mutation.tally import tally
 from gemel_fpga import litex_example
+from gemel_verif.mutation import GOAL
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Table:
 
 
 Builder = Callable[[Any], Table]
+_HEADLINE_JOBS = {
+    "lsh-256": MIB,
+    "lsh-512": MIB,
+    "sha3-256": MIB,
+    "kt128": 16 * MIB,
+    "hight-ctr": MIB,
+}
+_HEADLINE_CORES = ("lsh-256", "lsh-256-interleaved", "lsh-512", "sha3-256", "hight-pipelined")
 _FORMATS = {"mbit_s_per_lut": ".2f", "cycles_per_block": "g"}
 
 
@@ -41,6 +51,7 @@ class Section:
     method: str
     tables: Mapping[str, Builder]
     plot: Callable[[Rows], str] | None = None
+    is_check: bool = False  # and not only a measurement
 
     def view(self, workspace: Workspace) -> "View":
         with reading_report(workspace, f"{self.name}.origin") as origin:
@@ -61,6 +72,15 @@ class View:
     origin: str = ""
     tables: Mapping[str, Table] = field(default_factory=dict)
     plot: str = ""
+
+    @property
+    def outcome(self) -> str:
+        tables = self.tables.values()
+        if not any(table.rows for table in tables):
+            return "not run"
+        if any(table.failed for table in tables):
+            return "failed"
+        return "passed" if self.section.is_check else "measured"
 
 
 def _columns(
@@ -99,10 +119,26 @@ def _speeds(keep: Callable[[Any], bool], folded: str) -> Builder:
     return build
 
 
+def _headline_speeds(timings: Rows) -> Table:
+    best = plots.best_builds(timings)
+    ours = {(t["job"], t["bytes"]): t["gb_s"] for t in best if t["name"] == "default"}
+    rows = []
+    for job, size in _HEADLINE_JOBS.items():
+        peers = [t for t in best if (t["kind"], t["job"], t["bytes"]) == ("peer", job, size)]
+        if peers and (rate := ours.get((job, size))):
+            peer, many = max(peers, key=lambda t: t["gb_s"]), ours.get((f"{job}-many", 4096))
+            ratio = f"{rate / peer['gb_s']:.2f}"
+            rows.append([job, f"{rate:.2g}", peer["name"], ratio, many and f"{many:.2g}"])
+    header = ["one long message, GB/s", "best peer", "times as fast", "many 4 KiB messages, GB/s"]
+    return Table(["algorithm", *header], rows)
+
+
 def _is_headline(timing: Any) -> bool:
     """Every back end for the main jobs; for the others, the default and AVX2."""
     if timing["kind"] != "backend":
         return bool(timing["kind"] == "peer")
+    if timing["name"] == "avx512":  # wherever it runs, it is the default
+        return False
     return (
         timing["job"] in ("lsh-256", "lsh-512", "sha3-256", "hight-ecb")
         or timing["name"] in plots.OUR_BACKENDS
@@ -140,17 +176,23 @@ def _coverage(kinds: Mapping[str, Any]) -> Table:
     rows = [
         [kind, c["hit"], c["total"], _percent(c["hit"], c["total"])] for kind, c in kinds.items()
     ]
-    return Table(["coverage", "hit", "of", "share"], rows)
+    short = [i for i, (kind, hit, total, _) in enumerate(rows) if kind != "toggle" and hit < total]
+    return Table(["coverage", "hit", "of", "share"], rows, failed=short)
 
 
 def _mutation(faults: Rows) -> Table:
-    rows = []
+    rows: list[list[Any]] = []
     for name in (*dict.fromkeys(fault["config"] for fault in faults), "all"):
         counts = Counter(fault["status"] for fault in faults if name in (fault["config"], "all"))
         statuses = [counts[status] for status in ("caught", "equivalent", "survived")]
         rows.append([name, counts.total(), *statuses, _percent(counts["caught"], counts.total())])
     header = ["configuration", "faults", "caught", "equivalent", "survived", "caught"]
-    return Table(header, rows, failed=[i for i, row in enumerate(rows) if row[4]])
+    failed = [
+        i
+        for i, (name, planted, caught, _, survived, _) in enumerate(rows)
+        if survived or (name == "all" and caught < GOAL * planted)
+    ]
+    return Table(header, rows, failed=failed)
 
 
 def _proof_mutation(faults: Rows) -> Table:
@@ -183,6 +225,8 @@ _SIMULATIONS = _columns(
 )
 _AREA = {"configuration": "config", "LUT": "lut", "FF": "ff"}
 _RATE = {"MHz": "fmax_mhz", "cycles a block": "cycles_per_block", "Mbit/s": "mbit_s"}
+_YIELD = {"Mbit/s a LUT": "mbit_s_per_lut"}
+_PEERS = _columns({"core": "config", "LUT": "lut"} | _RATE | _YIELD, "Other open cores")
 
 SECTIONS = [
     Section(
@@ -191,6 +235,7 @@ SECTIONS = [
         "make bench",
         "Timed through the public C API, beside the peers. Ratios are times as fast.",
         {
+            "headline-speed": _headline_speeds,
             "speed-ratios": lambda timings: Table(*comparisons(timings)),
             "speed": _speeds(_is_headline, "Cycles a byte: back ends and peers"),
             "speed-kernels": _speeds(lambda t: t["kind"] == "kernel", "Cycles a byte: each kernel"),
@@ -220,10 +265,13 @@ SECTIONS = [
         "make synth",
         "Clock rates are nextpnr's estimates and cycles are simulated. Nothing has run on an FPGA.",
         {
-            "synth-ecp5": _columns(
-                _AREA | _RATE | {"Mbit/s a LUT": "mbit_s_per_lut"},
-                keep=_cores_on("ecp5"),
+            "headline-cores": _columns(
+                {"configuration": "config", "LUT": "lut", "Mbit/s": "mbit_s"},
+                "The README's figures",
+                lambda row: row["family"] == "ecp5" and row["config"] in _HEADLINE_CORES,
             ),
+            "synth-ecp5": _columns(_AREA | _RATE | _YIELD, keep=_cores_on("ecp5")),
+            "synth-peers": lambda _: _PEERS(PEER_CORES),
             "synth-ice40": _columns(_AREA | _RATE, "iCE40", _cores_on("ice40")),
             "synth-xc7": _columns(_AREA, "Xilinx 7-series, area only", _cores_on("xc7")),
             "synth-systems": _columns(
@@ -269,6 +317,7 @@ SECTIONS = [
                 failed=lambda row: not row["passed"],
             ),
         },
+        is_check=True,
     ),
     Section(
         "prove-netlists",
@@ -281,6 +330,7 @@ SECTIONS = [
                 failed=lambda row: not row["passed"],
             )
         },
+        is_check=True,
     ),
     Section(
         "mutate-proofs",
@@ -295,6 +345,7 @@ SECTIONS = [
                 failed=lambda fault: fault["status"] == "survived",
             ),
         },
+        is_check=True,
     ),
     Section(
         "cosim",
@@ -302,6 +353,7 @@ SECTIONS = [
         "make",
         "The main cores against SIMD kernels.",
         {"cosim": _SIMULATIONS},
+        is_check=True,
     ),
     Section(
         "regress",
@@ -309,6 +361,7 @@ SECTIONS = [
         "make regress",
         "The configurations of its last run.",
         {"regress": _SIMULATIONS},
+        is_check=True,
     ),
     Section(
         "coverage",
@@ -316,6 +369,7 @@ SECTIONS = [
         "make regress",
         "Merged over all configurations.",
         {"coverage": _coverage},
+        is_check=True,
     ),
     Section(
         "mutate",
@@ -331,6 +385,7 @@ SECTIONS = [
                 failed=lambda fault: fault["status"] == "survived",
             ),
         },
+        is_check=True,
     ),
     Section(
         "bench-arm",
@@ -377,6 +432,7 @@ SECTIONS = [
                     "instructions a block": "instructions_per_block",
                 },
                 "Every kernel",
+                failed=lambda row: bool(row["spilled_bytes"]),
             ),
         },
     ),
