@@ -132,6 +132,26 @@ def test_mutation_catches_faults_and_calls_no_real_one_equivalent(workspace, tmp
     assert harmless.is_equivalent(design, mutants.Fault(2, "mutate -mode none"), tmp_path)
 
 
+def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_path, monkeypatch):
+    design = config("hight-tiny").design()
+    mutants.choose(design, 1, 1, tmp_path)
+    modules = json.loads((tmp_path / "original.json").read_text())["modules"]
+    (name,) = set(modules) - {design.top}
+
+    def inverted(register):
+        bits, cells = modules[name]["netnames"][register]["bits"], modules[name]["cells"]
+        cell = next(key for key, c in cells.items() if c["connections"].get("Q") == bits)
+        command = f"mutate -mode inv -module {name} -cell {cell} -port D -portbit 0"
+        return mutants.Fault(1, command)
+
+    nothing = mutants.Fault(2, f"mutate -mode none -module {name}")
+    assert harmless.is_equivalent(design, nothing, tmp_path)
+    assert not harmless.is_equivalent(design, inverted("subkey_q"), tmp_path)
+    waits = harmless._sound_waits[design.module.digest]
+    monkeypatch.setitem(waits, next(iter(waits)), {99})
+    assert not harmless.is_equivalent(design, nothing, tmp_path)
+
+
 def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
     design = config("lsh-256").design()
     mutants.choose(design, 1, 1, tmp_path)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gemel_dv.base.tools import run_tool
 
-# No indexed selects, memories or internal-only cells: what is left is plain operators.
+# No indexed selects or internal-only cells: what is left is plain operators, and any RAM.
 WRITE_VERILOG = "bmuxmap; demuxmap; bwmuxmap; opt_clean; write_verilog -noattr -noparallelcase"
 
 

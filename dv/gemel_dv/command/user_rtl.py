@@ -83,6 +83,7 @@ def as_stream_core(module: Module) -> Design:
     """It stands for the one of Gemel's stream cores whose ports it has."""
     descriptions = map(gemel_description, described_modules())
     cores = [load(d.top, d) for d in descriptions if d.interface.kind is Kind.STREAM_CORE]
+    cores = [core for core in cores if not core.is_serial]  # those have the same ports
     nearest = min(cores, key=lambda core: len(set(core.module.ports) ^ set(module.ports)))
     if missing := [name for name in nearest.module.ports if name not in module.ports]:
         raise UsageError(f"{module.top} lacks {nearest.top}'s ports {', '.join(missing)}")

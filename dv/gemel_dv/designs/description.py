@@ -15,7 +15,7 @@ from gemel_dv.designs.orders import ORDERS
 _Keys = dict[str, Any]
 
 _COMMON: _Keys = {"computes": str, "top": str, "ports": dict[str, str | list[str]]}
-_GEMELS: _Keys = {"primitive": str, "secret": list[str]}
+_GEMELS: _Keys = {"primitive": str, "secret": list[str], "wipe_cycles": int}
 _USERS: _Keys = {
     "sources": list[str],
     "filelist": str,
@@ -59,6 +59,7 @@ class Description:
 
     secret: Sequence[str] = ()  # roles
     primitive: str = ""  # the instance that computes the algorithm's primitive
+    wipe_cycles: int = 0  # after the edge of an abort or a reset, until no secret is left
 
     language: str = "systemverilog"
     order: str | Mapping[str, str] = "standard"

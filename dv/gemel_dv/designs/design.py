@@ -38,6 +38,11 @@ class Design:
     def is_gemels(self) -> bool:
         return not self.description.files.sources
 
+    @property
+    def is_serial(self) -> bool:
+        """Whether it is, or holds, a primitive that takes and gives a byte at a time."""
+        return (self.primitive or self).description.interface.serial
+
     @cached_property
     def operands(self) -> list[str]:
         """The roles that hold what an operation works on."""

@@ -34,6 +34,7 @@ class Interface:
     word_bits: int = 0  # of the algorithm's words or lanes
     sizes: Mapping[str, int] = field(default_factory=dict)  # of operands and results, in bits
     block_bytes: int = 0  # of a message
+    serial: bool = False  # a primitive that takes and gives a byte at a time
 
     @property
     def decrypts(self) -> bool:
@@ -127,6 +128,11 @@ def _gemels() -> Iterator[Interface]:
         "hight": _roles("key decrypt tag result_ready", "result_valid result_tag"),
     }.items():
         yield Interface(f"{algorithm}-primitive", Kind.PRIMITIVE, algorithm, primitive | own)
+    serial = _roles("clock clear valid data result_ready", "ready result_valid result last")
+    own_inputs = {"lsh": "finish short", "keccak": "finish", "hight": "key decrypt"}
+    for algorithm, inputs in own_inputs.items():
+        roles = serial | _roles(inputs)
+        yield Interface(f"{algorithm}-serial", Kind.PRIMITIVE, algorithm, roles, serial=True)
     core = _roles("clock reset abort settings_valid", "idle settings_ready") | _STREAMS
     for name, algorithm, settings in (
         ("lsh-core", "lsh", "output_bits restore save"),

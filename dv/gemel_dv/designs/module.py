@@ -108,9 +108,17 @@ class Module:
             words.append("--ignore-assertions --timescale 1ns/1ps")
         return " ".join([*words, *self.sources.order])
 
-    def flattened(self, folder: Path) -> str:
-        """Yosys commands that leave one flat module, with the logic that is never used removed."""
-        return f"{self.read_slang(folder)}; proc; memory; opt -full; wreduce; opt"
+    def flattened(self, folder: Path, but_for: str = "") -> str:
+        """Yosys commands that leave one flat module, with the logic that is never used removed.
+
+        A RAM stays a memory, which a later synthesis can make block RAM. An instance of the module
+        `but_for` stays a flat module of its own.
+        """
+        read = self.read_slang(folder)
+        if but_for:
+            read += f" --keep-hierarchy; setattr -mod -set keep_hierarchy 1 {but_for}$*; flatten; "
+            read += f"setattr -mod -unset keep_hierarchy; hierarchy -top {self.top}"
+        return f"{read}; proc; memory -nomap; memory_map -rom-only; opt -full; wreduce; opt"
 
     def as_netlist(self, name: str, verilog: str) -> "Module":
         """The same ports and parameter values, in Verilog that a tool made of this module."""

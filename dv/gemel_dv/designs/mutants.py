@@ -1,9 +1,11 @@
 """Plants faults in a design with Yosys's `mutate`."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from gemel_dv.base.yosys import WRITE_VERILOG, yosys
 from gemel_dv.designs.design import Design
@@ -29,6 +31,17 @@ class Fault:
     def source(self) -> str:
         return self._option("src").split(".sv:")[0] + ".sv" if self._option("src") else "unknown"
 
+    @property
+    def module(self) -> str:
+        return self._option("module")
+
+    def changes_nothing(self, netlist: Any) -> bool:
+        """Whether it ties a constant to the value that it has. The netlist is Yosys's JSON."""
+        bits = netlist["modules"][self.module]["cells"][self._option("cell")]["connections"][
+            self._option("port")
+        ]
+        return self._option("mode") == f"const{bits[int(self._option('portbit'))]}"
+
     def __str__(self) -> str:
         effect = {
             "inv": "inverted",
@@ -48,16 +61,23 @@ class Fault:
 
 def choose(design: Design, count: int, seed: int, folder: Path) -> list[Fault]:
     """Yosys spreads its sample over source lines and wires, so control gets its share."""
+    # A serial primitive keeps its ports, where a fault in it can be proved harmless.
+    apart = design.primitive.top if design.primitive and design.is_serial else ""
     yosys(
-        f"{design.module.flattened(folder)}; rename -enumerate; write_rtlil original.il; "
+        f"{design.module.flattened(folder, apart)}; rename -enumerate; write_rtlil original.il; "
         f"write_json original.json; mutate -list {2 * count} -seed {seed % 2**31} -o faults.ys",
         folder,
         "choose",
     )
+    netlist = json.loads((folder / "original.json").read_text())
     # A fault on a clock pin is a race in simulation, and not a fault of the RTL.
-    commands = (folder / "faults.ys").read_text().splitlines()
-    commands = [command for command in commands if "-port CLK" not in command][:count]
-    return [Fault(number, command) for number, command in enumerate(commands, 1)]
+    commands = [
+        command
+        for command in (folder / "faults.ys").read_text().splitlines()
+        if not re.search(r"(?i)-port \w*clk", command)
+        and not Fault(0, command).changes_nothing(netlist)
+    ]
+    return [Fault(number, command) for number, command in enumerate(commands[:count], 1)]
 
 
 def plant(design: Design, faults: Sequence[Fault], folder: Path) -> Design:

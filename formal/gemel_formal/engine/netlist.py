@@ -1,10 +1,12 @@
 """A module as Yosys elaborates it, evaluated one clock cycle at a time."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from gemel_dv.designs.module import Module
 from gemel_dv.designs.wiring import Wire
 from gemel_formal.engine.bits import Bits, Logic, resize
 from gemel_formal.engine.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
+from gemel_formal.engine.memories import MAP_THE_REST, replace_memories
 from gemel_formal.engine.verdicts import NotProved
 
 # Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
@@ -22,8 +25,8 @@ ONE_DRIVER = """\
 design -push-copy; proc -noopt; flatten; insbuf
 logger -werror "conflicting drivers"; check; design -pop"""
 # No pass here may give an x a value: each becomes a free input.
-_ELABORATE = """\
-proc -noopt; flatten; delete t:$print; memory_collect; memory_map; opt_expr -keepdc
+_ELABORATE = f"""\
+proc -noopt; flatten; delete t:$print; memory_collect; {MAP_THE_REST}; opt_expr -keepdc
 async2sync; dffunmap; opt_clean -purge"""
 # Slower, for a netlist in which some bits of a word follow from others of the same word.
 _BIT_BY_BIT = "splitcells; opt_clean -purge"
@@ -40,6 +43,21 @@ class Flop:
     d: int
     q: int
     initial: int | None  # as declared
+
+
+def _reader(nets: Nets) -> Callable[[list[int]], Bits]:
+    """Picks the nets' values from a list of them all. Nets 0 and 1 are the constants."""
+    if max(nets, default=0) < 2:
+        bits = tuple(nets)
+        return lambda _: bits
+    return itemgetter(*nets) if len(nets) > 1 else lambda values: (values[nets[0]],)
+
+
+def _runs(nets: Nets) -> list[tuple[slice, slice]]:
+    """Each run of consecutive nets: where it is among all nets, and where among these."""
+    starts = [i for i, net in enumerate(nets) if i == 0 or net != nets[i - 1] + 1]
+    spans = pairwise([*starts, len(nets)])
+    return [(slice(nets[start], nets[end - 1] + 1), slice(start, end)) for start, end in spans]
 
 
 @dataclass(frozen=True)
@@ -60,6 +78,7 @@ def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
         raise UsageError(f"Yosys cannot read {source.top}: {cause}") from None
     (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
     (folder / "netlist.json").unlink()
+    replace_memories(module)
     return module
 
 
@@ -127,7 +146,12 @@ class Netlist:
                 )
             self._clock = Wire(port, 0, 1, bool(falling))
             del self.inputs[port]
-        self._cells = self._in_order(cells)
+        self._cells = [
+            (cell, list(map(_reader, cell.operands)), _runs(cell.result))
+            for cell in self._in_order(cells)
+        ]
+        self._state_runs = _runs([flop.q for flop in self.flops])
+        self._next_state = _reader([flop.d for flop in self.flops])
 
     def require_clock(self, wire: Wire) -> None:
         if self._clock and wire != self._clock:
@@ -164,20 +188,21 @@ class Netlist:
         for name, nets in self.inputs.items():
             for net, bit in zip(nets, inputs[name], strict=True):
                 value[net] = bit
-        for flop, bit in zip(self.flops, state, strict=True):
-            value[flop.q] = bit
-        read = value.__getitem__
+        if len(state) != len(self.flops):
+            raise ValueError("the state must have a bit for each flip-flop")
+        for place, part in self._state_runs:
+            value[place] = state[part]
         # Most of a design is at rest in most cycles, so each cell remembers its last operands.
         if not self._memory or self._memory[0] is not logic:
             self._memory = logic, [([], ())] * len(self._cells)
         memory = self._memory[1]
-        for i, cell in enumerate(self._cells):
-            operands = [tuple(map(read, nets)) for nets in cell.operands]
+        for i, (cell, readers, runs) in enumerate(self._cells):
+            operands = [read(value) for read in readers]
             if operands != memory[i][0]:
                 a, b, s, undefined = operands
                 result = cell.model(Operands(logic, a, b, s, undefined, *cell.signs))
                 memory[i] = operands, resize(result, len(cell.result))
-            for net, bit in zip(cell.result, memory[i][1]):
-                value[net] = bit
+            for place, part in runs:
+                value[place] = memory[i][1][part]
         outputs = {name: tuple(value[net] for net in nets) for name, nets in self.outputs.items()}
-        return outputs, tuple(value[flop.d] for flop in self.flops)
+        return outputs, self._next_state(value)

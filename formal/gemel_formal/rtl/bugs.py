@@ -1,6 +1,7 @@
 """Bugs to plant in the RTL, by the family that must reject them. The first of each is quick."""
 
 from gemel_formal.planted import Bug
+from gemel_formal.proof import Tier
 
 BUGS: dict[str, list[tuple[str, Bug]]] = {
     "step": [
@@ -179,3 +180,95 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
         ),
     ],
 }
+
+# In the tiny cores. For the family `iterated`, a core stands for its primitive.
+TINY_BUGS: list[tuple[str, str, Tier, Bug]] = [
+    (
+        "iterated",
+        "hight-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: a stall loses the subkey",
+            "gemel_hight_serial.sv",
+            "passes || (advance && acts))",
+            "passes || acts)",
+        ),
+    ),
+    (
+        "iterated",
+        "hight-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: wrong for one key in 2^32",
+            "gemel_hight_serial.sv",
+            "key_q <= key_i;",
+            "key_q <= key_i ^ 128'(key_i[63:32] == 32'h5eed1e55);",
+        ),
+    ),
+    (
+        "iterated",
+        "lsh-256-tiny",
+        Tier.ALL,
+        Bug(
+            "planted: each block starts from the IV",
+            "gemel_lsh_serial.sv",
+            "{Load, 5'd0, 1'b0}",
+            "{Load, 5'd0, 1'b1}",
+        ),
+    ),
+    (
+        "iterated",
+        "sha3-256-tiny",
+        Tier.ALL,
+        Bug(
+            "planted: a stall moves on through the digest",
+            "gemel_keccak_serial.sv",
+            "if (valid_o && ready_i) {index_q",
+            "if (valid_o) {index_q",
+        ),
+    ),
+    (
+        "stream",
+        "hight-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: an empty beat may end a partial block",
+            "gemel_hight_tiny.sv",
+            "!last : inside_q",
+            "!last : 1'b0",
+        ),
+    ),
+    (
+        "stream",
+        "sha3-256-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: a spill does not start a new block",
+            "gemel_serial_hash.sv",
+            "(s_axis_tlast && !spills)",
+            "s_axis_tlast",
+        ),
+    ),
+    (
+        "secrecy",
+        "lsh-256-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: the wipe skips a word of the RAM",
+            "gemel_lsh_serial.sv",
+            "if (wiping) write_q <= 1'b1;",
+            "if (wiping) write_q <= index_q != 7'd77;",
+        ),
+    ),
+    (
+        "secrecy",
+        "sha3-256-tiny",
+        Tier.ALL,
+        Bug(
+            "planted: an abort that is held stops the wipe",
+            "gemel_serial_hash.sv",
+            "(abort_i && !aborting_q)",
+            "abort_i",
+        ),
+    ),
+]

@@ -1,5 +1,6 @@
 """Proves that a planted fault is harmless, from the files that choosing the faults left."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from gemel_dv.base.errors import UsageError
@@ -11,6 +12,8 @@ from gemel_formal.engine.bits import Bits, Logic, constant, join
 from gemel_formal.engine.equivalence import Claim, prove
 from gemel_formal.engine.netlist import Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.rtl.serial import Waits, prove_and_time
+from gemel_formal.rtl.stream.jobs import prove_stream
 
 PROOF_SECONDS = 120
 
@@ -83,9 +86,9 @@ def _by_search(design: Design, fault: Fault, folder: Path) -> bool:
     name, top = f"fault-{fault.number}", design.top
     (folder / f"{name}.v").write_text(_miter(design))
     script = (
-        f"read_rtlil original.il; copy {top} gold\n{fault.command}\n"
+        f"read_rtlil original.il; copy {top} gold; flatten gold\n{fault.command}\n"
         f"rename {top} gate; read_verilog {name}.v; hierarchy -top miter; proc; flatten; "
-        "dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
+        "memory_map; dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
         f"write_aiger {name}.aig"
     )
     yosys(script, folder, f"{name}-miter")
@@ -97,8 +100,33 @@ def _by_search(design: Design, fault: Fault, folder: Path) -> bool:
     return "Networks are equivalent" in log.read_text()
 
 
+_sound_waits: dict[str, Waits] = {}  # by the core's digest
+
+
+def _by_contract(design: Design, primitive: Design, fault: Fault, folder: Path) -> bool:
+    """The faulty primitive still gives the specification's bytes, and each in the same cycle.
+
+    The stream proof shows that the core's ports depend on nothing else of it.
+    """
+    name = f"fault-{fault.number}-primitive"
+    script = f"read_rtlil original.il\n{fault.command}\nhierarchy -top {fault.module}; "
+    yosys(f"{script}rename -top {primitive.top}; {WRITE_VERILOG} {name}.v", folder, name)
+    faulty = primitive.module.as_netlist(f"{name}.v", (folder / f"{name}.v").read_text())
+    try:
+        if design.module.digest not in _sound_waits:
+            prove_stream(design, folder)
+            _, _sound_waits[design.module.digest] = prove_and_time(primitive, folder)
+        _, waits = prove_and_time(replace(primitive, module=faulty), folder)
+    except (NotProved, Refuted):
+        return False
+    is_exact = all(len(cycles) == 1 for cycles in waits.values())
+    return is_exact and waits == _sound_waits[design.module.digest]
+
+
 def is_equivalent(design: Design, fault: Fault, folder: Path) -> bool:
     """Whether no sequence of inputs, legal or not, shows the fault at the ports."""
+    if design.primitive and design.is_serial and fault.module != design.top:
+        return _by_contract(design, design.primitive, fault, folder)
     if design.top in DEAD_WITHOUT and _by_induction(design, fault, folder):
         return True
     return _by_search(design, fault, folder)

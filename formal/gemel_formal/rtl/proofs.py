@@ -5,27 +5,33 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from gemel_dv.designs.configs import configs
+from gemel_dv.designs.configs import config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof, Tier, design_proof
-from gemel_formal.rtl.bugs import BUGS
+from gemel_formal.rtl.bugs import BUGS, TINY_BUGS
 from gemel_formal.rtl.hierarchy import Identity, identity, loose_primitives, parts_of
 from gemel_formal.rtl.operation import prove_operation
 from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
+from gemel_formal.rtl.serial import prove_serial
 from gemel_formal.rtl.stream.jobs import prove_stream
 
 Prover = Callable[[Design, Path], str]
 
 QUICK = ("lsh-256-step", "keccak-round", "hight-round", "keccak-200", "hight-iterative-ecb")
 
+
+def _prove_primitive(design: Design, folder: Path) -> str:
+    return (prove_serial if design.is_serial else prove_refinement)(design, folder)
+
+
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
     "step": (Kind.STEP, "equals the specification", prove_hardware),
     "operation": (Kind.OPERATION, "equals the specification, from any state", prove_operation),
-    "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", prove_refinement),
+    "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", _prove_primitive),
     "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),
 }
@@ -84,5 +90,9 @@ def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
         yield from rows.values()
         for i, (name, bug) in enumerate(BUGS[family]):
             yield rows[name].planting(bug, Tier.DEFAULT if i else Tier.QUICK)
+    for family, name, tier, bug in TINY_BUGS:
+        core = config(name).design()
+        target = next(parts_of(core, Kind.PRIMITIVE)) if family == "iterated" else core
+        yield proof_of(family, target).planting(bug, tier)
     yield from (system_proof(design, tier) for design, tier in designs(Kind.SYSTEM))
     yield from map(system_proof, boards)

@@ -1,13 +1,15 @@
 """Timing does not depend on data, and an abort leaves no data behind.
 
-Both follow from one symbolic clock cycle of the whole core, from any state at all. A register
-holds secrets if any chain of cycles can carry a data input into it.
+Both follow from one symbolic clock cycle of the whole core, from any state at all; a core that
+must wipe a RAM gets the further cycles that its description states. A register or a RAM holds
+secrets if any chain of cycles can carry a data input into it.
 """
 
 from pathlib import Path
 
 from gemel_dv.designs.design import Design
-from gemel_formal.engine.bits import Logic, join
+from gemel_formal.engine.bits import Bits, Logic, join
+from gemel_formal.engine.memories import KEEP_WHOLE
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.rtl.by_role import ByRole
 
@@ -49,16 +51,39 @@ def _refuted(reason: str, netlist: ByRole, flops: set[int], folder: Path) -> Ref
     return Refuted(reason, trace)
 
 
+def _after_wipe(netlist: ByRole, cause: str) -> Bits:
+    """The registers once the wipe has had its time, as constants or else as unknown.
+
+    Meanwhile an abort may stay high, or fall. Another abort or reset would start the time afresh.
+    """
+    logic, cycles = Logic(), netlist.design.description.wipe_cycles
+    inputs, unknown = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
+
+    def cycle(state: Bits, **given: int) -> Bits:
+        _, after = netlist.cycle(logic, inputs | {r: (bit,) for r, bit in given.items()}, state)
+        return tuple(bit if bit < 2 else other for bit, other in zip(after, unknown))
+
+    def either(a: Bits, b: Bits) -> Bits:
+        return tuple(x if x == y else other for x, y, other in zip(a, b, unknown))
+
+    if cause == "reset":
+        held, fallen = (cycle(unknown, reset=1, abort=bit) for bit in (1, 0))
+    else:
+        held = fallen = cycle(cycle(unknown, abort=0) if cycles else unknown, abort=1)
+    for _ in range(cycles):
+        fallen = cycle(either(held, fallen), reset=0, abort=0)
+        held = cycle(held, reset=0, abort=1)
+    return either(held, fallen)
+
+
 def prove_secrecy(design: Design, folder: Path) -> str:
-    netlist = ByRole(design, folder)
+    netlist = ByRole(design, folder, KEEP_WHOLE if design.description.wipe_cycles else "")
     secret = _secret_flops(netlist, folder)
     # AXI holds a beat on offer through an abort. The stream proof shows it zeroed once taken.
     beat = netlist.output_nets("output_data")
     on_offer = {i for i, flop in enumerate(netlist.flops) if flop.q in beat}
-    logic = Logic()
-    inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
     for name, cleared in (("abort", secret - on_offer), ("reset", secret)):
-        _, after = netlist.cycle(logic, inputs | {name: (1,)}, state)
+        after = _after_wipe(netlist, name)
         if kept := {i for i in cleared if after[i] != 0}:
             reason = f"{name} does not clear {netlist.flops[min(kept)].name}"
             raise _refuted(reason, netlist, kept, folder)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from random import Random
 from typing import Any
 
-from cocotb.triggers import FallingEdge, RisingEdge
+from cocotb.triggers import FallingEdge, First, RisingEdge, Timer
 from cocotb.types import LogicArray
 from cocotbext.axi import AxiStreamFrame, AxiStreamSink, AxiStreamSource
 
@@ -28,6 +28,8 @@ STALLS = {
     "both": (0.4, 0.4, 1),
     "bursts": (0.3, 0.6, 60),
 }
+# A core that takes more cycles a block than this is watched by its edges while it computes.
+_SLOW_CYCLES = 256
 
 
 class WrongAnswer(Failure):
@@ -40,7 +42,7 @@ class WrongAnswer(Failure):
 class Interrupt:
     kind: str  # "abort" or "reset"
     cycle: int
-    inspect: Callable[[], Awaitable[None]] | None = None  # runs in the cycle after
+    inspect: Callable[[], Awaitable[None]] | None = None  # runs in the cycle after the wipe
 
 
 @dataclass
@@ -88,10 +90,12 @@ class StreamDriver:
         self.foreign = not ports.design.is_gemels
         self.timing: Timing | None = None
         self.patience = 20_000  # cycles with no handshake that count as a hang
+        self._is_slow = False
         empty = [core.message(name, 0) for name in core.algorithms]
         if not self.foreign:
             self.timing = timing = ports.design.code_for_module("gemel_verif.benches.modules")
-            self.patience = 1500 + 4 * max(timing.cycles_per_block(core, m) for m in empty)
+            cycles = max(timing.cycles_per_block(core, message) for message in empty)
+            self.patience, self._is_slow = 1500 + 4 * cycles, cycles > _SLOW_CYCLES
         settings = core.settings(core.message(core.algorithms[0], 0))
         self.setting_ports = {role: ports[role] for role in settings}
 
@@ -264,6 +268,7 @@ class StreamDriver:
             source.send_nowait(transfer.frame())
 
         cycle, quiet, configuring = 0, 0, False
+        last_cycle = interrupt.cycle + ports.design.description.wipe_cycles if interrupt else -1
         source.pause = sink.pause = False
         while True:
             if not configuring and run.unconfigured and not next(late_configuration):
@@ -293,18 +298,32 @@ class StreamDriver:
             if kind:
                 await self._recover(run, transfers, kind, check_data)
                 configuring = False
-                if interrupt and interrupt.inspect:
-                    await interrupt.inspect()
+            if interrupt and interrupt.inspect and cycle == last_cycle:
+                await interrupt.inspect()
             self._collect(run, check_data)
 
             cycle, quiet = cycle + 1, 0 if moved or kind else quiet + 1
             finished = len(run.answers) == len(run.due) and not run.input_open
-            if finished and quiet >= linger and not (interrupt and interrupt.cycle >= cycle):
+            if finished and quiet >= linger and cycle > last_cycle:
                 break
             if quiet > self.patience:
                 waiting = run.due[len(run.answers)] if len(run.answers) < len(run.due) else "tlast"
                 raise AssertionError(f"{waiting}: nothing has moved for {self.patience} cycles")
+            if self._is_slow and quiet > 8 and not (noisy or finished):
+                events = (interrupt.cycle, last_cycle) if interrupt else ()
+                until = min([cycle + self.patience, *(when for when in events if when >= cycle)])
+                skipped = await self._skip_while_busy(until - cycle)
+                cycle, quiet = cycle + skipped, quiet + skipped
         findings.cycles += cycle
+
+    async def _skip_while_busy(self, most_cycles: int) -> int:
+        """Lets cycles pass in which no handshake is possible, and says how many."""
+        ports, start = self.ports, now_ns()
+        offers = ports.settings_ready, ports.input_ready, ports.output_valid
+        if not any(port.value for port in offers):
+            changes = (port.value_change for port in (*offers, ports.idle))
+            await First(*changes, Timer(most_cycles * CLOCK_NS + CLOCK_NS // 2, "ns"))
+        return round(now_ns() - start) // CLOCK_NS
 
     def _collect(self, run: Run, check_data: bool) -> None:
         while not self.sink.empty():

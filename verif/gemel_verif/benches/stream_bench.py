@@ -33,7 +33,7 @@ async def run_explained(driver: StreamDriver, scenario: Scenario) -> None:
         await scenario(driver)
     except WrongAnswer as wrong:
         ports, design = driver.ports, driver.ports.design
-        if design.primitive:
+        if design.primitive and not design.is_serial:
             await driver.reset()
             unit = Ports(ports.dut[design.description.primitive], design.primitive)
             tracer = Tracer(unit, ports.clock)

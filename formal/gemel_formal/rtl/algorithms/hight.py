@@ -10,7 +10,7 @@ from gemel_formal.engine.bits import Bits, Logic, flatten
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.contracts import Contract, model
+from gemel_formal.rtl.contracts import Contract, SerialContract, model
 from gemel_formal.spec import hight
 from gemel_formal.spec.modes import Cipher
 
@@ -54,6 +54,17 @@ def contract(design: Design) -> Contract:
         return Contract(pipeline, _block_function, ("result_ready",))
     iterative = model("hight_iterative_contract", TAG_WIDTH=tag)
     return Contract(iterative, _block_function, ("valid", "result_ready", "decrypt"))
+
+
+def serial_contract(design: Design) -> SerialContract:
+    return SerialContract(
+        model("serial_contract", CIPHER=1, CLEAR_CYCLES=2, BLOCK_CYCLES=263, BYTE_CYCLES=1),
+        _block_function,
+        ("decrypt",),
+        block_bytes=8,
+        argument=lambda logic, _, block, settings: block + settings["key"] + settings["decrypt"],
+        result=lambda logic, image, settings: image,
+    )
 
 
 def stream_files(design: Design) -> dict[str, bytes]:

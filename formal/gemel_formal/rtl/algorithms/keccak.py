@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Interface
 from gemel_formal.described.trials import Fresh, Trial, Values, index_of
-from gemel_formal.engine.bits import Bits, Logic, constant, flatten
+from gemel_formal.engine.bits import Bits, Logic, constant, flatten, resize
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.contracts import Contract, model
+from gemel_formal.rtl.contracts import Contract, SerialContract, model
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec import keccak
 from gemel_formal.spec.hashes import Sponge
@@ -56,8 +56,22 @@ def contract(design: Design) -> Contract:
     )
 
 
+def serial_contract(design: Design) -> SerialContract:
+    """The sponge of SHA3-256."""
+    return SerialContract(
+        model("serial_contract", CLEAR_CYCLES=130, BLOCK_CYCLES=3052, BYTE_CYCLES=3),
+        Primitives.keccak,
+        (),
+        block_bytes=136,
+        argument=lambda logic, state, block, _: logic.bit_xor(
+            resize(state, 1600), resize(block, 1600)
+        ),
+        result=lambda logic, state, _: state[:256],
+    )
+
+
 def stream_files(design: Design) -> dict[str, bytes]:
-    return harness_files("hash_monitor.sv")
+    return harness_files("serial_hash_monitor.sv" if design.is_serial else "hash_monitor.sv")
 
 
 def kernel_primitive(design: Design) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Interface
 from gemel_formal.described.trials import Fresh, Trial, Values, index_of
-from gemel_formal.engine.bits import Bits, Logic, constant, flatten, join
+from gemel_formal.engine.bits import Bits, Logic, constant, flatten, from_bytes, join
 from gemel_formal.engine.netlist import Ports
 from gemel_formal.primitives import Primitives
-from gemel_formal.rtl.contracts import Contract, model
+from gemel_formal.rtl.contracts import Contract, SerialContract, model
 from gemel_formal.rtl.stream.jobs import harness_files
 from gemel_formal.spec.hashes import LshHash
 from gemel_formal.spec.lsh import LSH
@@ -55,7 +55,29 @@ def contract(design: Design) -> Contract:
     )
 
 
+def serial_contract(design: Design) -> SerialContract:
+    def digest_bits(settings: Ports) -> int:
+        return (256, 224)[settings["short"][0]]
+
+    def argument(logic: Logic, chain: Bits, block: Bits, settings: Ports) -> Bits:
+        return (chain or from_bytes(to_bytes(LSH[32].initial_value(digest_bits(settings))))) + block
+
+    def digest(logic: Logic, chain: Bits, settings: Ports) -> Bits:
+        return logic.bit_xor(chain[:256], chain[256:])[: digest_bits(settings)]
+
+    return SerialContract(
+        model("serial_contract", CLEAR_CYCLES=129, BLOCK_CYCLES=1728, BYTE_CYCLES=7),
+        lambda spec, argument: spec.lsh(argument[:512], argument[512:]),
+        ("short",),
+        block_bytes=128,
+        argument=argument,
+        result=digest,
+    )
+
+
 def stream_files(design: Design) -> dict[str, bytes]:
+    if design.is_serial:
+        return harness_files("serial_hash_monitor.sv")
     lsh = LSH[design.parameters["WORD_WIDTH"]]
     size = 16 * lsh.width
     values = {bits: to_bytes(lsh.initial_value(bits))[::-1].hex() for bits in (224, 256, 384, 512)}

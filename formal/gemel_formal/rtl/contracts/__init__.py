@@ -16,6 +16,8 @@ marked              in   only where several requests can be under way. A result 
                          request was marked. Callers mark them all. The primitive cannot see the
                          mark, so its proof needs to mark only one request in a run.
 holds_a_mark        out  a marked request is under way.
+misused             out  only for a serial primitive: the caller does what it must not.
+taken_ROLE          out  the value that a serial primitive took in its last clear.
 """
 
 from collections.abc import Callable
@@ -26,7 +28,8 @@ from gemel_dv.designs.design import Design
 from gemel_dv.designs.elaboration import elaborate
 from gemel_dv.designs.module import Module, Sources
 from gemel_dv.designs.wiring import Wire
-from gemel_formal.engine.bits import Bits
+from gemel_formal.engine.bits import Bits, Logic
+from gemel_formal.engine.netlist import Ports
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.primitives import Primitives
 
@@ -45,6 +48,18 @@ class Contract:
         return [name.removeprefix("held_") for name in self.model.ports if name.startswith("held_")]
 
 
+@dataclass(frozen=True)
+class SerialContract(Contract):
+    """Its model leaves the data open, so this says what the bytes mean.
+
+    Both functions take the last block's image, of which a first block has none, and the settings.
+    """
+
+    block_bytes: int
+    argument: Callable[[Logic, Bits, Bits, Ports], Bits]  # of the algorithm, for one more block
+    result: Callable[[Logic, Bits, Ports], Bits]
+
+
 def model(top: str, *parts: str, **parameters: int) -> Module:
     files = {f"{name}.sv": (HERE / f"{name}.sv").read_bytes() for name in (*parts, top)}
     return elaborate(top, Sources(files, tuple(files)), parameters)
@@ -52,7 +67,7 @@ def model(top: str, *parts: str, **parameters: int) -> Module:
 
 def contract_of(primitive: Design) -> Contract:
     code = primitive.code_for_algorithm("gemel_formal.rtl.algorithms")
-    contract: Contract = code.contract(primitive)
+    contract: Contract = (code.serial_contract if primitive.is_serial else code.contract)(primitive)
     for role, wires in primitive.roles.items():
         port, width = wires[0].port, contract.model.ports[role].width
         if tuple(wires) != (Wire(port, 0, width),) or primitive.module.ports[port].width != width:
@@ -87,7 +102,7 @@ def _stand_in(primitive: Design) -> dict[str, bytes]:
             lines.append(f"  assign {port} = started ? {role} : early_{role};")
     if "marked" in inner.ports:
         lines.append("  assign marked = 1'b1;")
-    for role in contract.held_roles:
+    for role in filter(primitive.roles.__contains__, contract.held_roles):
         lines.append(f"  `LEMMA({role}_is_held, !must_hold || {role} == held_{role})")
     return {**inner.sources.files, "stand_in.sv": "\n".join([*lines, "endmodule\n"]).encode()}
 
