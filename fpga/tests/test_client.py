@@ -21,6 +21,11 @@ def test_selftest(gemel_command, ulx3s):
     assert report.count("cases OK") == 12
 
 
+def test_selftest_of_the_tiny_cores(gemel_command, icebreaker):
+    report = gemel_command("selftest", "--device", icebreaker, "--seed", 1).decode()
+    assert report.count("cases OK") == 4
+
+
 def test_a_board_of_ones_own_with_lsh_512(gemel_command, workspace):
     own = replace(board("icebreaker"), name="test-lsh-512", parameters={"LSH256": 0, "LSH512": 1})
     with simulator.built(workspace, own) as program, simulator.running(program) as (port, _):
@@ -55,8 +60,8 @@ def test_encrypt_and_decrypt(gemel_command, ulx3s):
 
 
 def test_an_algorithm_that_the_board_lacks(gemel_command, icebreaker):
-    complaint = gemel_command("sum", "-a", "sha3-256", "--device", icebreaker, status=1)
-    assert "lacks sha3-256; it has lsh-256-224, lsh-256-256" in complaint
+    complaint = gemel_command("sum", "-a", "sha3-512", "--device", icebreaker, status=1)
+    assert "lacks sha3-512; it has lsh-256-224, lsh-256-256, sha3-256, hight-ecb" in complaint
 
 
 def test_no_port_and_a_silent_port(gemel_command, tmp_path):

@@ -36,6 +36,7 @@ def sources(module):
         ("gemel_hight", "MODES", 8),
         ("gemel_hight", "PIPELINED", 2),
         ("gemel_accel", "STREAM_WIDTH", 128),
+        ("gemel_board", "HIGHT_TINY", 1),
     ],
 )
 def test_bad_parameter_stops_elaboration(tool, module, name, value):

@@ -13,7 +13,8 @@ module gemel_cores #(
   parameter int SHA3_MODES        = 'h7f,
   parameter int HIGHT_MODES       = 'b111,
   parameter int HIGHT_PIPELINED   = 0,
-  parameter int SAVE_STATE        = 0
+  parameter int SAVE_STATE        = 0,
+  parameter int TINY              = 0   // bit c: core c is the tiny one
 ) (
   input  logic                    aclk,
   input  logic                    aresetn,
@@ -47,17 +48,23 @@ module gemel_cores #(
     $fatal(1, "LSH256, LSH512, SHA3 and HIGHT must each be 0 or 1, and not all 0");
   end
 
+  if (TINY != 0 && (DATA_WIDTH != 8 || SAVE_STATE != 0)) begin : g_bad_tiny
+    $fatal(1, "TINY must be 0 unless DATA_WIDTH is 8 and SAVE_STATE is 0");
+  end
+
   // A core's number is also its bit in CAPABILITIES.
   localparam int Cores = 4;
   localparam logic [15:0] Present = 16'(LSH256 << gemel_accel_pkg::CoreLsh256 |
                                         LSH512 << gemel_accel_pkg::CoreLsh512 |
                                         SHA3 << gemel_accel_pkg::CoreSha3 |
                                         HIGHT << gemel_accel_pkg::CoreHight);
+  localparam int Sha3Modes  = TINY[gemel_accel_pkg::CoreSha3] ? 'b10 : SHA3_MODES;
+  localparam int HightModes = TINY[gemel_accel_pkg::CoreHight] ? 'b1 : HIGHT_MODES;
 
   assign capabilities_o = 32'(Present) |
       SAVE_STATE << gemel_accel_pkg::CapabilitiesSaveStateShift |
-      SHA3 * SHA3_MODES << gemel_accel_pkg::CapabilitiesSha3ModesShift |
-      HIGHT * HIGHT_MODES << gemel_accel_pkg::CapabilitiesHightModesShift;
+      SHA3 * Sha3Modes << gemel_accel_pkg::CapabilitiesSha3ModesShift |
+      HIGHT * HightModes << gemel_accel_pkg::CapabilitiesHightModesShift;
 
   logic [3:0] core, mode;
   logic decrypt, restore, save;
@@ -87,6 +94,28 @@ module gemel_cores #(
       assign idle[c] = 1'b1;
       assign {in_ready[c], out_valid[c], out_last[c], out_error[c], unused_cfg_ready[c]} = '0;
       assign {out_data[c], out_keep[c]} = '0;
+    end else if (TINY[c]) begin : g_tiny
+      gemel_tiny_core #(
+        .CORE(c)
+      ) u_core (
+        .idle_o       (idle[c]),
+        .cfg_valid_i  (start[c]),
+        .cfg_ready_o  (unused_cfg_ready[c]),
+        .lsh_bits_i   (lsh_bits),
+        .sha3_mode_i  (mode),
+        .hight_mode_i (hight_mode),
+        .cfg_restore_i(restore),
+        .cfg_save_i   (save),
+        .cfg_decrypt_i(decrypt),
+        .cfg_key_i    (key_i),
+        .s_axis_tready(in_ready[c]),
+        .m_axis_tvalid(out_valid[c]),
+        .m_axis_tdata (out_data[c]),
+        .m_axis_tkeep (out_keep[c]),
+        .m_axis_tlast (out_last[c]),
+        .m_axis_tuser (out_error[c]),
+        .*
+      );
     end else if (c == gemel_accel_pkg::CoreSha3) begin : g_sha3
       gemel_sha3 #(
         .DATA_WIDTH(DATA_WIDTH),

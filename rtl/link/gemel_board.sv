@@ -8,7 +8,10 @@ module gemel_board #(
   parameter int SHA3            = 0,
   parameter int HIGHT           = 0,
   parameter int LSH_MIX_UNITS   = 1,
-  parameter int SHA3_MODES      = 'h7f
+  parameter int SHA3_MODES      = 'h7f,
+  parameter int LSH256_TINY     = 0,
+  parameter int SHA3_TINY       = 0,
+  parameter int HIGHT_TINY      = 0
 ) (
   input  logic clk_i,
   input  logic rx_i,
@@ -37,7 +40,10 @@ module gemel_board #(
     .SHA3          (SHA3),
     .HIGHT         (HIGHT),
     .LSH_MIX_UNITS (LSH_MIX_UNITS),
-    .SHA3_MODES    (SHA3_MODES)
+    .SHA3_MODES    (SHA3_MODES),
+    .LSH256_TINY   (LSH256_TINY),
+    .SHA3_TINY     (SHA3_TINY),
+    .HIGHT_TINY    (HIGHT_TINY)
   ) u_link (
     .clk_i,
     .rst_ni  (rst_n),

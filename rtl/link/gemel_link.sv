@@ -6,7 +6,10 @@ module gemel_link #(
   parameter int SHA3           = 0,
   parameter int HIGHT          = 0,
   parameter int LSH_MIX_UNITS  = 1,
-  parameter int SHA3_MODES     = 'h7f // must keep SHA3-256, for the self-test
+  parameter int SHA3_MODES     = 'h7f, // must keep SHA3-256, for the self-test
+  parameter int LSH256_TINY    = 0,   // each: 1 makes that core the tiny one
+  parameter int SHA3_TINY      = 0,   // which has SHA3-256 alone
+  parameter int HIGHT_TINY     = 0    // which has ECB alone
 ) (
   input  logic clk_i,
   input  logic rst_ni,    // synchronous, and low for at least three cycles
@@ -21,7 +24,13 @@ module gemel_link #(
   if (!SHA3_MODES[gemel_accel_pkg::ModeSha3_256]) begin : g_bad_sha3_modes
     $fatal(1, "SHA3_MODES must keep SHA3-256");
   end
+  if ((LSH256_TINY & ~LSH256 | SHA3_TINY & ~SHA3 | HIGHT_TINY & ~HIGHT) != 0) begin : g_bad_tiny
+    $fatal(1, "LSH256_TINY, SHA3_TINY and HIGHT_TINY must be 0, or 1 for a core that is included");
+  end
 
+  localparam int Tiny = LSH256_TINY << gemel_accel_pkg::CoreLsh256 |
+                        SHA3_TINY << gemel_accel_pkg::CoreSha3 |
+                        HIGHT_TINY << gemel_accel_pkg::CoreHight;
   localparam int FrameBytes = 1024;
 
   logic rx_valid, frame_valid, frame_last, frame_damaged;
@@ -77,6 +86,7 @@ module gemel_link #(
     .HIGHT        (HIGHT),
     .LSH_MIX_UNITS(LSH_MIX_UNITS),
     .SHA3_MODES   (SHA3_MODES),
+    .TINY         (Tiny),
     .FRAME_BYTES  (FrameBytes)
   ) u_server (
     .clk_i,

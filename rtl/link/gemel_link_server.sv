@@ -11,6 +11,7 @@ module gemel_link_server #(
   parameter int HIGHT         = 0,
   parameter int LSH_MIX_UNITS = 1,
   parameter int SHA3_MODES    = 'h7f,
+  parameter int TINY          = 0,  // bit c: core c is the tiny one
   parameter int FRAME_BYTES   = 1024
 ) (
   input  logic       clk_i,
@@ -188,7 +189,8 @@ module gemel_link_server #(
     .HIGHT            (HIGHT),
     .LSH_MIX_UNITS    (LSH_MIX_UNITS),
     .LSH_DOUBLE_BUFFER(0),
-    .SHA3_MODES       (SHA3_MODES)
+    .SHA3_MODES       (SHA3_MODES),
+    .TINY             (TINY)
   ) u_cores (
     .aclk          (clk_i),
     .aresetn       (!flush_q),

@@ -11,7 +11,8 @@
 namespace {
 
 // Longer than the board can work without a byte on either line, its self-test included.
-constexpr int quiet_cycles = 8000;
+// The longest is a full frame and the padding through the tiny SHA-3 core: nine blocks.
+constexpr int quiet_cycles = 36000;
 
 class Board {
   public:
