@@ -84,12 +84,13 @@ def fusesoc(folder, *words):
     ("core", "top", "setting"),
     [
         *((core, f"gemel_{core}", "--DATA_WIDTH=32") for core in ("lsh", "sha3", "hight")),
+        ("lsh_interleaved", "gemel_lsh_interleaved", ""),
         ("accel", "gemel_accel", "--STREAM_WIDTH=64"),
         ("link", "gemel_board", "--CYCLES_PER_BIT=27"),
     ],
 )
 def test_core_file_lints_under_fusesoc(tmp_path, core, top, setting):
-    copied = fusesoc(tmp_path, "--target", "lint", f"gemel:crypto:{core}", setting)
+    copied = fusesoc(tmp_path, "--target", "lint", f"gemel:crypto:{core}", *setting.split())
     assert copied >= {path.name for path in sources(top)}
 
 
@@ -125,9 +126,9 @@ def test_quartuss_project_holds_only_the_export(tmp_path, core, top, export):
     subprocess.run(command, cwd=project.parent, check=True)
 
 
-@pytest.mark.parametrize("core", ["lsh", "sha3", "hight"])
+@pytest.mark.parametrize("core", ["lsh", "lsh_interleaved", "sha3", "hight"])
 def test_manuals_instantiation_names_every_port(tmp_path, core):
-    page = (ROOT / f"docs/{core}-core.md").read_text()
+    page = (ROOT / f"docs/{core.removeprefix('lsh_')}-core.md").read_text()
     (example,) = re.findall(r"```systemverilog\n(.*?)```", page, re.DOTALL)
     (tmp_path / "example.sv").write_text(f"module example;\n{example}endmodule\n")
     # The example's signals are implicit one-bit nets here, so only the names can be judged.

@@ -18,6 +18,8 @@ from gemel_verif.simulator import Outcome, Simulator, simulate
 STREAM_TESTS = (
     "throughput",
     "squeezing",
+    "side_by_side",
+    "stalled_lane",
     "lengths",
     "tails",
     "errors",
@@ -57,6 +59,8 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
         "vector_files": not plan.vector_files,
+        "side_by_side": not design.has_lanes,
+        "stalled_lane": not design.has_lanes,
         "monte_carlo": not (plan.every_vector and plan.vectors),
     }
     _, tests = _bench(design)

@@ -37,6 +37,11 @@ BUGS = {
         ("odd ? 17 : 1", "odd ? 18 : 1"),
         "First fault: LSH step 1: word 0 is",
     ),
+    "lanes-cross": (
+        "lsh-256-interleaved side_by_side",
+        ("unread_q ? '0 : words_q", "unread_q && !full_q ? '0 : words_q"),
+        "Every step or round is right",
+    ),
     "hight-f1": ("hight-round steps", ("rotl(x, 6)", "rotl(x, 5)"), "HIGHT round 0: byte 2 is"),
     "padding": (
         "sha3-full tails",

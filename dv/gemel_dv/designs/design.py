@@ -62,6 +62,11 @@ class Design:
         """Whether it keeps a state, zero after a reset, and XORs each block into that."""
         return "state" in self.description.interface.sizes and "block" in self.operands
 
+    @property
+    def has_lanes(self) -> bool:
+        """Whether it works on several messages at once."""
+        return "-lanes-" in self.description.interface.name
+
     def size(self, role: str) -> int:
         """Of an operand or a result, which may be wider than its port."""
         if role == "block" and self.absorbs and "block_load" not in self.roles:

@@ -140,6 +140,10 @@ def _gemels() -> Iterator[Interface]:
         ("hight-core", "hight", "mode decrypt key iv"),
     ):
         yield Interface(name, Kind.STREAM_CORE, algorithm, core | _roles(settings))
+    ring = primitive | _roles("init short")
+    yield Interface("lsh-lanes-primitive", Kind.PRIMITIVE, "lsh", ring)
+    lanes = core | _roles("output_bits restore save input_lane", "output_lane room")
+    yield Interface("lsh-lanes-core", Kind.STREAM_CORE, "lsh", lanes)
     accelerator = _roles("clock reset", "interrupt") | _AXI_LITE | _STREAMS
     yield Interface("accelerator", Kind.SYSTEM, "", accelerator)
     yield Interface(

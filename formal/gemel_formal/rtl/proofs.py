@@ -13,6 +13,9 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof, Tier, design_proof
 from gemel_formal.rtl.bugs import BUGS, TINY_BUGS
 from gemel_formal.rtl.hierarchy import Identity, identity, loose_primitives, parts_of
+from gemel_formal.rtl.lanes.bugs import LANE_BUGS
+from gemel_formal.rtl.lanes.ring import prove_ring
+from gemel_formal.rtl.lanes.stream import prove_lanes
 from gemel_formal.rtl.operation import prove_operation
 from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
@@ -25,14 +28,20 @@ QUICK = ("lsh-256-step", "keccak-round", "hight-round", "keccak-200", "hight-ite
 
 
 def _prove_primitive(design: Design, folder: Path) -> str:
+    if design.has_lanes:
+        return prove_ring(design, folder)
     return (prove_serial if design.is_serial else prove_refinement)(design, folder)
+
+
+def _prove_stream(design: Design, folder: Path) -> str:
+    return (prove_lanes if design.has_lanes else prove_stream)(design, folder)
 
 
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
     "step": (Kind.STEP, "equals the specification", prove_hardware),
     "operation": (Kind.OPERATION, "equals the specification, from any state", prove_operation),
     "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", _prove_primitive),
-    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", prove_stream),
+    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", _prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),
 }
 
@@ -90,7 +99,7 @@ def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
         yield from rows.values()
         for i, (name, bug) in enumerate(BUGS[family]):
             yield rows[name].planting(bug, Tier.DEFAULT if i else Tier.QUICK)
-    for family, name, tier, bug in TINY_BUGS:
+    for family, name, tier, bug in (*TINY_BUGS, *LANE_BUGS):
         core = config(name).design()
         target = next(parts_of(core, Kind.PRIMITIVE)) if family == "iterated" else core
         yield proof_of(family, target).planting(bug, tier)

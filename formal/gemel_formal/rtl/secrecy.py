@@ -1,7 +1,7 @@
 """Timing does not depend on data, and an abort leaves no data behind.
 
 Both follow from one symbolic clock cycle of the whole core, from any state at all; a core that
-must wipe a RAM gets the further cycles that its description states. A register or a RAM holds
+takes time to wipe gets the further cycles that its description states. A register or a RAM holds
 secrets if any chain of cycles can carry a data input into it.
 """
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -73,6 +74,16 @@ class Kernel(NamedTuple):
         check(lib.kernel_run_lsh(self.number, cvs, blocks), self.backend)
         return self._lane(cvs, lane)
 
+    def compress_lanes(self, cvs: Sequence[Buffer], blocks: Sequence[Buffer]) -> list[bytes]:
+        """LSH's compression function in the first lanes, all in one call of the kernel."""
+        size = self._size("lsh") // 4
+        if len(cvs) != len(blocks) or len(cvs) > self.lanes:
+            raise ValueError(f"cvs and blocks must be equally many, and at most {self.lanes}")
+        states = self._gather("cv", cvs, size)
+        status = lib.kernel_run_lsh(self.number, states, self._gather("block", blocks, 2 * size))
+        check(status, self.backend)
+        return [self._lane(states, lane) for lane in range(len(cvs))]
+
     def permute(
         self,
         state: Buffer,
@@ -118,6 +129,12 @@ class Kernel(NamedTuple):
         start = lane % self.lanes * len(value)
         lanes = noise[:start] + value + noise[start:]
         return ctypes.create_string_buffer(lanes, len(lanes))
+
+    def _gather(
+        self, name: str, values: Sequence[Buffer], size: int
+    ) -> "ctypes.Array[ctypes.c_char]":
+        lanes = b"".join(sized(name, value, size) for value in values)
+        return ctypes.create_string_buffer(lanes, self.lanes * size)
 
     def _lane(self, values: "ctypes.Array[ctypes.c_char]", lane: int) -> bytes:
         size = len(values) // self.lanes

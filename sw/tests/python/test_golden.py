@@ -106,6 +106,16 @@ def test_every_lane_of_every_kernel(kernel):
             assert kernel.permute(*inputs, **place) == golden.keccak_p(*inputs)
 
 
+def test_a_kernel_takes_several_lanes_at_once():
+    kernel, rng = golden.chosen_kernel("lsh256", bulk=True), Random(1)
+    cvs, blocks = ([rng.randbytes(size) for _ in range(kernel.lanes)] for size in (64, 128))
+    assert kernel.compress_lanes(cvs, blocks) == list(map(golden.lsh_compress, cvs, blocks))
+    assert kernel.compress_lanes(cvs[:1], blocks[:1]) == [golden.lsh_compress(cvs[0], blocks[0])]
+    for bad in ((cvs * 2, blocks * 2), (cvs, blocks[1:]), (blocks, blocks)):
+        with pytest.raises(ValueError, match="must"):
+            kernel.compress_lanes(*bad)
+
+
 def test_a_scalar_kernel_is_never_passed_off_as_simd():
     with pytest.raises(ValueError, match="no SIMD kernel"):
         golden.simd_kernel("lsh256", backend="portable")

@@ -14,7 +14,7 @@ from cocotbext.axi import AxiStreamFrame, AxiStreamSink, AxiStreamSource
 from gemel_verif.benches.checks import CLOCK_NS, Failure, first_difference, now_ns
 from gemel_verif.benches.context import findings, start_clock, stimulus
 from gemel_verif.benches.modules import Timing
-from gemel_verif.benches.monitor import PortMonitor
+from gemel_verif.benches.monitor import Monitor
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.transfers import Transfer
 from gemel_verif.models.core import Core
@@ -70,19 +70,24 @@ class Run:
         good_beats = min(next(i for i, (a, b) in pairs if a != b) // lanes, beats - 1)
         return self.first_edge_ns + CLOCK_NS * self.output_cycles[good_beats - beats]
 
+    def busy(self) -> bool:
+        return bool(self.unanswered or self.input_open or self.beats_offered)
+
     def current(self) -> Transfer | None:
         """The first whose answer has not been checked, or else the last."""
         return next(iter(self.due[len(self.answers) :] or self.due[-1:]), None)
 
 
-def _stalls(rng: Random, chance: float, longest: int) -> Iterator[bool]:
+def stall_pattern(rng: Random, chance: float, longest: int) -> Iterator[bool]:
     while True:
         yield from [rng.random() < chance] * rng.randint(1, longest)
 
 
 class StreamDriver:
+    at_once = 1  # the messages that the core works on together
+
     def __init__(
-        self, ports: Ports, core: Core, rng: Random, monitor: PortMonitor | None, four_state: bool
+        self, ports: Ports, core: Core, rng: Random, monitor: Monitor | None, four_state: bool
     ) -> None:
         self.ports, self.core, self.rng, self.monitor = ports, core, rng, monitor
         self.four_state = four_state
@@ -102,9 +107,12 @@ class StreamDriver:
         logging.getLogger(f"cocotb.{ports.dut._name}").setLevel(logging.ERROR)
         ports.reset.value, ports.abort.value, ports.settings_valid.value = 1, 0, 0
         start_clock(ports.clock)
-        self.source = AxiStreamSource(ports.bus("input_stream"), ports.clock)
+        self.source = self._connect_source()
         self.sink = AxiStreamSink(ports.bus("output_stream"), ports.clock)
         self._hold_drivers(True)
+
+    def _connect_source(self) -> Any:
+        return AxiStreamSource(self.ports.bus("input_stream"), self.ports.clock)
 
     def _hold_drivers(self, held: bool) -> None:
         for driver in (self.source, self.sink):
@@ -137,6 +145,11 @@ class StreamDriver:
             lanes = (data[8 * i :][:8] if kept == "1" else "X" * 8 for i, kept in enumerate(keep))
             ports.input_data.value = LogicArray("".join(lanes))
 
+    async def _make_noise(self) -> None:
+        await self._scramble_unused_inputs()
+        if not self.foreign and not self.ports.output_valid.value:
+            assert set("".join(self._output_beat())) == {"0"}, "the idle output is not zero"
+
     def _offer_configuration(self, transfer: Transfer | None) -> None:
         self.ports.settings_valid.value = transfer is not None
         for role, port in self.setting_ports.items():
@@ -150,14 +163,15 @@ class StreamDriver:
         signals = ports.output_data, ports.output_keep, ports.output_last, ports.output_user
         return tuple(str(signal.value) for signal in signals)
 
+    def _watch_idle(self, busy: bool, cycle: int) -> None:
+        if not self.foreign:
+            idle = not (busy or self.ports.output_valid.value)
+            assert self.ports.idle.value == idle, f"idle_o is {int(not idle)} in cycle {cycle}"
+
     def _watch_output(self, run: Run, cycle: int) -> bool:
         """Checks one cycle of the output port, and says whether a beat was taken."""
         ports = self.ports
-        valid = bool(ports.output_valid.value)
-        if not self.foreign:
-            idle = not (run.unanswered or run.input_open or run.beats_offered or valid)
-            assert ports.idle.value == idle, f"idle_o is {int(not idle)} in cycle {cycle}"
-        if not valid:
+        if not ports.output_valid.value:
             assert run.held is None, f"m_axis_tvalid fell without a handshake in cycle {cycle}"
             return False
         beat = self._output_beat()
@@ -262,7 +276,8 @@ class StreamDriver:
         edge = RisingEdge(ports.clock)
         input_chance, output_chance, longest = STALLS[stalls]
         late_configuration, input_stalls, output_stalls = (
-            _stalls(rng, chance, longest) for chance in (input_chance, input_chance, output_chance)
+            stall_pattern(rng, chance, longest)
+            for chance in (input_chance, input_chance, output_chance)
         )
         for transfer in transfers:
             source.send_nowait(transfer.frame())
@@ -280,15 +295,14 @@ class StreamDriver:
             if kind:
                 ports[kind].value = 1
             if noisy:
-                await self._scramble_unused_inputs()
-                if not self.foreign and not ports.output_valid.value:
-                    assert set("".join(self._output_beat())) == {"0"}, "the idle output is not zero"
+                await self._make_noise()
             await edge
 
             if cycle == 0:
                 run.first_edge_ns = now_ns()
             if self.monitor:
                 self.monitor.sample()
+            self._watch_idle(run.busy(), cycle)
             moved = self._watch_output(run, cycle) | self._watch_input(run, cycle)
             if configuring and ports.settings_ready.value:
                 run.unconfigured.pop(0)

@@ -6,7 +6,7 @@ from typing import Any
 from gemel_verif.benches.context import bench_test, plan
 from gemel_verif.benches.known_answers import monte_carlo
 from gemel_verif.benches.ports import Ports
-from gemel_verif.benches.scenarios import SCENARIOS
+from gemel_verif.benches.scenarios import scenarios_of
 from gemel_verif.benches.stream_bench import start
 
 
@@ -14,7 +14,7 @@ def _test_of(fault: int) -> Any:
     async def body(ports: Ports, rng: Random) -> None:
         ports.dut.fault_select.value = fault
         driver = await start(ports, rng)
-        for scenario in SCENARIOS:
+        for scenario in scenarios_of(ports.design):
             if scenario is not monte_carlo:
                 try:
                     await driver.reset()

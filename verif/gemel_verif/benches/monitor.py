@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Protocol
 
 from gemel_verif.benches.ports import Ports
 from gemel_verif.models.core import Core, HashCore, Settings
@@ -84,6 +85,14 @@ class _Seen:
         if on_input:
             return "both" if on_output else "input"
         return "output" if on_output else "none"
+
+
+class Monitor(Protocol):
+    bins: dict[str, int]
+
+    def forget(self) -> None: ...
+
+    def sample(self) -> None: ...
 
 
 class PortMonitor:

@@ -8,10 +8,12 @@ from typing import Any
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
 from cocotb.triggers import FallingEdge, Timer
 
+from gemel_dv.designs.design import Design
 from gemel_verif.benches import monitor
 from gemel_verif.benches.context import amount, findings, plan
 from gemel_verif.benches.driver import STALLS, Interrupt, StreamDriver
 from gemel_verif.benches.known_answers import known_answers, monte_carlo
+from gemel_verif.benches.lanes import scenarios as lanes
 from gemel_verif.benches.stream_bench import Scenario
 from gemel_verif.benches.transfers import Transfer, faulty_transfers, transfer
 from gemel_verif.models.core import CipherCore, Core, HashCore
@@ -204,7 +206,7 @@ async def secrets(driver: StreamDriver) -> None:
         blocks = 40 if core.pipelined and name != "hight-cbc" else 3
         one = core.message(name, blocks * block)
         other = replace(one, data=_inverse(one.data), key=_inverse(one.key), iv=_inverse(one.iv))
-        twins = [[transfer(core, one)], [transfer(core, other)]]
+        twins = [[transfer(core, message)] * driver.at_once for message in (one, other)]
         timings = []
         for twin in twins:
             await driver.reset()
@@ -284,3 +286,10 @@ SCENARIOS: list[Scenario] = [
     known_answers,
     monte_carlo,
 ]
+
+
+def scenarios_of(design: Design) -> list[Scenario]:
+    if not design.has_lanes:
+        return SCENARIOS
+    shared = (scenario for scenario in SCENARIOS if scenario is not throughput)
+    return [lanes.throughput, lanes.side_by_side, lanes.stalled_lane, *shared]

@@ -3,9 +3,9 @@
 from random import Random
 from typing import Any
 
-from gemel_verif.benches.context import bench_test
+from gemel_verif.benches.context import bench_test, design
 from gemel_verif.benches.ports import Ports
-from gemel_verif.benches.scenarios import SCENARIOS
+from gemel_verif.benches.scenarios import scenarios_of
 from gemel_verif.benches.stream_bench import Scenario, run_explained, start
 
 
@@ -16,4 +16,4 @@ def _test_of(scenario: Scenario) -> Any:
     return bench_test(body, scenario.__name__)
 
 
-globals().update({scenario.__name__: _test_of(scenario) for scenario in SCENARIOS})
+globals().update({scenario.__name__: _test_of(scenario) for scenario in scenarios_of(design())})

@@ -1,6 +1,8 @@
 """LSH behind the stream ports."""
 
 from collections.abc import Collection, Mapping
+from functools import reduce
+from itertools import zip_longest
 from random import Random
 from typing import ClassVar
 
@@ -11,18 +13,26 @@ from gemel_verif.models.message import Message, Values, blocks, xor
 from gemel_verif.models.simd import Simd
 
 
-def _by_kernel(simd: Simd, w: int, message: Message) -> bytes:
-    digest_bits, size = int(message.algorithm[8:]), 4 * w
-    padded = message.data
+def _blocks(w: int, message: Message) -> list[bytes]:
+    size, padded = 4 * w, message.data
     if not message.save:
         bits = 8 * len(padded) - message.unused_bits
         total = bits // (8 * size) * size + size
         value = int.from_bytes(padded, "big") >> message.unused_bits << 1 | 1
         padded = (value << 8 * total - bits - 1).to_bytes(total, "big")
-    cv = message.restore or golden.lsh_iv(w, digest_bits)
-    for block in blocks(padded, size):
-        cv = simd.compress(cv, block)
-    return cv if message.save else xor(cv[: digest_bits // 8], cv[w:])
+    return list(blocks(padded, size))
+
+
+def _first_cv(w: int, message: Message) -> bytes:
+    return message.restore or golden.lsh_iv(w, int(message.algorithm[8:]))
+
+
+def _answer(w: int, message: Message, cv: bytes) -> bytes:
+    return cv if message.save else xor(cv[: int(message.algorithm[8:]) // 8], cv[w:])
+
+
+def _by_kernel(simd: Simd, w: int, message: Message) -> bytes:
+    return _answer(w, message, reduce(simd.compress, _blocks(w, message), _first_cv(w, message)))
 
 
 class Model(HashCore):
@@ -62,6 +72,14 @@ class Model(HashCore):
 
     def by_kernel(self, message: Message) -> bytes:
         return _by_kernel(self.simd, self.w, message)
+
+    def side_by_side(self, messages: list[Message]) -> list[bytes]:
+        """Message i stays in the kernel's lane i, and each call takes a block of every one."""
+        w, cvs = self.w, [_first_cv(self.w, message) for message in messages]
+        for row in zip_longest(*(_blocks(w, message) for message in messages)):
+            results = self.simd.compress_lanes(cvs, [block or bytes(4 * w) for block in row])
+            cvs = [new if block else old for old, new, block in zip(cvs, results, row)]
+        return [_answer(w, message, cv) for message, cv in zip(messages, cvs)]
 
 
 def simd_primitive(interface: Interface) -> str:

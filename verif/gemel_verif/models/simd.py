@@ -20,6 +20,9 @@ class Simd:
     def compress(self, cv: bytes, block: bytes) -> bytes:
         return self.kernel.compress(cv, block, **self._lane())
 
+    def compress_lanes(self, cvs: list[bytes], blocks: list[bytes]) -> list[bytes]:
+        return self.kernel.compress_lanes(cvs, blocks)
+
     def permute(self, state: bytes, rounds: int | None = None) -> bytes:
         return self.kernel.permute(state, rounds, **self._lane())
 

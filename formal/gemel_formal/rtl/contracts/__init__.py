@@ -60,7 +60,7 @@ class SerialContract(Contract):
     result: Callable[[Logic, Bits, Ports], Bits]
 
 
-def model(top: str, *parts: str, **parameters: int) -> Module:
+def model(top: str, *parts: str, **parameters: int | str) -> Module:
     files = {f"{name}.sv": (HERE / f"{name}.sv").read_bytes() for name in (*parts, top)}
     return elaborate(top, Sources(files, tuple(files)), parameters)
 
@@ -107,14 +107,16 @@ def _stand_in(primitive: Design) -> dict[str, bytes]:
     return {**inner.sources.files, "stand_in.sv": "\n".join([*lines, "endmodule\n"]).encode()}
 
 
-def with_stand_in(core: Design) -> Design:
+def with_stand_in(
+    core: Design, stand_in: Callable[[Design], dict[str, bytes]] = _stand_in
+) -> Design:
     """A stream core whose primitive is swapped for the contract."""
     if not core.primitive:
         raise NotProved(f"the description of {core.top} names no primitive")
     sources, swapped = core.module.sources, core.primitive.module.sources.order
     kept = [name for name in sources.order if name not in swapped or "_pkg." in name]
     files = {"checks.svh": (HERE.parent / "stream/checks.svh").read_bytes()}
-    files |= {Path(name).name: sources.files[name] for name in kept} | _stand_in(core.primitive)
+    files |= {Path(name).name: sources.files[name] for name in kept} | stand_in(core.primitive)
     order = tuple(name for name in files if name.endswith(".sv"))
     return replace(
         core, module=replace(core.module, sources=replace(sources, files=files, order=order))

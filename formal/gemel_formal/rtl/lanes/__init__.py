@@ -1,0 +1,1 @@
+"""The proofs of a core that works on several messages at once, each in a lane."""
