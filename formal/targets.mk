@@ -1,10 +1,14 @@
 ## Proofs (docs/proofs.md)
 
-.PHONY: formal prove-netlists mutate-proofs prove prove-perm prove-step test-formal
+.PHONY: formal leakage prove-netlists mutate-proofs prove prove-perm prove-step test-formal
 
 takes.formal := ALL FILTER FRESH CLUSTER
 formal: library $(call toolsets,hdl formal clang $(if $(filter 1,$(ALL)),aarch64 cuda)) ## the proofs (ALL=1 FILTER=words FRESH=1)
 	@$(call command,formal:formal)
+
+takes.leakage := CONFIG TRACES SEED CLUSTER
+leakage: $(call toolsets,hdl leakage) ## a t-test on the masked cores' simulated switching (CONFIG= TRACES= SEED=)
+	@$(call command,leakage:leakage)
 
 takes.prove-netlists := CONFIG FAMILY FRESH CLUSTER
 prove-netlists: $(call toolsets,hdl) ## prove the cores' FPGA netlists and exports equal to their RTL (CONFIG= FAMILY= FRESH=1)

@@ -35,6 +35,8 @@ def sources(module):
         ("gemel_hight", "DATA_WIDTH", 24),
         ("gemel_hight", "MODES", 8),
         ("gemel_hight", "PIPELINED", 2),
+        ("gemel_kmac", "KEY_BYTES", 1025),
+        ("gemel_random_expander", "WIDTH", 4097),
         ("gemel_accel", "STREAM_WIDTH", 128),
         ("gemel_board", "HIGHT_TINY", 1),
     ],
@@ -94,9 +96,10 @@ def test_core_file_lints_under_fusesoc(tmp_path, core, top, setting):
     assert copied >= {path.name for path in sources(top)}
 
 
-def test_the_checkers_core_file_lists_them_all():
-    folder = ROOT / "rtl/checkers"
-    listed = re.findall(r"- (\w+\.sv)", (folder / "gemel_checkers.core").read_text())
+@pytest.mark.parametrize("name", ["checkers", "kmac", "masking"])
+def test_a_core_file_lists_its_whole_folder(name):
+    folder = ROOT / "rtl" / name
+    listed = re.findall(r"- (\w+\.sv)", (folder / f"gemel_{name}.core").read_text())
     assert set(listed) == {path.name for path in folder.glob("*.sv")}
 
 
@@ -126,7 +129,7 @@ def test_quartuss_project_holds_only_the_export(tmp_path, core, top, export):
     subprocess.run(command, cwd=project.parent, check=True)
 
 
-@pytest.mark.parametrize("core", ["lsh", "lsh_interleaved", "sha3", "hight"])
+@pytest.mark.parametrize("core", ["lsh", "lsh_interleaved", "sha3", "hight", "kmac"])
 def test_manuals_instantiation_names_every_port(tmp_path, core):
     page = (ROOT / f"docs/{core.removeprefix('lsh_')}-core.md").read_text()
     (example,) = re.findall(r"```systemverilog\n(.*?)```", page, re.DOTALL)

@@ -55,13 +55,14 @@ def _has_extendable_output(design: Design) -> bool:
 
 def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     """Leaves out the tests that would have nothing to check, so that they never count as passed."""
+    algorithm = design.description.interface.algorithm
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
         "vector_files": not plan.vector_files,
         "side_by_side": not design.has_lanes,
         "stalled_lane": not design.has_lanes,
-        "monte_carlo": not (plan.every_vector and plan.vectors),
+        "monte_carlo": not (plan.every_vector and plan.vectors) or algorithm == "kmac",
     }
     _, tests = _bench(design)
     return [test for test in tests if not idle.get(test) and wanted.search(f"{design.name}.{test}")]

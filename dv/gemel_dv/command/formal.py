@@ -10,6 +10,7 @@ from gemel_dv.command.settings import Settings
 from gemel_dv.designs.design import Design
 from gemel_formal.proof import Proof, Tier, with_supports
 from gemel_formal.runner import HEADER, Result, run_all
+from gemel_fpga import probing_proofs
 from gemel_fpga.boards import board, names
 
 
@@ -44,7 +45,8 @@ def _matches(proof: Proof, words: Sequence[str]) -> bool:
 def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     from gemel_formal.families import all_proofs  # it needs the built library
 
-    known = with_supports(proof for proof in all_proofs(board_designs()) if proof.tier <= tier)
+    every = [*all_proofs(board_designs()), *probing_proofs.proofs()]
+    known = with_supports(proof for proof in every if proof.tier <= tier)
     chosen = [proof for proof in known if _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")

@@ -43,6 +43,10 @@ class Design:
         """Whether it is, or holds, a primitive that takes and gives a byte at a time."""
         return (self.primitive or self).description.interface.serial
 
+    @property
+    def is_masked(self) -> bool:
+        return "random" in self.roles
+
     @cached_property
     def operands(self) -> list[str]:
         """The roles that hold what an operation works on."""

@@ -35,6 +35,7 @@ class Interface:
     sizes: Mapping[str, int] = field(default_factory=dict)  # of operands and results, in bits
     block_bytes: int = 0  # of a message
     serial: bool = False  # a primitive that takes and gives a byte at a time
+    built_on: str = ""  # the algorithm of a stream core's primitive, if that is not its own
 
     @property
     def decrypts(self) -> bool:
@@ -144,6 +145,22 @@ def _gemels() -> Iterator[Interface]:
     yield Interface("lsh-lanes-primitive", Kind.PRIMITIVE, "lsh", ring)
     lanes = core | _roles("output_bits restore save input_lane", "output_lane room")
     yield Interface("lsh-lanes-core", Kind.STREAM_CORE, "lsh", lanes)
+    kmac = core | _roles("mode output_bits key key_bytes name name_bytes custom custom_bytes")
+    yield Interface("kmac-core", Kind.STREAM_CORE, "kmac", kmac, built_on="keccak")
+
+    # A masked value is the XOR of the ports for ROLE and for ROLE_mask.
+    random = _roles("random_valid random", "random_ready")
+    for algorithm, own in {
+        "keccak": _roles("absorb block_mask", "result_mask"),
+        "hight": _roles("key key_mask decrypt", "result_mask"),
+    }.items():
+        name = f"{algorithm}-masked-primitive"
+        yield Interface(name, Kind.PRIMITIVE, algorithm, primitive | random | own)
+    masks = random | _roles("key_mask")
+    yield Interface("kmac-masked-core", Kind.STREAM_CORE, "kmac", kmac | masks, built_on="keccak")
+    hight = core | _roles("mode decrypt key iv")
+    yield Interface("hight-masked-core", Kind.STREAM_CORE, "hight", hight | masks)
+
     accelerator = _roles("clock reset", "interrupt") | _AXI_LITE | _STREAMS
     yield Interface("accelerator", Kind.SYSTEM, "", accelerator)
     yield Interface(
@@ -168,4 +185,4 @@ BUNDLES = {
 }
 
 # The roles of a stream core that carry a message, a key or a state.
-DATA_ROLES = ("input_data", "output_data", "key", "iv")
+DATA_ROLES = ("input_data", "output_data", "key", "iv", "key_mask", "random")

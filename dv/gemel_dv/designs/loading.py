@@ -51,8 +51,8 @@ def _primitive(name: str, description: Description, module: Module) -> Design:
     if not (instance := module.instances.get(description.primitive)):
         raise unknown("instance", description.primitive, module.instances, description.where)
     primitive = load(f"{name}.primitive", gemel_description(instance.module, instance.parameters))
-    interface = primitive.description.interface
-    if (interface.kind, interface.algorithm) != (Kind.PRIMITIVE, description.interface.algorithm):
+    interface, core = primitive.description.interface, description.interface
+    if (interface.kind, interface.algorithm) != (Kind.PRIMITIVE, core.built_on or core.algorithm):
         raise UsageError(f"{description.where}: {description.primitive} computes {interface.name}")
     return primitive
 

@@ -120,3 +120,18 @@ def area(results: Rows) -> str:
         _plain_log_ticks(axis)
     axes.grid(alpha=0.25)
     return _svg(figure)
+
+
+def leakage(results: Rows) -> str:
+    """A row of panels for each masked core: with its masks, with them at zero, and its twin."""
+    titles = {"on": "{}", "zero": "{}, masks at zero", "none": "{}, unmasked"}
+    figure = Figure(figsize=(9, 0.8 * len(results)), layout="constrained")
+    for axes, row in zip(figure.subplots(len(results) // 3, 3).flat, results):
+        axes.plot(row["t"], linewidth=0.7, color=OUR_BACKENDS["default"])
+        for limit in (row["threshold"], -row["threshold"]):
+            axes.axhline(limit, linestyle="--", linewidth=0.8, color=PEER_COLOURS[0])
+        title = titles[row["masks"]].format(row["config"])
+        axes.set_title(f"{title}\n{row['traces']:,} traces", fontsize=9)
+    figure.supxlabel("cycle", fontsize=10)
+    figure.supylabel("Welch's t", fontsize=10)
+    return _svg(figure)

@@ -388,6 +388,28 @@ SECTIONS = [
         is_check=True,
     ),
     Section(
+        "leakage",
+        "Leakage",
+        "make leakage",
+        "A fixed key against random ones, on simulated switching. No device was measured.",
+        {
+            "leakage": _columns(
+                {
+                    "configuration": "config",
+                    "masks": "masks",
+                    "traces": "traces",
+                    "cycles": "cycles",
+                    "largest t": "largest_t",
+                    "threshold": "threshold",
+                    "verdict": "verdict",
+                },
+                failed=lambda row: not row["passed"],
+            )
+        },
+        plots.leakage,
+        is_check=True,
+    ),
+    Section(
         "bench-arm",
         "ARM, counted and modelled",
         "make bench-arm",

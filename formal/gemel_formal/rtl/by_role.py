@@ -34,10 +34,6 @@ class ByRole:
             if sum(wire.width for wire in wires if wire.port == port) < len(nets):
                 self.widths[f"[{port}]"] = len(nets)
 
-    def output_nets(self, role: str) -> set[int]:
-        outputs = self._netlist.outputs
-        return {net for wire in self._read[role] for net in outputs[wire.port][wire.span]}
-
     def free_inputs(self, logic: Logic) -> dict[str, Bits]:
         return {name: logic.inputs(width) for name, width in self.widths.items()}
 

@@ -20,6 +20,7 @@ from gemel_formal.rtl.operation import prove_operation
 from gemel_formal.rtl.refinement import prove_refinement
 from gemel_formal.rtl.secrecy import prove_secrecy
 from gemel_formal.rtl.serial import prove_serial
+from gemel_formal.rtl.sharing import prove_sharing
 from gemel_formal.rtl.stream.jobs import prove_stream
 
 Prover = Callable[[Design, Path], str]
@@ -70,6 +71,10 @@ def proof_of(family: str, design: Design) -> Proof:
     if family == "stream":
         primitives = parts_of(design, Kind.PRIMITIVE)
         return replace(proof, leans_on=[proof_of("iterated", part) for part in primitives])
+    if family == "iterated" and design.is_masked:
+        property_ = "its shares combine alike under any masks"
+        shared = design_proof("sharing", property_, prove_sharing, design, tier)
+        return replace(proof, leans_on=[shared])
     return proof
 
 

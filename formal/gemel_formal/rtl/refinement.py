@@ -14,6 +14,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.rtl.by_role import ByRole
 from gemel_formal.rtl.contracts import contract_of
 from gemel_formal.rtl.explore import HELD, STATE, Explorer, State, Step, Violation
+from gemel_formal.rtl.sharing import without_masks
 
 LOW, HIGH = (0,), (1,)
 
@@ -39,7 +40,9 @@ class _Pair:
         roles = ("key", "block") if self._marks else ()
         self._held = {role: explorer.variables(self._core.widths[role], HELD) for role in roles}
         self.widths: Mapping[str, int] = self._core.widths
-        quiet = {"valid": LOW, "result_ready": HIGH}
+        # The sharing proof carries this one over to all other masks.
+        self._no_masks = without_masks(self.widths)
+        quiet = {"valid": LOW, "result_ready": HIGH, "random_valid": HIGH}
         self.draining: Ports = {role: quiet[role] for role in quiet if role in self.widths}
         self.results_seen = 0
 
@@ -64,8 +67,8 @@ class _Pair:
         controls = [role for role in self._contract.controls if role not in due]
         moves: list[Ports] = []
         for values in product((HIGH, LOW), repeat=len(controls)):
-            move = {"clear": LOW, **due, **dict(zip(controls, values))}
-            if "key" in held_roles and move["valid"] == HIGH:
+            move = {"clear": LOW, **self._no_masks, **due, **dict(zip(controls, values))}
+            if self._marks and "key" in held_roles and move["valid"] == HIGH:
                 move.setdefault("key", self._held["key"])
             moves.append(move)
             if self._marks and not state.phase.mark and move.get("valid") != LOW:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gemel_dv.designs.design import Design
 from gemel_formal.engine.bits import Bits, Logic, join
+from gemel_formal.engine.circuit import XOR
 from gemel_formal.engine.memories import KEEP_WHOLE
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.rtl.by_role import ByRole
@@ -80,8 +81,12 @@ def prove_secrecy(design: Design, folder: Path) -> str:
     netlist = ByRole(design, folder, KEEP_WHOLE if design.description.wipe_cycles else "")
     secret = _secret_flops(netlist, folder)
     # AXI holds a beat on offer through an abort. The stream proof shows it zeroed once taken.
-    beat = netlist.output_nets("output_data")
-    on_offer = {i for i, flop in enumerate(netlist.flops) if flop.q in beat}
+    logic = Logic()
+    inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
+    beat = netlist.cycle(logic, inputs, state)[0]["output_data"]
+    if design.is_masked:  # each bit is the XOR of its two shares
+        beat = join(logic.nodes[bit >> 1][1:] for bit in beat if logic.nodes[bit >> 1][0] == XOR)
+    on_offer = {i for i, q in enumerate(state) if q in beat}
     for name, cleared in (("abort", secret - on_offer), ("reset", secret)):
         after = _after_wipe(netlist, name)
         if kept := {i for i in cleared if after[i] != 0}:

@@ -100,12 +100,15 @@ class StreamDriver:
         if not self.foreign:
             self.timing = timing = ports.design.code_for_module("gemel_verif.benches.modules")
             cycles = max(timing.cycles_per_block(core, message) for message in empty)
-            self.patience, self._is_slow = 1500 + 4 * cycles, cycles > _SLOW_CYCLES
+            self.patience = 1500 + 4 * cycles
+            self._is_slow = cycles > _SLOW_CYCLES and not core.masked  # which needs a word a cycle
         settings = core.settings(core.message(core.algorithms[0], 0))
         self.setting_ports = {role: ports[role] for role in settings}
 
         logging.getLogger(f"cocotb.{ports.dut._name}").setLevel(logging.ERROR)
         ports.reset.value, ports.abort.value, ports.settings_valid.value = 1, 0, 0
+        if core.masked:
+            self._offer_random(False)
         start_clock(ports.clock)
         self.source = self._connect_source()
         self.sink = AxiStreamSink(ports.bus("output_stream"), ports.clock)
@@ -157,6 +160,14 @@ class StreamDriver:
                 port.value = int(transfer.settings[role])
             else:
                 self._scramble(port)
+
+    def _offer_random(self, valid: bool) -> None:
+        """A source may change or withdraw a word that has not been taken."""
+        self.ports.random_valid.value = valid
+        if valid:
+            self.ports.random.value = self.rng.getrandbits(len(self.ports.random))
+        else:
+            self._scramble(self.ports.random)
 
     def _output_beat(self) -> tuple[str, ...]:
         ports = self.ports
@@ -279,6 +290,7 @@ class StreamDriver:
             stall_pattern(rng, chance, longest)
             for chance in (input_chance, input_chance, output_chance)
         )
+        random_stalls = stall_pattern(rng, input_chance / 4, longest)
         for transfer in transfers:
             source.send_nowait(transfer.frame())
 
@@ -291,6 +303,8 @@ class StreamDriver:
                 configuring = True
             if stalls != "none":
                 source.pause, sink.pause = next(input_stalls), next(output_stalls)
+            if self.core.masked:
+                self._offer_random(not next(random_stalls))
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
             if kind:
                 ports[kind].value = 1

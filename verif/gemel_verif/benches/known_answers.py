@@ -29,7 +29,8 @@ def _cipher_message(case: CipherCase) -> Message:
 def answers_of(case: vectorfile.Case) -> list[tuple[Message, bytes]]:
     if isinstance(case, HashCase) and case.expected is not None and case.valid and not case.offset:
         message = Message(case.algorithm, case.message, -case.message_bits % 8, case.output_bits)
-        return [(message, case.expected)]
+        strings = replace(message, key=case.key, name=case.function_name, custom=case.customization)
+        return [(strings, case.expected)] if case.key_bits is None else []
     if isinstance(case, CipherCase) and case.plaintext and case.ciphertext:
         message = _cipher_message(case)
         backward = replace(message, data=case.ciphertext, decrypt=True)
@@ -41,7 +42,7 @@ async def known_answers(driver: StreamDriver) -> None:
     core = driver.core
     pairs = [(message, bytes.fromhex(answer)) for message, answer in core.PUBLISHED.items()]
     for cases in _files(core.VECTOR_FOLDERS):
-        found = [p for case in cases for p in answers_of(case) if p[0].algorithm in core.algorithms]
+        found = [p for case in cases for p in answers_of(case) if core.fits(p[0])]
         if not plan().every_vector:
             short = [pair for pair in found if len(pair[0].data) <= 600]
             found = driver.rng.sample(short, min(len(short), amount(1, 4)))
@@ -49,7 +50,7 @@ async def known_answers(driver: StreamDriver) -> None:
     transfers = [
         replace(transfer(core, message), expected=answer)
         for message, answer in pairs
-        if message.algorithm in core.algorithms
+        if core.fits(message)
     ]
     await driver.run(transfers)
     findings.measured["known_answers"] = len(transfers)

@@ -89,10 +89,15 @@ async def long_messages(driver: StreamDriver) -> None:
     for name in core.algorithms:
         # No simulation reaches the end of these, so the upper bits of the length are tested by
         # seeing that the output does not end early.
-        for place in range(12, 32) if core.is_extendable(name) and not driver.foreign else ():
-            start = transfer(core, replace(core.message(name, 0), output_bits=2048))
-            endless = replace(start, settings=start.settings | {"output_bits": 1 << place | 8})
-            run = await driver.run([endless], interrupt=Interrupt("abort", 36))
+        if driver.foreign or not core.is_extendable(name):
+            continue
+        start = transfer(core, replace(core.message(name, 0), output_bits=8))
+        sending = (await driver.run([start])).output_cycles[0] + 8
+        for place in range(12, 32):
+            long = replace(start.message, output_bits=1 << place | 8)
+            expected = core.start_of_answer(long, 2048)
+            endless = replace(start, message=long, settings=core.settings(long), expected=expected)
+            run = await driver.run([endless], interrupt=Interrupt("abort", sending))
             assert run.cut_answer, f"{name} was not sending, in a long output"
 
 
@@ -195,7 +200,8 @@ async def secrets(driver: StreamDriver) -> None:
         if ports.clock.value:
             await FallingEdge(ports.clock)
         on_offer = ports.input_data.value
-        for port in (ports.input_data, *driver.setting_ports.values()):
+        random = [ports.random] if core.masked else []
+        for port in (ports.input_data, *driver.setting_ports.values(), *random):
             port.value = 0
         await Timer(1, "ns")
         snapshots.append([str(signal.value) for signal in signals])

@@ -146,4 +146,5 @@ def faulty_transfers(core: Core, rng: Random) -> Iterator[Transfer]:
         good = transfer(core, core.message(rng.choice(core.algorithms), rng.randrange(25)))
         yield replace(good, settings=good.settings | change, expected=b"", fault=Fault.ILLEGAL_MODE)
     yield from _port_faults(core, rng)
-    yield from (_state_faults if isinstance(core, HashCore) else _cipher_faults)(core, rng)
+    if core.content_faults():
+        yield from (_state_faults if isinstance(core, HashCore) else _cipher_faults)(core, rng)

@@ -12,5 +12,6 @@ from gemel_verif.models.core import Core
 
 def model_of(design: Design, rng: Random) -> Core:
     parameters = {**design.parameters, "DATA_WIDTH": design.width("input_data")}
+    parameters["MASKED"] = design.is_masked
     model: Core = design.code_for_algorithm(__name__).Model(parameters, rng)
     return model

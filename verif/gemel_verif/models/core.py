@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from random import Random
 from typing import ClassVar
 
@@ -22,6 +23,7 @@ class Core(ABC):
         self.lanes = parameters["DATA_WIDTH"] // 8
         self.saves = bool(parameters.get("SAVE_STATE"))
         self.pipelined = bool(parameters.get("PIPELINED"))
+        self.masked = bool(parameters.get("MASKED"))
         self.rng = rng
         self.simd = Simd(self.primitive(), rng)
         self.algorithms = self.supported()
@@ -60,12 +62,26 @@ class Core(ABC):
     @abstractmethod
     def by_library(self, message: Message) -> bytes: ...
 
+    def key_settings(self, key: int, bits: int) -> dict[str, int]:
+        if not self.masked:
+            return {"key": key}
+        mask = self.rng.getrandbits(bits)
+        return {"key": key ^ mask, "key_mask": mask}
+
     def whole_blocks_only(self, algorithm: str) -> bool:
         return False
 
     def is_extendable(self, algorithm: str) -> bool:
         """Whether the settings choose any length of output."""
         return False
+
+    def fits(self, message: Message) -> bool:
+        """Whether the core takes this algorithm, with keys and strings of these lengths."""
+        return message.algorithm in self.algorithms
+
+    def start_of_answer(self, message: Message, bits: int) -> bytes:
+        """For an extendable output that is too long to compute."""
+        return self.expected(replace(message, output_bits=bits))
 
     def corner_cases(self, algorithm: str, thorough: bool) -> list[Message]:
         """Messages that random traffic would seldom hold."""

@@ -49,10 +49,11 @@ class Model(CipherCore):
     def primitive(self) -> str:
         return "hight"
 
+    def _keeps(self, mode: int) -> bool:
+        return bool((0b101 if self.masked else self.parameters["MODES"]) >> mode & 1)
+
     def supported(self) -> list[str]:
-        return [
-            name for mode, name in enumerate(self.MODES) if self.parameters["MODES"] >> mode & 1
-        ]
+        return [name for mode, name in enumerate(self.MODES) if self._keeps(mode)]
 
     def block_bytes(self, algorithm: str) -> int:
         return 8
@@ -81,16 +82,16 @@ class Model(CipherCore):
         return {
             "mode": list(self.MODES).index(message.algorithm),
             "decrypt": message.decrypt,
-            "key": number(message.key),
+            **self.key_settings(number(message.key), 128),
             "iv": number(message.iv),
         }
 
     def algorithm_of(self, settings: Settings) -> str | None:
         mode = settings["mode"]
-        return list(self.MODES)[mode] if self.parameters["MODES"] >> mode & 1 else None
+        return list(self.MODES)[mode] if self._keeps(mode) else None
 
     def illegal_settings(self) -> list[dict[str, int]]:
-        return [{"mode": m} for m in range(8) if not self.parameters["MODES"] >> m & 1]
+        return [{"mode": m} for m in range(8) if not self._keeps(m)]
 
     def by_kernel(self, message: Message) -> bytes:
         return _by_kernel(self.simd, message)

@@ -12,7 +12,7 @@ from gemel_verif.models.message import Message, Values, blocks, low_bits, number
 from gemel_verif.models.simd import Simd
 
 
-def _by_kernel(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
+def sponge(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
     padded = message.data
     if not message.save:
         bits = 8 * len(padded) - message.unused_bits
@@ -24,7 +24,7 @@ def _by_kernel(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
         state = simd.permute(xor(state, block))
     if message.save:
         return state
-    wanted = message.output_bits if suffix == 0x1F else 4 * (200 - rate)
+    wanted = message.output_bits if suffix in (0x1F, 0x04) else 4 * (200 - rate)
     output = bytearray(state[:rate])
     while 8 * len(output) < wanted:
         state = simd.permute(state)
@@ -91,7 +91,7 @@ class Model(HashCore):
         return [{"mode": m} for m in range(16) if not self.parameters["MODES"] >> m & 1]
 
     def by_kernel(self, message: Message) -> bytes:
-        return _by_kernel(self.simd, *self.MODES[message.algorithm], message)
+        return sponge(self.simd, *self.MODES[message.algorithm], message)
 
 
 def simd_primitive(interface: Interface) -> str | None:
@@ -117,4 +117,4 @@ def operation(interface: Interface, simd: Simd | None, operands: Values) -> byte
 def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
     _, suffix = Model.MODES["keccak-256" if interface.name.startswith("keccak") else interface.name]
     sent = Message(interface.name, operands["data"], output_bits=bits)
-    return _by_kernel(simd, interface.block_bytes, suffix, sent)
+    return sponge(simd, interface.block_bytes, suffix, sent)

@@ -18,6 +18,8 @@ class Message:
     key: bytes = bytes(16)
     iv: bytes = bytes(8)
     decrypt: bool = False
+    name: bytes = b""  # cSHAKE's N
+    custom: bytes = b""  # S, in cSHAKE and KMAC
 
     def __str__(self) -> str:
         text = f"{self.algorithm} of {len(self.data)} bytes"

@@ -48,6 +48,9 @@ def _block_function(spec: Primitives, argument: Bits) -> Bits:
 
 
 def contract(design: Design) -> Contract:
+    if design.is_masked:
+        masked = model("hight_masked_contract", "masked_timing")
+        return Contract(masked, _block_function, ("valid", "decrypt", "random_valid"))
     tag = design.width("tag")
     if design.parameters["PIPELINED"]:
         pipeline = model("hight_pipeline_contract", TAG_WIDTH=tag)

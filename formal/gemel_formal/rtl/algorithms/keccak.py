@@ -47,6 +47,9 @@ def contract(design: Design) -> Contract:
     # A row that leaves ROUNDS alone means Keccak-f, whatever default the RTL has.
     width = design.width("block")
     full = keccak.full_rounds(width // 25)
+    if design.is_masked:
+        masked = model("keccak_masked_contract", "masked_timing", WIDTH=width, ROUNDS=full)
+        return Contract(masked, Primitives.keccak, ("valid", "random_valid"))
     rounds = design.parameters["ROUNDS"] if "ROUNDS" in design.module.overrides else full
     cycles = rounds // design.parameters["ROUNDS_PER_CYCLE"]
     return Contract(

@@ -1,0 +1,1 @@
+"""What a probe or a power trace can learn from a masked core. docs/masking.md has the argument."""

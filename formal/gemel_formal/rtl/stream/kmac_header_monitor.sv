@@ -1,0 +1,103 @@
+`include "checks.svh"
+
+// What SP 800-185 puts before a message, by each byte's offset in its bytepad():
+//
+//   1, rate, encode_string(N), encode_string(S)      and in KMAC then
+//   1, rate, encode_string(K)
+//
+// The encoder gives exactly these bytes, and marks the last of each line.
+module kmac_header_monitor #(
+  parameter int KEY_BYTES, NAME_BYTES, CUSTOM_BYTES
+) (
+  input logic                      aclk, started, clear,
+  input logic                      begins,  // the settings count on this edge
+  input logic                      cfg_keyed,
+  input logic [8*KEY_BYTES-1:0]    cfg_key,
+  input logic [8*NAME_BYTES-1:0]   cfg_name_i,
+  input logic [8*CUSTOM_BYTES-1:0] cfg_custom_i,
+  input logic [15:0]               cfg_key_bytes_i, cfg_name_bytes_i, cfg_custom_bytes_i,
+  input logic [7:0]                rate_q,
+  input logic [8*KEY_BYTES-1:0]    held_key,
+  input logic                      header_due, header_written, header_last,
+  input logic [7:0]                header_byte
+);
+
+  logic due_q, keyed_q, at_key_q;
+  logic [15:0] offset_q, key_bytes_q, name_bytes_q, custom_bytes_q;
+  logic [8*KEY_BYTES-1:0] key_q;
+  logic [8*NAME_BYTES-1:0] name_q;
+  logic [8*CUSTOM_BYTES-1:0] custom_q;
+
+  // The bytes of left_encode(8 * length).
+  function automatic logic [15:0] lead_of(logic [15:0] length);
+    return length < 16'd32 ? 16'd2 : 16'd3;
+  endfunction
+
+  logic at_name, last;
+  logic [15:0] custom_start, start, length, bits, lead, place, index;
+  logic [7:0] contents, expected;
+
+  assign custom_start = 16'd2 + lead_of(name_bytes_q) + name_bytes_q;
+  assign at_name      = !at_key_q && offset_q < custom_start;
+  assign start        = at_key_q || at_name ? 16'd2 : custom_start;
+  assign length       = at_key_q ? key_bytes_q : at_name ? name_bytes_q : custom_bytes_q;
+  assign bits         = length << 3;
+  assign lead         = lead_of(length);
+  assign place        = offset_q - start;  // in the encode_string()
+  assign index        = place - lead;
+  assign last         = !at_name && offset_q == start + lead + length - 16'd1;
+
+  // The encoder counts from 1. A lemma ties its count to `index`, which spares the solver the sums.
+  always_comb begin
+    logic [15:0] count;
+    count = 16'(dut.u_sponge.u_encoder.index_q);
+    contents = '0;
+    for (int i = 0; i < KEY_BYTES; i++) if (at_key_q && count == i + 1) contents = key_q[8*i+:8];
+    for (int i = 0; i < NAME_BYTES; i++) if (at_name && count == i + 1) contents = name_q[8*i+:8];
+    for (int i = 0; i < CUSTOM_BYTES; i++) if (!at_key_q && !at_name && count == i + 1) contents = custom_q[8*i+:8];
+  end
+
+  always_comb begin
+    if (offset_q == 16'd0) expected = 8'd1;
+    else if (offset_q == 16'd1) expected = rate_q;
+    else if (place == 16'd0) expected = 8'(lead - 16'd1);
+    else if (place == lead - 16'd1) expected = bits[7:0];
+    else if (place < lead) expected = bits[15:8];
+    else expected = contents;
+  end
+
+  always_ff @(posedge aclk) begin
+    if (begins) begin
+      {due_q, keyed_q, key_q, custom_q} <= {1'b1, cfg_keyed, cfg_key, cfg_custom_i};
+      {key_bytes_q, name_bytes_q, custom_bytes_q} <= {cfg_key_bytes_i, cfg_name_bytes_i, cfg_custom_bytes_i};
+      name_q <= cfg_name_i;
+      if (cfg_keyed) {name_q[31:0], name_bytes_q} <= {32'h43414d4b, 16'd4};
+    end
+    if (header_written) offset_q <= offset_q + 1'b1;
+    if (header_written && last) {offset_q, due_q, at_key_q} <= {16'd0, {2{keyed_q && !at_key_q}}};
+    if (clear) {offset_q, due_q, at_key_q} <= '0;
+  end
+
+  `LEMMA(header_lasts, header_due == due_q)
+  `LEMMA(header_is_encoded, !due_q || (header_byte == expected && header_last == last))
+  `LEMMA(key_is_held_only_until_it_is_encoded, held_key == (due_q && keyed_q ? key_q : '0))
+
+  // ---- The encoder's own count, in these terms
+
+  logic [2:0] step;
+  assign step = offset_q < 16'd2 ? 3'(offset_q) : place == 16'd0 ? 3'd2 :
+                place == lead - 16'd1 ? 3'd4 : place < lead ? 3'd3 : 3'd5;
+
+  `LEMMA(header_rests, due_q || {offset_q, at_key_q} == '0)
+  `LEMMA(header_is_bounded, !due_q || (
+      (keyed_q ? key_bytes_q <= KEY_BYTES : !at_key_q) && name_bytes_q <= NAME_BYTES &&
+      custom_bytes_q <= CUSTOM_BYTES && offset_q < start + lead + length))
+  `LEMMA(encoder_holds_the_settings, !due_q || (
+      {dut.u_sponge.u_encoder.keyed_q, dut.u_sponge.u_encoder.name_q, dut.u_sponge.u_encoder.custom_q} == {keyed_q, name_q, custom_q} &&
+      dut.u_sponge.u_encoder.name_bytes_q == name_bytes_q && dut.u_sponge.u_encoder.custom_bytes_q == custom_bytes_q &&
+      (!keyed_q || dut.u_sponge.u_encoder.key_bytes_q == key_bytes_q)))
+  `LEMMA(encoder_keeps_its_place,
+      dut.u_sponge.u_encoder.string_q == (!due_q || at_name ? 2'd0 : at_key_q ? 2'd2 : 2'd1) &&
+      dut.u_sponge.u_encoder.step_q == step && dut.u_sponge.u_encoder.index_q == (step == 3'd5 ? index + 16'd1 : 16'd0))
+
+endmodule
