@@ -5,10 +5,12 @@ import random
 import pytest
 
 from gemel_dv.designs.configs import config
+from gemel_formal.engine.containment import stays_contained
+from gemel_formal.engine.netlist import Netlist
 from gemel_formal.mutation.campaign import Area, Trial
 from gemel_formal.mutation.fault import Fault, Fires
 from gemel_formal.mutation.rtl_faults import Unit, units
-from gemel_formal.planted import Bug
+from gemel_formal.planted import Bug, with_bug
 from gemel_formal.rtl.proofs import proof_of
 
 
@@ -36,6 +38,22 @@ def test_a_fault_survives_without_its_proof_and_not_with_it(design, tmp_path):
 def test_only_a_harmless_fault_is_equivalent(design, tmp_path, wrong, equivalent):
     fault = Fault("", Bug("", "gemel_keccak_permute.sv", "!busy_q;", wrong), [])
     assert Unit(design, []).is_equivalent(fault, tmp_path) == equivalent
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "contained"),
+    [
+        ("cycle_q <= '0;", "cycle_q <= 5'd1;", True),
+        ("cycle_q + 1'b1;", "cycle_q + 1'b1 + 5'(block_i[31:0] == 32'h5eed1e55);", False),
+        ("busy_q  <= 1'b0;", "busy_q <= 1'b1;", False),
+    ],
+)
+def test_a_register_may_differ_only_while_nothing_reads_it(
+    design, tmp_path, right, wrong, contained
+):
+    faulty = with_bug(design, Bug("", "gemel_keccak_permute.sv", right, wrong))
+    sides = (Netlist(each.module, tmp_path) for each in (design, faulty))
+    assert stays_contained(*sides, *design.roles["clear"], tmp_path, 60) == contained
 
 
 @pytest.mark.parametrize(

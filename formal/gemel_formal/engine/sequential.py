@@ -35,6 +35,14 @@ def declared_state(netlist: Netlist) -> Bits:
     return tuple(flop.initial or 0 for flop in netlist.flops)
 
 
+def after_reset(netlist: Netlist, power_on: Bits, reset: Wire) -> Bits:
+    logic = Logic()
+    low = {name: (0,) * len(nets) for name, nets in netlist.inputs.items()}
+    low[reset.port] = (int(not reset.inverted),)
+    # In the second cycle, a register with no reset takes its value from those that have one.
+    return netlist.cycle(logic, low, netlist.cycle(logic, low, power_on)[1])[1]
+
+
 def _ports(netlist: Netlist) -> dict[str, int]:
     ports = {**netlist.inputs, **netlist.outputs}
     return {name: len(nets) for name, nets in ports.items() if name != UNDEFINED}
@@ -57,10 +65,7 @@ def prove_same(
     shared = {name: bits for name, bits in first.free_inputs(logic).items() if name != UNDEFINED}
     latches, results = dict[int, int](), []
     for netlist, power_on in sides:
-        low = {name: (0,) * len(nets) for name, nets in netlist.inputs.items()}
-        low[reset.port] = (int(not reset.inverted),)
-        # In the second cycle, a register with no reset takes its value from those that have one.
-        _, initial = netlist.cycle(logic, low, netlist.cycle(logic, low, power_on)[1])
+        initial = after_reset(netlist, power_on, reset)
         # Latches start at zero, so one that starts at 1 is kept inverted.
         own = logic.inputs(len(initial))
         state = tuple(q ^ bit for q, bit in zip(own, initial))

@@ -8,6 +8,7 @@ from pathlib import Path
 from gemel_dv.base.errors import UsageError
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
+from gemel_formal.engine.containment import stays_contained
 from gemel_formal.engine.netlist import Netlist
 from gemel_formal.engine.sequential import declared_state, prove_same
 from gemel_formal.engine.verdicts import NotProved, Refuted
@@ -81,6 +82,8 @@ class Unit:
             Netlist(d.module, folder) for d in (self.design, with_bug(self.design, fault.bug))
         )
         (reset,) = self.design.roles.get("reset") or self.design.roles["clear"]
+        if stays_contained(sound, faulty, reset, folder, _EQUIVALENCE_SECONDS):
+            return True
         sides = (sound, declared_state(sound)), (faulty, declared_state(faulty))
         try:
             prove_same(sides, reset, folder, _EQUIVALENCE_SECONDS)
