@@ -13,6 +13,7 @@ from gemel import golden
 from gemel_dv.base.errors import UsageError
 from gemel_dv.designs.configs import configs
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Kind
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels.table import kernels
 from gemel_formal.library import proofs as library_proofs
@@ -22,6 +23,11 @@ from gemel_formal.mutation.rtl_faults import units
 from gemel_formal.proof import Proof
 
 _MAX_DRAWS = 400
+_RTL_AREAS = {
+    "stream": (Kind.STREAM_CORE,),
+    "primitive": (Kind.PRIMITIVE, Kind.OPERATION),
+    "accel": (Kind.SYSTEM,),
+}
 
 
 class Subject(Protocol):
@@ -40,15 +46,12 @@ class Area:
 
 
 def areas(boards: Sequence[Design], proofs: Sequence[Proof], folder: Path) -> Iterator[Area]:
-    found = list(units([*(row.design() for row in configs()), *boards], proofs))
+    every = units([*(row.design() for row in configs()), *boards], proofs)
+    # A board's own logic is only tested. The cores in it are units of their own.
+    found = [unit for unit in every if unit.design.description.interface.name != "board"]
     in_rtl = (Fires.VALUE, Fires.LANE, Fires.VALUE, Fires.PARAMETER)
-    for name, ending in (
-        ("stream", "-core"),
-        ("primitive", "-primitive"),
-        ("accel", "accelerator"),
-    ):
-        own = [unit for unit in found if unit.design.description.interface.name.endswith(ending)]
-        yield Area(name, own, in_rtl)
+    for name, kinds in _RTL_AREAS.items():
+        yield Area(name, [unit for unit in found if unit.design.kind in kinds], in_rtl)
 
     tests, runnable = Tests.build(folder), {row.name for row in golden.kernels() if row.runnable}
     rows = kernels("aarch64" if platform.machine() == "aarch64" else "x86-64")

@@ -22,6 +22,7 @@ from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.primitives import Primitives
 
 MAX_STATES = 1500
+MAX_GENERAL = 64  # of one phase; filling the longest pipeline makes about half as many
 MAX_DRAIN = 1000
 # What a bit depends on: variables that a run holds fixed, the state's, or this cycle's.
 HELD, STATE, FRESH = 1, 2, 4
@@ -207,8 +208,11 @@ class Explorer:
             if after not in paths:
                 paths[after] = self._path
                 note_moves(after)
-            if len(paths) > MAX_STATES:
-                raise NotProved(f"no invariant within {MAX_STATES} states")
+            if len(paths) > MAX_STATES or max(map(len, self._general.values())) > MAX_GENERAL:
+                # A machine that has no invariant is probably wrong, which a waiting move may show.
+                if waiting:
+                    state, choice, _ = waiting[0]
+                raise self._replay(machine, (*paths[state], choice), folder)
         return len(paths)
 
     def prove(self, machine: Machine, folder: Path) -> str:
