@@ -7,8 +7,9 @@ import pytest
 from gemel_dv.designs.configs import config
 from gemel_formal.engine.containment import stays_contained
 from gemel_formal.engine.netlist import Netlist
+from gemel_formal.kernels.compilers import source_tree
 from gemel_formal.mutation.campaign import Area, Trial
-from gemel_formal.mutation.fault import Fault, Fires
+from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.mutation.rtl_faults import Unit, units
 from gemel_formal.planted import Bug, with_bug
 from gemel_formal.rtl.proofs import proof_of
@@ -64,3 +65,10 @@ def test_a_rare_fault_has_its_trigger_and_is_still_rtl(design, tmp_path, fires, 
     unit = Unit(design, [])
     faults = (unit.draw(fires, random.Random(seed), tmp_path) for seed in range(20))
     assert unit.is_well_formed(next(f for f in faults if trigger in f.bug.name), tmp_path)
+
+
+def test_a_fault_goes_into_its_own_file_where_two_have_one_name(tmp_path):
+    bug = bug_at("simd/x86/vector.h", "/*", slice(0, 2), "{} planted", "is changed")
+    root = source_tree(bug, tmp_path)
+    changed = [p.parent.name for p in root.rglob("vector.h") if "planted" in p.read_text()]
+    assert changed == ["x86"] and (root / "simd/arm/vector.h").exists()

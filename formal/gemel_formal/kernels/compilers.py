@@ -12,7 +12,7 @@ from gemel_dv.base.tools import require_tool
 from gemel_dv.base.workspace import ROOT
 from gemel_formal.engine.llvm.syntax import Module
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.planted import Bug, plant
+from gemel_formal.planted import Bug
 
 SW = ROOT / "sw"
 OPTIMISE = "-O2"
@@ -72,7 +72,7 @@ def source_tree(bug: Bug | None, folder: Path) -> Path:
     for part in ("src", "simd", "ref", "cuda"):
         shutil.copytree(SW / part, root / part)
     (original,) = root.rglob(bug.file)
-    plant(bug, [original], original.parent)
+    original.write_text(bug.applied_to(original.read_text()))
     return root
 
 

@@ -114,7 +114,7 @@ class Source:
         return sorted(path for path in paths if path.is_relative_to(SW / Path(self.file).parts[0]))
 
     def draw(self, fires: Fires, dice: random.Random, folder: Path) -> Fault | None:
-        texts = {path.name: path.read_text() for path in self._files()}
+        texts = {str(path.relative_to(SW)): path.read_text() for path in self._files()}
         sites = [
             (name, span, is_test)
             for name, text in texts.items()

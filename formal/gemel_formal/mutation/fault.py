@@ -31,7 +31,7 @@ def bug_at(file: str, text: str, span: slice, wrong: str, effect: str) -> Bug:
     """`wrong` replaces the span, and holds {} where the old text goes."""
     right, line = text[span], text.count("\n", 0, span.start) + 1
     name = f"{Path(file).name}:{line}: `{' '.join(right.split())[:50]}` {effect}"
-    return Bug(name, Path(file).name, right, wrong.replace("{}", right), span.start)
+    return Bug(name, file, right, wrong.replace("{}", right), span.start)
 
 
 def first_objection(fault: Fault, folder: Path) -> tuple[Proof, Result] | None:
