@@ -59,7 +59,7 @@ def _sites(text: str) -> Iterator[tuple[slice, bool]]:
 
 @dataclass(frozen=True)
 class Tests:
-    """The C tests of what the library computes, ready to link with one faulty file."""
+    """The C tests of what the library computes, ready to link with the faulty files."""
 
     objects: Mapping[Path, Path]  # by source
     names: Sequence[str]
@@ -76,14 +76,14 @@ class Tests:
         rows = re.findall(r"^ +TEST\((\w+), (.*)\)", (_TESTS / "main.c").read_text(), re.MULTILINE)
         return Tests(objects, [name for name, how in rows if not re.search("ONCE|LONG", how)])
 
-    def run(self, source: str, bug: Bug, folder: Path) -> tuple[str, str] | None:
+    def run(self, sources: Sequence[str], bug: Bug, folder: Path) -> tuple[str, str] | None:
         """The first that fails, if any, and what they print. None if the fault does not compile."""
         root, program = compilers.source_tree(bug, folder), folder / "tests"
-        others = [output for file, output in self.objects.items() if file != SW / source]
+        sound = {SW / source for source in sources}
+        parts = [root / source for source in sources]
+        parts += [output for file, output in self.objects.items() if file not in sound]
         try:
-            compilers.run(
-                "cc", *compilers.options(root, "-O1"), root / source, *others, "-o", program
-            )
+            compilers.run("cc", *compilers.options(root, "-O1"), *parts, "-o", program)
         except NotProved:
             return None
         printed = ""
@@ -137,13 +137,17 @@ class Source:
         elif fires is Fires.LANE:
             bug = planted(on_a_word("w_ ^= 1"), "has a bit inverted in one lane")
         else:
-            shown = self.tests.run(self.file, planted(on_a_word(_SHOW), ""), folder / "show")
+            shown = self.tests.run([self.file], planted(on_a_word(_SHOW), ""), folder / "show")
             if not (values := re.findall(r"took (\w+)", shown[1] if shown else "")):
                 return None
             value = dice.choice(values)
             effect = f"has a bit inverted if a word of it is {value}"
             bug = planted(on_a_word(f"w_ ^= w_ == 0x{value}u"), effect)
-        outcome = self.tests.run(self.file, bug, folder / "test")
+        outcome = self.tests.run([self.file], bug, folder / "test")
+        if outcome and outcome[0] and Path(name).match("src/*.h"):
+            # The proofs see it in every file, where it may be harmless, as a new magic number is.
+            every = [f"src/{path.name}" for path in SW.glob("src/*.c")]
+            outcome = self.tests.run(every, bug, folder / "everywhere")
         if not outcome or not (failed := outcome[0]):
             return None
 
