@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 
-from gemel_dv.report.sections import Table, View
+from gemel_dv.report.view import Table, View
 
 OUTCOMES = ("failed", "passed", "measured", "not run")
 _CAVEAT = (
