@@ -208,7 +208,8 @@ class Explorer:
             if after not in paths:
                 paths[after] = self._path
                 note_moves(after)
-            if len(paths) > MAX_STATES or max(map(len, self._general.values())) > MAX_GENERAL:
+            is_crowded = any(len(known) > MAX_GENERAL for known in self._general.values())
+            if len(paths) > MAX_STATES or is_crowded:
                 # A machine that has no invariant is probably wrong, which a waiting move may show.
                 if waiting:
                     state, choice, _ = waiting[0]
