@@ -18,7 +18,7 @@ _HEADLINE_JOBS = {
     "kt128": 16 * MIB,
     "hight-ctr": MIB,
 }
-_FORMATS = {"mbit_s_per_lut": ".2f", "cycles_per_block": "g"}
+_FORMATS = {"mbit_s_per_lut": ".2f", "cycles_per_block": ",g"}
 
 
 def columns(
