@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 
-from gemel_dv.base.workspace import ROOT
+from gemel_dv.base.workspace import ROOT, Workspace
 from gemel_dv.designs.configs import config
 from gemel_dv.designs.module import Module
 from gemel_dv.designs.sources import gather
+from gemel_formal.planted import Bug, with_bug
 from gemel_fpga.export import export
 from gemel_verif import lint
 
@@ -36,7 +37,7 @@ def sources(module):
         ("gemel_hight", "MODES", 8),
         ("gemel_hight", "PIPELINED", 2),
         ("gemel_kmac", "KEY_BYTES", 1025),
-        ("gemel_random_expander", "WIDTH", 4097),
+        ("gemel_random_expander", "WIDTH", 0),
         ("gemel_accel", "STREAM_WIDTH", 128),
         ("gemel_board", "HIGHT_TINY", 1),
     ],
@@ -150,3 +151,11 @@ def test_synth_counts_a_users_module(make, tmp_path):
     assert re.search(r"mine +xc7 +1 +3 ", synthesize(ports, body))
     assert re.search(r"mine +xc7 +1 +5 ", synthesize(ports, body, PARAMS="N=4"))
     assert "needs a clock port" in synthesize("input a, output q", "assign q = a;", passes=False)
+
+
+def test_a_clean_lint_is_not_reused_for_an_edited_design(tmp_path):
+    workspace, design = Workspace(tmp_path), config("hight-round").design()
+    assert lint.lint_design(workspace, design) == []
+    unused_wire = Bug("unused", "gemel_hight_round.sv", "endmodule", "logic spare;\nendmodule")
+    for _ in range(2):
+        assert "spare" in "".join(lint.lint_design(workspace, with_bug(design, unused_wire)))

@@ -2,14 +2,19 @@
 
 import re
 import tempfile
+from operator import not_
 from pathlib import Path
 
-from gemel_dv.base.tools import ToolError, run_tool
+from gemel_dv.base.cache import Snapshot, cached
+from gemel_dv.base.tools import ToolError, identity, run_tool
+from gemel_dv.base.workspace import Workspace
 from gemel_dv.base.yosys import yosys
+from gemel_dv.designs.design import Design
 from gemel_dv.designs.module import Module
 
 TOOLS = ("verilator", "iverilog", "yosys")
 _COMPLAINT = re.compile(r"^.*\b(?:warning|error|sorry)[-:].*$", re.IGNORECASE | re.MULTILINE)
+_CODE = Snapshot.of_code(Path(__file__))
 
 
 def _elaborate(tool: str, module: Module, folder: Path) -> None:
@@ -40,3 +45,11 @@ def complaints(tool: str, module: Module) -> tuple[bool, list[str]]:
 
 def lint(module: Module) -> list[str]:
     return [f"{tool}: {line}" for tool in TOOLS for line in complaints(tool, module)[1]]
+
+
+def lint_design(workspace: Workspace, design: Design) -> list[str]:
+    """A clean result is reused until the design or a tool changes."""
+    module, folder = design.module, workspace.build / "lint" / design.name
+    key, fresh = [module, identity(*TOOLS), _CODE], not module.sources.complete
+    with cached(folder, key, lambda _: lint(module), keep=not_, fresh=fresh) as entry:
+        return entry.value
