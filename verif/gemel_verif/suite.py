@@ -28,6 +28,7 @@ STREAM_TESTS = (
     "noise",
     "secrets",
     "interrupts",
+    "stalled_abort",
     "known_answers",
     "monte_carlo",
 )

@@ -43,6 +43,7 @@ class Interrupt:
     kind: str  # "abort" or "reset"
     cycle: int
     inspect: Callable[[], Awaitable[None]] | None = None  # runs in the cycle after the wipe
+    sink_stops: range = range(0)  # cycles around it in which the sink takes nothing
 
 
 @dataclass
@@ -301,8 +302,9 @@ class StreamDriver:
             if not configuring and run.unconfigured and not next(late_configuration):
                 self._offer_configuration(run.unconfigured[0])
                 configuring = True
-            if stalls != "none":
-                source.pause, sink.pause = next(input_stalls), next(output_stalls)
+            is_stopped = bool(interrupt and cycle in interrupt.sink_stops)
+            if stalls != "none" or interrupt:
+                source.pause, sink.pause = next(input_stalls), next(output_stalls) or is_stopped
             if self.core.masked:
                 self._offer_random(not next(random_stalls))
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
@@ -330,7 +332,7 @@ class StreamDriver:
                 await interrupt.inspect()
             self._collect(run, check_data)
 
-            cycle, quiet = cycle + 1, 0 if moved or kind else quiet + 1
+            cycle, quiet = cycle + 1, 0 if moved or kind or is_stopped else quiet + 1
             finished = len(run.answers) == len(run.due) and not run.input_open
             if finished and quiet >= linger and cycle > last_cycle:
                 break

@@ -176,6 +176,19 @@ async def interrupts(driver: StreamDriver) -> None:
             await driver.run([_random_transfer(core, 0.5 if isinstance(core, HashCore) else 2)])
 
 
+async def stalled_abort(driver: StreamDriver) -> None:
+    """The sink stops near an abort in mid-answer, for so long that the next answer falls due."""
+    core = driver.core
+    first = _short_exchange(core)[0]
+    later = transfer(core, replace(core.message(core.algorithms[0], 8), output_bits=256))
+    pause = 2 * (await driver.run([later])).output_cycles[-1]
+    first_out = (await driver.run([first])).output_cycles[0]
+    # The sink stops before the answer's first beat, and then just after it.
+    for stop in (first_out - 2, first_out):
+        interrupt = Interrupt("abort", first_out + 3, sink_stops=range(stop, stop + pause))
+        await driver.run([first, later, later], interrupt=interrupt)
+
+
 def _signals(scope: Any) -> Iterator[Any]:
     for child in scope:
         if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
@@ -289,6 +302,7 @@ SCENARIOS: list[Scenario] = [
     noise,
     secrets,
     interrupts,
+    stalled_abort,
     known_answers,
     monte_carlo,
 ]

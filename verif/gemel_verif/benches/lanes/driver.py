@@ -150,7 +150,8 @@ class LaneDriver(StreamDriver):
             if not source.on_offer:
                 allowed = self._lanes_to_feed(lanes, room if heeds_room else None)
                 source.offer(None if next(input_stalls) else source.next_lane(allowed, dice))
-            self.sink.pause = next(output_stalls)
+            is_stopped = bool(interrupt and cycle in interrupt.sink_stops)
+            self.sink.pause = next(output_stalls) or is_stopped
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
             if kind:
                 ports[kind].value = 1
@@ -185,7 +186,7 @@ class LaneDriver(StreamDriver):
                 inspect = interrupt.inspect
             self._collect_answers(lanes, check_data)
 
-            cycle, quiet = cycle + 1, 0 if moved or kind else quiet + 1
+            cycle, quiet = cycle + 1, 0 if moved or kind or is_stopped else quiet + 1
             waiting = [lane for lane in range(self.at_once) if not lanes.finished(lane)]
             pending = waiting or inspect or (interrupt and interrupt.cycle >= cycle)
             if not pending and quiet >= linger:
