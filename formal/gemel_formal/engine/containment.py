@@ -13,8 +13,8 @@ from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join
 from gemel_formal.engine.equivalence import miter
 from gemel_formal.engine.netlist import Netlist, Ports
-from gemel_formal.engine.sequential import after_reset, declared_state
-from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.engine.sequential import after_reset, declared_state, prove_same
+from gemel_formal.engine.verdicts import NotProved, Refuted
 
 _WIDEST_CONTROL = 32
 
@@ -74,3 +74,15 @@ def stays_contained(
         return not abc.reachable(logic, escapes, latches, folder, seconds)
     except NotProved:
         return False
+
+
+def is_invisible(sound: Netlist, changed: Netlist, reset: Wire, folder: Path, seconds: int) -> bool:
+    """Whether a proof shows that no sequence of inputs brings the change to the ports."""
+    if stays_contained(sound, changed, reset, folder, seconds):
+        return True
+    sides = (sound, declared_state(sound)), (changed, declared_state(changed))
+    try:
+        prove_same(sides, reset, folder, seconds)
+    except (NotProved, Refuted):
+        return False
+    return True

@@ -8,10 +8,9 @@ from pathlib import Path
 from gemel_dv.base.errors import UsageError
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
-from gemel_formal.engine.containment import stays_contained
+from gemel_formal.engine.containment import is_invisible
 from gemel_formal.engine.netlist import Netlist
-from gemel_formal.engine.sequential import declared_state, prove_same
-from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.mutation.rtl_sites import Site, Sites
 from gemel_formal.planted import with_bug
@@ -77,19 +76,11 @@ class Unit:
         return True
 
     def is_equivalent(self, fault: Fault, folder: Path) -> bool:
-        """Whether no sequence of inputs shows the fault at the ports."""
         sound, faulty = (
             Netlist(d.module, folder) for d in (self.design, with_bug(self.design, fault.bug))
         )
         (reset,) = self.design.roles.get("reset") or self.design.roles["clear"]
-        if stays_contained(sound, faulty, reset, folder, _EQUIVALENCE_SECONDS):
-            return True
-        sides = (sound, declared_state(sound)), (faulty, declared_state(faulty))
-        try:
-            prove_same(sides, reset, folder, _EQUIVALENCE_SECONDS)
-        except (NotProved, Refuted):
-            return False
-        return True
+        return is_invisible(sound, faulty, reset, folder, _EQUIVALENCE_SECONDS)
 
 
 def _design_of(proof: Proof) -> Design | None:

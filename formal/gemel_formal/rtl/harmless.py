@@ -3,12 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import require_tool, run_tool
 from gemel_dv.base.yosys import WRITE_VERILOG, yosys
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.mutants import SELECT_BITS, Fault
 from gemel_formal.engine.bits import Bits, Logic, constant, join
+from gemel_formal.engine.containment import is_invisible
 from gemel_formal.engine.equivalence import Claim, prove
 from gemel_formal.engine.netlist import Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
@@ -59,45 +58,13 @@ def _by_induction(design: Design, fault: Fault, folder: Path) -> bool:
     return True
 
 
-def _miter(design: Design) -> str:
-    """Both designs on the same inputs, with a reset in the first cycle."""
-    ports, (reset,) = design.module.ports, design.roles["reset"]
-    widths = {name: port.width for name, port in ports.items()}
-    inputs = [name for name, port in ports.items() if port.direction == "input"]
-    driven = {name: name for name in inputs}
-    driven[reset.port] += " & started" if reset.inverted else " | !started"
-    outputs = [name for name in ports if name not in inputs]
-    declarations = [f"input [{widths[name] - 1}:0] {name}" for name in inputs]
-    lines = [
-        f"module miter ({', '.join(declarations)}, output differ);",
-        f"reg started = 0; always @(posedge {design.port('clock')}) started <= 1;",
-    ]
-    for side in ("gold", "gate"):
-        lines += [f"wire [{widths[name] - 1}:0] {side}_{name};" for name in outputs]
-        pins = [f".{name}({value})" for name, value in driven.items()]
-        pins += [f".{name}({side}_{name})" for name in outputs]
-        lines.append(f"{side} u_{side} ({', '.join(pins)});")
-    differences = " || ".join(f"gold_{name} != gate_{name}" for name in outputs)
-    return "\n".join([*lines, f"assign differ = started && ({differences});", "endmodule\n"])
+def _by_comparison(design: Design, fault: Fault, folder: Path) -> bool:
+    def netlist(command: str) -> Netlist:
+        script = f"design -reset; read_rtlil original.il\n{command}\n"
+        return Netlist(design.module, folder, f"{script}flatten; hierarchy -top {design.top}")
 
-
-def _by_search(design: Design, fault: Fault, folder: Path) -> bool:
-    """ABC looks for an invariant of its own, from a reset."""
-    name, top = f"fault-{fault.number}", design.top
-    (folder / f"{name}.v").write_text(_miter(design))
-    script = (
-        f"read_rtlil original.il; copy {top} gold; flatten gold\n{fault.command}\n"
-        f"rename {top} gate; read_verilog {name}.v; hierarchy -top miter; proc; flatten; "
-        "memory_map; dffunmap; techmap; setundef -zero -undriven -init; aigmap; opt_clean; "
-        f"write_aiger {name}.aig"
-    )
-    yosys(script, folder, f"{name}-miter")
-    abc, log = require_tool("yosys-abc"), folder / f"{name}.log"
-    try:
-        run_tool([abc, "-c", f"read {name}.aig; dprove -b -r"], log, seconds=PROOF_SECONDS)
-    except UsageError:
-        return False
-    return "Networks are equivalent" in log.read_text()
+    (reset,) = design.roles["reset"]
+    return is_invisible(netlist(""), netlist(fault.command), reset, folder, PROOF_SECONDS)
 
 
 _sound_waits: dict[str, Waits] = {}  # by the core's digest
@@ -129,4 +96,4 @@ def is_equivalent(design: Design, fault: Fault, folder: Path) -> bool:
         return _by_contract(design, design.primitive, fault, folder)
     if design.top in DEAD_WITHOUT and _by_induction(design, fault, folder):
         return True
-    return _by_search(design, fault, folder)
+    return _by_comparison(design, fault, folder)
