@@ -212,13 +212,15 @@ async def secrets(driver: StreamDriver) -> None:
     async def snapshot() -> None:
         if ports.clock.value:
             await FallingEdge(ports.clock)
-        on_offer = ports.input_data.value
         random = [ports.random] if core.masked else []
-        for port in (ports.input_data, *driver.setting_ports.values(), *random):
+        inputs = (ports.input_data, *driver.setting_ports.values(), *random)
+        on_offer = [port.value for port in inputs]
+        for port in inputs:
             port.value = 0
         await Timer(1, "ns")
         snapshots.append([str(signal.value) for signal in signals])
-        ports.input_data.value = on_offer
+        for port, value in zip(inputs, on_offer):
+            port.value = value
 
     for name in core.algorithms:
         block = core.block_bytes(name)
