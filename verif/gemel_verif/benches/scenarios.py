@@ -88,13 +88,13 @@ async def long_messages(driver: StreamDriver) -> None:
     await driver.run([transfer(core, message) for message in messages], "bursts")
     for name in core.algorithms:
         # No simulation reaches the end of these, so the upper bits of the length are tested by
-        # seeing that the output does not end early.
+        # seeing that the output does not end early. Each must last two beats, and then be borrowed.
         if driver.foreign or not core.is_extendable(name):
             continue
         start = transfer(core, replace(core.message(name, 0), output_bits=8))
         sending = (await driver.run([start])).output_cycles[0] + 8
         for place in range(12, 32):
-            long = replace(start.message, output_bits=1 << place | 8)
+            long = replace(start.message, output_bits=(1 << place) + 16 * core.lanes + 8)
             expected = core.start_of_answer(long, 2048)
             endless = replace(start, message=long, settings=core.settings(long), expected=expected)
             run = await driver.run([endless], interrupt=Interrupt("abort", sending))
