@@ -57,6 +57,16 @@ def test_a_register_may_differ_only_while_nothing_reads_it(
     assert stays_contained(*sides, *design.roles["clear"], tmp_path, 60) == contained
 
 
+@pytest.mark.parametrize(("stuck", "contained"), [("8'h80", True), ("8'h40", False)])
+def test_a_change_may_hide_behind_a_wide_register(tmp_path, stuck, contained):
+    """The mask's top bit is clear only where the padding's 1 covers it, or the data is wiped."""
+    design = config("lsh-256-interleaved").design()
+    mask = "~(8'hff >> used_bits)"
+    faulty = with_bug(design, Bug("", "gemel_lsh_lane_input.sv", mask, f"{mask} | {stuck}"))
+    sides = (Netlist(each.module, tmp_path) for each in (design, faulty))
+    assert stays_contained(*sides, *design.roles["reset"], tmp_path, 60) == contained
+
+
 @pytest.mark.parametrize(
     ("fires", "trigger"),
     [(Fires.VALUE, "== 32'h"), (Fires.LANE, " == "), (Fires.PARAMETER, "if STATE_WIDTH == 200")],

@@ -11,6 +11,7 @@ from pathlib import Path
 from gemel_dv.designs.wiring import Wire
 from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, join
+from gemel_formal.engine.circuit import node_of
 from gemel_formal.engine.equivalence import miter
 from gemel_formal.engine.netlist import Netlist, Ports
 from gemel_formal.engine.sequential import after_reset, declared_state, prove_same
@@ -64,14 +65,20 @@ def stays_contained(
     pairs = zip(first.initial, second.initial, after, changed_cycle(())[1])
     loose = {i for i, (a, b, c, d) in enumerate(pairs) if (a, c) != (b, d)}
     other_outputs, other_after = changed_cycle(loose)
-    # The solver follows only the control, and takes a wide register to hold any value at any time.
-    followed = sorted(loose | first.narrow)
-    latches = {shared[i]: after[i] ^ first.initial[i] for i in followed}
-    latches |= {apart[i]: other_after[i] ^ second.initial[i] for i in sorted(loose)}
     kept = [pair for i, pair in enumerate(zip(after, other_after)) if i not in loose]
     escapes = miter(logic, [*zip(outputs, other_outputs, strict=True), *kept])
-    try:
+
+    def never_escapes(followed: set[int]) -> bool:
+        """A register that the solver does not follow may hold any value at any time."""
+        latches = {shared[i]: after[i] ^ first.initial[i] for i in sorted(followed)}
+        latches |= {apart[i]: other_after[i] ^ second.initial[i] for i in sorted(loose)}
         return not abc.reachable(logic, escapes, latches, folder, seconds)
+
+    # The control is mostly enough. Otherwise the data that the change meets may hide it.
+    control, cone = loose | first.narrow, set(logic.cone([escapes]))
+    met = {i for i, bit in enumerate(shared) if node_of(bit) in cone} - control
+    try:
+        return never_escapes(control) or (bool(met) and never_escapes(control | met))
     except NotProved:
         return False
 
