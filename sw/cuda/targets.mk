@@ -2,7 +2,7 @@
 
 .PHONY: cuda bench-cuda
 
-cuda: $(call toolsets,cuda) ## build the GPU back ends, report on their code, and test them on the host
+cuda: library $(call toolsets,cuda) ## build the GPU back ends, report on their code, and test them on the host
 	@GEMEL_CMAKE_OPTIONS='$(HOST_OPTIONS)' $(call command,bench:inspect_cuda)
 	@$(C_TESTS) sw/tests/c/test_cuda.py
 
