@@ -36,7 +36,7 @@ def build(options: list[str]) -> None:
     options = [*options, "-DGEMEL_CUDA=ON", f"-DCMAKE_CUDA_COMPILER={nvcc}"]
     if Path(nvcc).is_relative_to(FETCHED):
         options.append(f"-DCMAKE_CUDA_FLAGS=-L{FETCHED}/lib")
-    for target in ("gemel", "gemel_cuda_check"):
+    for target in ("gemel", "gemel_cuda_check", "gemel_cuda_time"):
         if subprocess.run([ROOT / "sw/cmake/build.sh", FOLDER, target, *options]).returncode:
             raise UsageError("the CUDA build failed")
 
@@ -76,10 +76,6 @@ def inspect() -> list[Kernel]:
             )
         )
     return sorted(kernels, key=lambda k: (k["architecture"], k["kernel"], k["mode"]))
-
-
-def run_on_gpu() -> int:
-    return subprocess.run(FOLDER / "gemel_cuda_check").returncode
 
 
 def report(workspace: Workspace) -> None:

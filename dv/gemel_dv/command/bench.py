@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from gemel_bench import arm, bindings, cuda, search_p, small, times
+from gemel_bench import arm, bindings, cuda, cuda_times, search_p, small, times
 from gemel_dv.command.settings import Settings
 
 MAX_ROUNDS = 10000
@@ -53,4 +53,4 @@ def inspect_cuda(settings: Settings) -> int:
 
 def bench_cuda(settings: Settings) -> int:
     cuda.build(shlex.split(settings.text("GEMEL_CMAKE_OPTIONS")))
-    return cuda.run_on_gpu()
+    return cuda_times.report(settings.workspace)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from gemel_bench import arm_tables
+from gemel_bench import arm_tables, cuda_times
 from gemel_bench.times import comparisons
 from gemel_dv.report import plots, tables
 from gemel_dv.report.peers import PEER_CORES
@@ -238,10 +238,17 @@ SECTIONS = [
         {"small": tables.small_build},
     ),
     Section(
+        "bench-cuda",
+        "GPU speed",
+        "make bench-cuda",
+        "Gbit/s on 1 GiB, by where the data lies. Each result was compared with the CPU's.",
+        {"speed-cuda": lambda rates: Table(*cuda_times.table(rates))},
+    ),
+    Section(
         "cuda",
         "GPU kernels",
         "make cuda",
-        "Counted in the compiler's output, not run on a GPU.",
+        "Counted in the compiler's output, not timed.",
         {
             "cuda-ecb": columns(
                 {

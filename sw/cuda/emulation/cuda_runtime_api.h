@@ -22,10 +22,14 @@ typedef enum {
 
 typedef void *cudaStream_t;
 enum { cudaStreamNonBlocking = 1 };
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 
 struct cudaPointerAttributes {
     enum { cudaMemoryTypeUnregistered, cudaMemoryTypeHost } type;
+};
+
+struct cudaDeviceProp {
+    char name[256];
 };
 
 struct cudaFuncAttributes {
@@ -41,6 +45,8 @@ extern struct emulated_gpu {
 } gemel_emulated_gpu;
 
 cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
+cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
 cudaError_t cudaMalloc(void **memory, size_t size);
 cudaError_t cudaMallocHost(void **memory, size_t size);

@@ -11,6 +11,16 @@ cudaError_t cudaGetDeviceCount(int *count) {
     return gpu->absence;
 }
 
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    (void)device;
+    strcpy(properties->name, "emulated on the host");
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    return cudaSuccess;
+}
+
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
     (void)attributes, (void)kernel;
     return gpu->lack_of_code;

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ def emulated(build_tests, run, cc):
     """A build whose CUDA back ends run their per-thread code on the host."""
     options = ["-DGEMEL_CUDA=EMULATED", "-DGEMEL_PORTABLE=ON"]
     folder = build_tests("cuda-emulated", cc, "-O1", *options).parents[2]
-    run("cmake", "--build", folder, "--target", "gemel", "gemel_cuda_check")
+    run("cmake", "--build", folder, "--target", "gemel", "gemel_cuda_check", "gemel_cuda_time")
     return folder
 
 
@@ -30,6 +31,13 @@ def test_the_tests_of_every_back_end(emulated, run):
 
 def test_odd_sizes_carries_transfers_and_failures(emulated, run):
     assert run(emulated / "gemel_cuda_check").count("agrees with the CPU") == len(BACKENDS)
+
+
+def test_the_timer_takes_every_back_end_by_every_route(emulated, run):
+    name, *lines = run(emulated / "gemel_cuda_time", "8200").splitlines()
+    assert "emulated" in name
+    timed = Counter(line.split("\t")[0] for line in lines)
+    assert [timed[backend] for backend in BACKENDS] == [3 * 3] * len(BACKENDS)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
