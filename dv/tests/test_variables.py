@@ -34,6 +34,12 @@ def test_a_bad_variable_gets_one_line(refusal, command, message):
     assert message in refusal(*command.split())
 
 
+def test_a_filter_does_not_hide_the_proofs_that_need_all(make, refusal):
+    assert "run only with ALL=1" in refusal("formal", "FILTER=lsh256_ssse3")
+    output = make("formal", FILTER="specification hight_neon_byteslice")
+    assert "1 proved" in output and "Not run: 2 of the matching lines" in output
+
+
 def test_makes_own_variables_are_allowed(make):
     make("help", CC="cc", CFLAGS="-O1", LDFLAGS="", JOBS=1)
 

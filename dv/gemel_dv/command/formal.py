@@ -50,7 +50,15 @@ def _prove(settings: Settings, tier: Tier, words: Sequence[str]) -> int:
     chosen = [proof for proof in known if _matches(proof, words)]
     if not chosen:
         raise UsageError(f"no proof matches FILTER={' '.join(words)!r}; ALL=1 widens the choice")
-    return run_and_report(settings, chosen, "formal", narrowed=tier is Tier.QUICK or bool(words))
+    within = {proof.name() for proof in known}
+    left_out = [p for p in with_supports(every) if _matches(p, words) and p.name() not in within]
+    # Rejecting planted bugs says nothing about the code that the user asked for.
+    if all(proof.planted for proof in chosen) and not all(proof.planted for proof in left_out):
+        raise UsageError(f"the proofs that match FILTER={' '.join(words)!r} run only with ALL=1")
+    status = run_and_report(settings, chosen, "formal", narrowed=tier is Tier.QUICK or bool(words))
+    if left_out and tier is Tier.DEFAULT:
+        print(f"Not run: {len(left_out)} of the matching lines; ALL=1 runs them")
+    return status
 
 
 def formal(settings: Settings) -> int:
