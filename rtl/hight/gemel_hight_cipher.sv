@@ -9,7 +9,7 @@ module gemel_hight_cipher #(
   parameter int TAG_WIDTH = 1
 ) (
   input  logic                 clk_i,
-  input  logic                 clear_i,  // synchronous: zeroes every register, drops every block
+  input  logic                 clear_i,  // synchronous: zeroes all data, drops every block
   output logic                 idle_o,   // no block is inside
 
   input  logic                 valid_i,

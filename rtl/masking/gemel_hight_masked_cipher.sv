@@ -6,7 +6,7 @@
 // a block takes 544 of those.
 module gemel_hight_masked_cipher (
   input  logic         clk_i,
-  input  logic         clear_i,     // synchronous: zeroes every register, drops any block
+  input  logic         clear_i,     // synchronous: zeroes all data, drops any block
 
   input  logic         valid_i,
   output logic         ready_o,     // also in a block's last cycle, but a request then loses it

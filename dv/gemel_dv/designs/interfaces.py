@@ -184,5 +184,8 @@ BUNDLES = {
     "registers": {role: f"_{role}" for role in _AXI_LITE},
 }
 
-# The roles of a stream core that carry a message, a key or a state.
-DATA_ROLES = ("input_data", "output_data", "key", "iv", "key_mask", "random")
+# The roles of a stream core, and then of a primitive, that carry a message, a key or a state.
+DATA_ROLES = (
+    *("input_data", "output_data", "key", "iv", "key_mask", "random"),
+    *("block", "block_mask", "chain", "tag"),
+)

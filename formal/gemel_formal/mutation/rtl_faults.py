@@ -93,6 +93,12 @@ def _reads(proof: Proof, file: str) -> bool:
     return design is not None and file in (Path(name).name for name in design.module.sources.files)
 
 
+def _wipes(proof: Proof, core: Design, part: Design) -> bool:
+    """A primitive that takes time to wipe has that proved only inside its core."""
+    inside = map(identity, parts_of(core, Kind.PRIMITIVE))
+    return proof.family == "secrecy" and identity(part) in inside
+
+
 def units(designs: Sequence[Design], proofs: Sequence[Proof]) -> Iterator[Unit]:
     """Each design and all its parts. They come from the hierarchy, so one may have no proof."""
     kinds = (Kind.STREAM_CORE, Kind.PRIMITIVE)
@@ -105,4 +111,5 @@ def units(designs: Sequence[Design], proofs: Sequence[Proof]) -> Iterator[Unit]:
     for design in unique.values():
         steps = parts_of(design, Kind.STEP) if design.kind is Kind.PRIMITIVE else ()
         wanted = {identity(design), *map(identity, steps)}
-        yield Unit(design, [proof for target, proof in proved if identity(target) in wanted])
+        own = [proof for target, proof in proved if identity(target) in wanted]
+        yield Unit(design, own + [proof for core, proof in proved if _wipes(proof, core, design)])

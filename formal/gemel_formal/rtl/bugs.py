@@ -85,6 +85,15 @@ BUGS: dict[str, list[tuple[str, Bug]]] = {
             ),
         ),
         (
+            "hight-cipher",
+            Bug(
+                "planted: a clear keeps the last result",
+                "gemel_hight_iterative.sv",
+                "result_q <= '0;",
+                "",
+            ),
+        ),
+        (
             "hight-cipher-pipelined",
             Bug(
                 "planted: never idle again",

@@ -14,6 +14,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.rtl.by_role import ByRole
 from gemel_formal.rtl.contracts import contract_of
 from gemel_formal.rtl.explore import HELD, STATE, Explorer, State, Step, Violation
+from gemel_formal.rtl.secrecy import prove_clear
 from gemel_formal.rtl.sharing import without_masks
 
 LOW, HIGH = (0,), (1,)
@@ -27,9 +28,9 @@ class _Phase(NamedTuple):
 class _Pair:
     """Its state is the primitive's flip-flops, and then the contract's."""
 
-    def __init__(self, explorer: Explorer, design: Design, folder: Path) -> None:
-        self._explorer, self._contract = explorer, contract_of(design)
-        self._core, self._model = ByRole(design, folder), Netlist(self._contract.model, folder)
+    def __init__(self, explorer: Explorer, core: ByRole, folder: Path) -> None:
+        self._explorer, self._contract = explorer, contract_of(core.design)
+        self._core, self._model = core, Netlist(self._contract.model, folder)
         self._algorithm = cache(partial(self._contract.algorithm, explorer.spec))
         # A netlist is quickest when its inputs stay the same, so this use has one to itself.
         viewed = copy(self._model)
@@ -114,8 +115,9 @@ class _Pair:
 
 
 def prove_refinement(design: Design, folder: Path) -> str:
-    explorer = Explorer()
-    pair = _Pair(explorer, design, folder)
+    explorer, core = Explorer(), ByRole(design, folder)
+    prove_clear(core, folder)
+    pair = _Pair(explorer, core, folder)
     method = explorer.prove(pair, folder)
     if not pair.results_seen:
         raise NotProved("vacuous: no result was ever checked")

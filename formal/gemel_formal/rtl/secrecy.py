@@ -5,9 +5,11 @@ takes time to wipe gets the further cycles that its description states. A regist
 secrets if any chain of cycles can carry a data input into it.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import DATA_ROLES
 from gemel_formal.engine.bits import Bits, Logic, join
 from gemel_formal.engine.circuit import XOR
 from gemel_formal.engine.memories import KEEP_WHOLE
@@ -15,9 +17,9 @@ from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.rtl.by_role import ByRole
 
 
-def _secret_flops(netlist: ByRole, folder: Path) -> set[int]:
-    """Follows data through gates and registers, and refuses if it reaches a control output."""
-    logic, design = Logic(), netlist.design
+def _reach(netlist: ByRole, roles: Iterable[str]) -> tuple[set[int], list[str]]:
+    """The registers and the outputs to which gates and registers can carry these inputs."""
+    logic = Logic()
     inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
     outputs, after = netlist.cycle(logic, inputs, state)
 
@@ -27,19 +29,23 @@ def _secret_flops(netlist: ByRole, folder: Path) -> set[int]:
             readers.setdefault(operand >> 1, []).append(node)
     for d, q in zip(after, state):
         readers.setdefault(d >> 1, []).append(q >> 1)
-    frontier = [
-        bit >> 1 for bit in join(inputs.get(role, ()) for role in design.description.secret)
-    ]
+    frontier = [bit >> 1 for bit in join(inputs.get(role, ()) for role in roles)]
     tainted = set(frontier)
     while frontier:
         new = set(readers.get(frontier.pop(), ())) - tainted
         tainted |= new
         frontier += new
 
-    secret = {i for i, q in enumerate(state) if q >> 1 in tainted}
     reached = [name for name, bits in outputs.items() if any(bit >> 1 in tainted for bit in bits)]
+    return {i for i, q in enumerate(state) if q >> 1 in tainted}, reached
+
+
+def _secret_flops(netlist: ByRole, folder: Path) -> set[int]:
+    """Refuses if data reaches a control output."""
+    design = netlist.design
+    secret, reached = _reach(netlist, design.description.secret)
     for role in design.description.secret:
-        if role in outputs and role not in reached:
+        if role not in netlist.widths and role not in reached:
             raise NotProved(f"vacuous: no data reaches {design.port(role)}")
     if leaks := [design.port(role) for role in reached if role not in design.description.secret]:
         raise _refuted(f"data reaches {', '.join(leaks)}", netlist, secret, folder)
@@ -50,6 +56,11 @@ def _refuted(reason: str, netlist: ByRole, flops: set[int], folder: Path) -> Ref
     trace = folder / "registers.txt"
     trace.write_text("\n".join([f"{reason}:", *sorted({netlist.flops[i].name for i in flops}), ""]))
     return Refuted(reason, trace)
+
+
+def _require_zero(netlist: ByRole, flops: set[int], state: Bits, fault: str, folder: Path) -> None:
+    if kept := {i for i in flops if state[i] != 0}:
+        raise _refuted(f"{fault} {netlist.flops[min(kept)].name}", netlist, kept, folder)
 
 
 def _after_wipe(netlist: ByRole, cause: str) -> Bits:
@@ -89,7 +100,15 @@ def prove_secrecy(design: Design, folder: Path) -> str:
     on_offer = {i for i, q in enumerate(state) if q in beat}
     for name, cleared in (("abort", secret - on_offer), ("reset", secret)):
         after = _after_wipe(netlist, name)
-        if kept := {i for i in cleared if after[i] != 0}:
-            reason = f"{name} does not clear {netlist.flops[min(kept)].name}"
-            raise _refuted(reason, netlist, kept, folder)
+        _require_zero(netlist, cleared, after, f"{name} does not clear", folder)
     return f"netlist taint, {len(secret)} secret bits"
+
+
+def prove_clear(primitive: ByRole, folder: Path) -> None:
+    """A contract speaks of ports alone, and leaves open what stays inside after a clear."""
+    logic, (secret, _) = Logic(), _reach(primitive, DATA_ROLES)
+    if not secret:
+        raise NotProved("vacuous: no data reaches a register")
+    inputs = primitive.free_inputs(logic) | {"clear": (1,)}
+    _, after = primitive.cycle(logic, inputs, logic.inputs(len(primitive.flops)))
+    _require_zero(primitive, secret, after, "a clear does not zero", folder)
