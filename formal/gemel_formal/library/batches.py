@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from gemel_formal.engine.bits import Bits, join
+from gemel_formal.kernels.table import Kernel
 from gemel_formal.library import bounds, lsh, sponge
 from gemel_formal.library.session import Case, Session
 
@@ -42,12 +43,18 @@ def _mixed(block: int, count: int) -> list[int]:
     return [choices[(count + 4 * i) % len(choices)] for i in range(count)]
 
 
-def cases(backends: Iterable[str], exhaustive: bool) -> Iterator[Case]:
+def _primitive(hash_: Hash) -> str:
+    return f"KECCAK{hash_.width}" if isinstance(hash_, sponge.Function) else f"LSH{8 * hash_[0]}"
+
+
+def cases(backends: Iterable[str], kernels: Sequence[Kernel], exhaustive: bool) -> Iterator[Case]:
     for hash_ in WIDE:
         block = _block_bytes(hash_)
         counts = range(2 * MOST_LANES + 2) if exhaustive else (0, 1, 2, 5, 9, MOST_LANES + 3)
         yield from ((many, hash_, "", _mixed(block, count)) for count in counts)
         yield from ((many, hash_, backend, _mixed(block, 10)) for backend in backends)
+        own = (kernel.name for kernel in kernels if kernel.primitive == _primitive(hash_))
+        yield from ((many, hash_, name, (block + 1, 0, block - 1)) for name in own)
         # Every lane has several blocks left when the first one stops.
         yield (many, hash_, "", [(2 + i % 3) * block + i for i in range(MOST_LANES)])
         if exhaustive:

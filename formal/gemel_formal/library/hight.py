@@ -121,6 +121,8 @@ def long_cases(backends: Iterable[str]) -> Iterator[Case]:
     for backend in backends:
         for decrypt in (False, True):
             yield from ((update, "ECB", decrypt, backend, None, 0, 64 * n) for n in SEGMENTS)
+        # The counters are made by code of the kernel's own width.
+        yield (update, "CTR", False, backend, 0xF3, 0, 64 * SEGMENTS[-1])
     for mode, segment in SEGMENT_BITS.items():
         last_byte = 0xF3 if mode == "CTR" else None
         parallel = mode != "OFB"

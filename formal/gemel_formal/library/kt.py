@@ -26,12 +26,12 @@ def at_once(s: Session, security: int, length: int, customization_length: int) -
     s.expect_at(output, _expected(s, security, message, string))
 
 
-def _finish(s: Session, address: int, security: int, message: Bits) -> None:
+def _finish(s: Session, address: int, security: int, message: Bits, string: Bits = ()) -> None:
     output = s.output(OUTPUT_BYTES)
     s.call("gemel_kt_squeeze", address, output, 1)
     s.call("gemel_kt_update", address, NULL, 0, status=MESSAGE_ENDED)
     s.call("gemel_kt_final", address, output + 1, OUTPUT_BYTES - 1)
-    s.expect_at(output, _expected(s, security, message))
+    s.expect_at(output, _expected(s, security, message, string))
     s.expect_wiped(address, STRUCT)
 
 
@@ -42,6 +42,14 @@ def in_pieces(s: Session, security: int, lengths: Sequence[int]) -> None:
         s.call("gemel_kt_update", address, s.buffer(rest[: 8 * length]), length)
         rest = rest[8 * length :]
     _finish(s, address, security, message)
+
+
+def customized(s: Session, security: int, length: int, customization_length: int) -> None:
+    message, string = s.secret("data", length), s.secret("customization", customization_length)
+    s.call("gemel_kt_init", address := s.blank(STRUCT), security, NULL)
+    s.call("gemel_kt_update", address, s.buffer(message), length)
+    s.call("gemel_kt_customize", address, s.buffer(string), customization_length)
+    _finish(s, address, security, message, string)
 
 
 def by_leaves(s: Session, security: int, count: int) -> None:
@@ -58,6 +66,7 @@ def cases() -> Iterator[Case]:
     for length in (0, CHUNK - 1, CHUNK, 2 * CHUNK - 1, 2 * CHUNK):
         yield (at_once, 128, length, 0)
     yield (at_once, 128, CHUNK - 100, 256)
+    yield (customized, 128, 17, 41)
     yield (in_pieces, 128, (1, CHUNK - 1, 0, 5, 2 * CHUNK))
     yield from ((by_leaves, 128, count) for count in (0, 2))
     yield (at_once, 256, 1, 1)

@@ -10,6 +10,7 @@ MEMBER(gemel_lsh_ctx, cv);
 MEMBER(gemel_lsh_ctx, block);
 MEMBER(gemel_lsh_ctx, filled);
 
+WHOLE(gemel_sponge_params);
 WHOLE(gemel_sponge_ctx);
 MEMBER(gemel_sponge_ctx, state);
 MEMBER(gemel_sponge_ctx, position);
@@ -21,6 +22,7 @@ MEMBER(gemel_hight_ctx, chain);
 MEMBER(gemel_hight_ctx, pad);
 MEMBER(gemel_hight_ctx, used);
 
+WHOLE(gemel_hight_cmac_ctx);
 WHOLE(gemel_sponge_many_ctx);
 WHOLE(gemel_kt_ctx);
 WHOLE(gemel_lsh_hmac_ctx);

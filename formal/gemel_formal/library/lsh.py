@@ -46,6 +46,13 @@ def init(s: Session, variant: Variant) -> None:
     s.context(STRUCT, _init, variant).expect(address, start)
 
 
+def get_parameters(s: Session, variant: Variant) -> None:
+    _, address, _, _ = _any_context(s, variant, 1)
+    s.call("gemel_lsh_get_params", address, *(outputs := [s.output(4, align=4) for _ in variant]))
+    for output, bits in zip(outputs, variant):
+        s.expect_at(output, constant(bits, 32))
+
+
 def update(s: Session, variant: Variant, position: int, length: int) -> None:
     context, address, state, pending = _any_context(s, variant, position)
     data = s.secret("data", length)
@@ -104,7 +111,7 @@ def cases(word_bits: int, exhaustive: bool) -> Iterator[Case]:
     sizes = range(1, widest + 1) if exhaustive else (1, 8, 161, 224, 256, 384, widest - 1, widest)
     for other in sorted({(word_bits, size) for size in sizes if size <= widest}):
         yield from ((init, other), (at_once, other, 3), (final, other, 3, 0), (save, other, 0))
-        yield (update, other, 1, 2 * block)
+        yield from ((update, other, 1, 2 * block), (get_parameters, other))
     for position in range(block):
         yield (save, variant, position)
         yield from ((final, variant, position, bits) for bits in range(8))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gemel_formal.kernels import proofs as kernel_proofs
 from gemel_formal.kernels.table import kernels
-from gemel_formal.library import batches, hight, keyed, kt, lanes, lsh, sponge
+from gemel_formal.library import base, batches, hight, keyed, kt, lanes, lsh, sponge
 from gemel_formal.library.build import ALWAYS, Build, build
 from gemel_formal.library.session import Case, prove_cases
 from gemel_formal.planted import Bug
@@ -20,6 +20,8 @@ ALSO_SMALL = ("LSH-256", "sponges of rate 72", "HIGHT's modes, long updates", "_
 _LSH = ("src/lsh.c", "src/saved_state.c")
 _SPONGE = ("src/sponge.c", "src/sha3.c", "src/saved_state.c", "ref/keccak_ref.c")
 _LANES = ("src/sponge_lanes.c", *_SPONGE)
+# A kernel with several lanes gets an unusual initial value from here. The rest is only tested.
+_GOLDEN_IV = ("src/golden.c", "ref/lsh_ref.c")
 _HIGHT = ("src/hight_modes.c", "ref/hight_ref.c")
 _CMAC = ("src/hight_cmac.c", *_HIGHT)
 
@@ -44,11 +46,11 @@ def _hashes(target: str, exhaustive: bool) -> Iterator[Subject]:
     for rate in (72, 104, 136, 144, 168):
         cases = partial(sponge.standard_cases, rate, exhaustive)
         yield Subject(f"sponges of rate {rate}", _SPONGE, cases)
-    cases = partial(batches.cases, _backends(target, hight_too=False), exhaustive)
-    yield Subject("_many calls", ("src/batch.c", "src/lsh.c", *_LANES), cases)
+    cases = partial(batches.cases, _backends(target, hight_too=False), kernels(target), exhaustive)
+    yield Subject("_many calls", ("src/batch.c", "src/lsh.c", *_LANES, *_GOLDEN_IV), cases)
 
 
-def _subjects(target: str) -> Iterator[Subject]:
+def subjects(target: str) -> Iterator[Subject]:
     yield from _hashes(target, exhaustive=False)
     yield Subject("unusual sponges, and Keccak-p", _SPONGE, sponge.unusual_cases)
     yield Subject("cSHAKE and KMAC", _SPONGE, keyed.sp800_185_cases)
@@ -61,6 +63,7 @@ def _subjects(target: str) -> Iterator[Subject]:
     yield Subject("HIGHT's modes, long updates", _HIGHT, cases)
     yield Subject("CMAC", _CMAC, hight.cmac_cases, Tier.QUICK)
     yield Subject("CMAC's key, and verification", _CMAC, hight.tag_cases)
+    yield Subject("wiping, and the contexts' sizes", (), base.cases)
 
 
 # Each with the subject that must reject it. `make test` runs the first.
@@ -133,7 +136,7 @@ BUGS = [
 
 def build_of(name: str, folder: Path) -> Build:
     """The files of one subject."""
-    files = next(subject.files for subject in _subjects(MAIN) if subject.name == name)
+    files = next(subject.files for subject in subjects(MAIN) if subject.name == name)
     return build(MAIN, files, None, folder)
 
 
@@ -150,11 +153,11 @@ def _proof(subject: Subject, target: str, property_: str, tier: Tier, bug: Bug |
 
 def _sound_proofs() -> Iterator[tuple[Subject, Proof]]:
     usual = "follows its standard, in constant time"
-    for subject in _subjects(MAIN):
+    for subject in subjects(MAIN):
         yield subject, _proof(subject, MAIN, usual, subject.tier, None)
     for subject in _hashes(MAIN, exhaustive=True):
         yield subject, _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL, None)
-    for subject in _subjects(SMALL):
+    for subject in subjects(SMALL):
         if subject.name in ALSO_SMALL:
             yield subject, _proof(subject, SMALL, usual, Tier.ALL, None)
 
@@ -164,13 +167,13 @@ def proofs_by_file() -> dict[str, list[Proof]]:
     found: dict[str, list[Proof]] = {}
     for subject, proof in _sound_proofs():
         for file in (*subject.files, *ALWAYS):
-            if file.startswith("src/"):
+            if file.startswith("src/") and file not in _GOLDEN_IV:
                 found.setdefault(file, []).append(proof)
     return found
 
 
 def proofs() -> Iterator[Proof]:
     yield from (proof for _, proof in _sound_proofs())
-    subjects = {subject.name: subject for subject in _subjects(MAIN)}
+    by_name = {subject.name: subject for subject in subjects(MAIN)}
     for i, (name, bug) in enumerate(BUGS):
-        yield _proof(subjects[name], MAIN, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug)
+        yield _proof(by_name[name], MAIN, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug)

@@ -36,10 +36,13 @@ class Function:
     def ending(self) -> Bits:
         return right_encode(self.digest_bits) if self.kmac else ()
 
-    def parameters(self, s: Session) -> int:
+    def as_struct(self) -> Bits:
         """A gemel_sponge_params."""
         small = (number(n, 4) for n in (self.width, self.rate, self.rounds, self.suffix))
-        return s.buffer(sum(small, ()) + number(self.digest_bits, 8), align=8)
+        return sum(small, ()) + number(self.digest_bits, 8)
+
+    def parameters(self, s: Session) -> int:
+        return s.buffer(self.as_struct(), align=8)
 
     def saved(self, state: Bits) -> Bits:
         family = SAVED_KMAC_FAMILY if self.kmac else SAVED_FAMILY
@@ -108,6 +111,14 @@ def init(s: Session, function: Function) -> None:
 def init_standard(s: Session, name: str, leading: tuple[int, ...]) -> None:
     s.call(f"{name}_init", address := s.blank(STRUCT), *leading, NULL)
     expect_absorbed(s, address, STANDARD[name, leading], zeros(1600), ())
+    s.call(f"{name}_params", output := s.blank("gemel_sponge_params"), *leading)
+    s.expect_at(output, STANDARD[name, leading].as_struct())
+
+
+def get_parameters(s: Session, function: Function, squeezing: bool) -> None:
+    _, address, _ = _any_context(s, function, function.rate // 2, squeezing)
+    s.call("gemel_sponge_get_params", address, output := s.blank("gemel_sponge_params"))
+    s.expect_at(output, function.as_struct())
 
 
 def update(s: Session, function: Function, position: int, length: int) -> None:
@@ -195,6 +206,9 @@ def ending_cases(function: Function, exhaustive: bool) -> Iterator[Case]:
         yield from ((final, function, position, bits) for bits in range(8 if every_bit else 1))
     yield from ((final, function, 0, 8 * length + 3) for length in bounds.edges(rate))
     yield from ((save, function, position) for position in {0, rate // 2, rate - 1})
+    yield (get_parameters, function, False)
+    if not function.digest_bits:
+        yield (get_parameters, function, True)
 
 
 def _streaming_cases(function: Function, exhaustive: bool) -> Iterator[Case]:
