@@ -8,7 +8,7 @@ from pathlib import Path
 from gemel_dv.base.yosys import yosys
 from gemel_dv.designs.design import Design
 from gemel_formal.engine.netlist import Netlist
-from gemel_formal.engine.sequential import declared_state, prove_same, settled_ones
+from gemel_formal.engine.sequential import declared_state, matching_power_on, prove_same
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof
 from gemel_fpga.export import export
@@ -24,7 +24,7 @@ def _equals_rtl(design: Design, made: Netlist, folder: Path) -> str:
     (reset,), (clock,) = design.roles["reset"], design.roles["clock"]
     rtl.require_clock(clock)
     made.require_clock(clock)
-    sides = (rtl, settled_ones(rtl)), (made, declared_state(made))
+    sides = (rtl, matching_power_on(rtl, made, reset)), (made, declared_state(made))
     return prove_same(sides, reset, folder, SECONDS)
 
 

@@ -19,7 +19,7 @@ PATTERNS = 4096
 ONES = (1 << PATTERNS) - 1
 _SMALL_DEPTH = 3
 _QUIET_STEPS = 4  # that break no guess, before the solver is asked
-_MAX_SOLVER_CALLS = 8
+_MAX_SOLVER_CALLS = 64
 
 Values = Mapping[int, int] | Sequence[int]  # by node
 
