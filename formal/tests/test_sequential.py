@@ -22,9 +22,9 @@ def netlist(body, folder):
 
 def compare(loaded, folder):
     """The other side has a constant, a flip-flop that powers on as 1, and one that does not."""
-    body = f"logic [1:0] q = 1; {LOADS.format(q='q', d=loaded)} assign out = {{q, 1'b1}};"
+    body = f"logic [1:0] r = 1; {LOADS.format(q='r', d=loaded)} assign out = {{r, 1'b1}};"
     rtl, made = netlist(RTL, folder), netlist(body, folder)
-    sides = (rtl, matching_power_on(rtl, made, RESET)), (made, declared_state(made))
+    sides = (rtl, matching_power_on(rtl, made)), (made, declared_state(made))
     return prove_same(sides, RESET, folder, 60)
 
 

@@ -7,8 +7,14 @@ from pathlib import Path
 
 from gemel_dv.base.yosys import yosys
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.module import Module
 from gemel_formal.engine.netlist import Netlist
-from gemel_formal.engine.sequential import declared_state, matching_power_on, prove_same
+from gemel_formal.engine.sequential import (
+    declared_state,
+    keeping_names,
+    matching_power_on,
+    prove_same,
+)
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof
 from gemel_fpga.export import export
@@ -19,12 +25,13 @@ SECONDS = 900
 CELL_MODELS = {"ice40": "+/ice40/cells_sim.v", "ecp5": "+/lattice/cells_sim_ecp5.v"}
 
 
-def _equals_rtl(design: Design, made: Netlist, folder: Path) -> str:
+def _equals_rtl(design: Design, source: Module, prepare: str, folder: Path) -> str:
     rtl = Netlist(design.module, folder)
+    made = Netlist(source, folder, f"{prepare}\n{keeping_names(rtl)}")
     (reset,), (clock,) = design.roles["reset"], design.roles["clock"]
     rtl.require_clock(clock)
     made.require_clock(clock)
-    sides = (rtl, matching_power_on(rtl, made, reset)), (made, declared_state(made))
+    sides = (rtl, matching_power_on(rtl, made)), (made, declared_state(made))
     return prove_same(sides, reset, folder, SECONDS)
 
 
@@ -51,12 +58,12 @@ def _prove_gates(design: Design, family: str, planted: bool, folder: Path) -> st
         "delete t:$specify2 t:$specify3 t:$specrule; flatten; "
         f"hierarchy -top {design.top} -purge_lib"
     )
-    return _equals_rtl(design, Netlist(design.module, folder, with_models), folder)
+    return _equals_rtl(design, design.module, with_models, folder)
 
 
 def _prove_export(design: Design, folder: Path) -> str:
     exported = design.module.as_netlist("export.v", export(design, design.top))
-    return _equals_rtl(design, Netlist(exported, folder), folder)
+    return _equals_rtl(design, exported, "", folder)
 
 
 def proofs(design: Design, family: str, with_bug: bool) -> Iterator[Proof]:

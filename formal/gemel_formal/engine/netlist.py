@@ -103,12 +103,12 @@ class Netlist:
             side = self.inputs if port["direction"] == "input" else self.outputs
             side[name] = self._nets(port["bits"])
 
-        names = {
-            bit: name
-            for name, net in sorted(module["netnames"].items(), key=lambda n: n[0].endswith("_q"))
-            for bit in net["bits"]
-            if not net["hide_name"]
+        # A bit of a wire is a net, or else "0", "1", "x" or "z".
+        self.wires: dict[str, list[int | str]] = {
+            name: net["bits"] for name, net in module["netnames"].items() if not net["hide_name"]
         }
+        preferred_last = sorted(self.wires, key=lambda name: name.endswith("_q"))
+        names = {bit: name for name in preferred_last for bit in self.wires[name]}
         initial = {
             bit: int(value)
             for net in module["netnames"].values()

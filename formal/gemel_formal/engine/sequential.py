@@ -1,6 +1,6 @@
 """Decides whether two netlists give the same outputs in every cycle after a reset."""
 
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 
 from gemel_dv.designs.wiring import Wire
@@ -13,7 +13,6 @@ from gemel_formal.engine.netlist import UNDEFINED, Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
 _SEARCH_CYCLES = 80
-_LOADING_CYCLES = 8
 
 
 def declared_state(netlist: Netlist) -> Bits:
@@ -29,34 +28,28 @@ def after_reset(netlist: Netlist, power_on: Bits, reset: Wire) -> Bits:
     return netlist.cycle(logic, low, netlist.cycle(logic, low, power_on)[1])[1]
 
 
-def _after_random_runs(netlist: Netlist, power_on: Bits, reset: Wire) -> list[int]:
-    """Each register's value in every run. Netlists with the same ports get the same inputs."""
-    logic = Logic()
-    inputs, state = netlist.free_inputs(logic), logic.inputs(len(power_on))
-    _, after = netlist.cycle(logic, inputs, state)
-    held = [ONES * bit for bit in after_reset(netlist, power_on, reset)]
-    ports = [inputs[name] for name in sorted(inputs) if name != UNDEFINED]
-    for noise in islice(random_inputs(ports), _LOADING_CYCLES):
-        values = logic.simulate(noise | dict(zip(map(node_of, state), held)), ONES)
-        held = [value_of(values, d) for d in after]
-    return held
+def keeping_names(rtl: Netlist) -> str:
+    """A Yosys command after which another netlist still has the wires of these registers."""
+    names = sorted({flop.name for flop in rtl.flops} & rtl.wires.keys())
+    return " ".join(["setattr -set keep 1", *(f"w:{name}" for name in names)])
 
 
-def matching_power_on(rtl: Netlist, made: Netlist, reset: Wire) -> Bits:
-    """A power-on state of the RTL that is likely to be the one that synthesis chose.
+def matching_power_on(rtl: Netlist, made: Netlist) -> Bits:
+    """The power-on state of the RTL that synthesis chose, going by the names of the wires.
 
     A register that has no reset may become the constant 1, or a flip-flop that powers on as 1.
     The RTL allows any value there, so a wrong guess cannot make a proof.
     """
-    power_on = declared_state(made)
-    partners = [ONES, *compress(_after_random_runs(made, power_on, reset), power_on)]
-
-    def starts_high(from_zeros: int, from_ones: int) -> bool:
-        loaded = ONES ^ from_zeros ^ from_ones
-        return loaded != 0 and any(not (partner ^ from_zeros) & loaded for partner in partners)
-
-    runs = (_after_random_runs(rtl, (bit,) * len(rtl.flops), reset) for bit in (0, 1))
-    return tuple(map(int, map(starts_high, *runs)))
+    high = {"1", *(flop.q for flop in made.flops if flop.initial)}
+    starts_high = {
+        own
+        for name in rtl.wires.keys() & made.wires.keys()
+        for own, theirs in zip(rtl.wires[name], made.wires[name])
+        if theirs in high
+    }
+    return tuple(
+        int(flop.q in starts_high) if flop.initial is None else flop.initial for flop in rtl.flops
+    )
 
 
 def _ports(netlist: Netlist) -> dict[str, int]:
