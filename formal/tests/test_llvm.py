@@ -93,3 +93,12 @@ def test_an_undefined_value_is_no_particular_one(body):
 def test_a_function_gives_its_result():
     assert call("%3 = add nsw i8 126, 1", "%9 = lshr i8 %3, 1") == constant(63, 8)
     assert call("%9 = call i8 @llvm.ctlz.i8(i8 5, i1 true)") == constant(5, 8)
+
+
+def test_a_call_must_fit_the_stand_in():
+    """As when dispatch takes one primitive's kernel for another's."""
+    text = "declare void @g(i8)\ndefine void @f() {\n  call void @g(i8 1)\n  ret void\n}\n"
+    machine = Interpreter(Module(text), Logic())
+    machine.externals["g"] = lambda first, second: ()
+    with pytest.raises(Fault, match="a call of g with 1 arguments"):
+        machine.call("f")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import signature
 from typing import Any
 
 from gemel_formal.engine.bits import Bits, Logic, constant
@@ -242,6 +243,8 @@ class Interpreter(Machine):
             if name is None:
                 raise self.fault("a call of something that is no function")
             if name in self.externals:
+                if len(arguments) != len(signature(self.externals[name]).parameters):
+                    raise self.fault(f"a call of {name} with {len(arguments)} arguments")
                 self._deliver(self.externals[name](*arguments))
             elif name in self.module.functions:
                 self._push(name, arguments)
