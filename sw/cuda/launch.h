@@ -17,7 +17,6 @@ typedef cudaError_t launcher(const struct gpu_task *task, unsigned threads, cuda
 
 HIDDEN launcher gemel_launch_bitslice, gemel_launch_byteslice, gemel_launch_table,
     gemel_launch_table_uncoalesced;
-HIDDEN extern launcher *const gemel_launchers[GPU_METHODS];
 
 /* XORs 1 to 7 bytes with the low bytes of `pad`. */
 HIDDEN cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, uint64_t pad,

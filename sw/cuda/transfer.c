@@ -5,8 +5,9 @@
 
 enum { SLOTS = 4, CHUNK_BYTES = 8 << 20 };
 
-launcher *const gemel_launchers[GPU_METHODS] = {gemel_launch_bitslice, gemel_launch_byteslice,
-                                                gemel_launch_table, gemel_launch_table_uncoalesced};
+static launcher *const launchers[GPU_METHODS] = {gemel_launch_bitslice, gemel_launch_byteslice,
+                                                 gemel_launch_table,
+                                                 gemel_launch_table_uncoalesced};
 
 static gemel_status translate(cudaError_t error) {
     switch (error) {
@@ -41,7 +42,7 @@ gemel_status gemel_gpu_run_device(const struct gpu_task *task, unsigned tail, ui
                                   void *stream) {
     cudaError_t error = cudaSuccess;
     if (task->blocks)
-        error = gemel_launchers[task->method](task, DEFAULT_THREADS, stream);
+        error = launchers[task->method](task, DEFAULT_THREADS, stream);
     if (tail && !error)
         error = gemel_launch_tail(task->in + 8 * task->blocks, task->out + 8 * task->blocks, tail,
                                   pad, stream);
@@ -111,7 +112,7 @@ static cudaError_t submit(struct slot *slot, const struct gpu_task *task, size_t
     cudaError_t error =
         cudaMemcpyAsync(slot->device, from, length, cudaMemcpyHostToDevice, slot->stream);
     if (!error)
-        error = gemel_launchers[task->method](&chunk, DEFAULT_THREADS, slot->stream);
+        error = launchers[task->method](&chunk, DEFAULT_THREADS, slot->stream);
     if (!error)
         error = cudaMemcpyAsync(to, slot->device, length, cudaMemcpyDeviceToHost, slot->stream);
     return error;
