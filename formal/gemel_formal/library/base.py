@@ -16,9 +16,8 @@ def context_size(s: Session, struct: str) -> None:
 
 
 def wipe(s: Session, length: int) -> None:
-    s.machine.call(
-        "gemel_wipe", address := s.buffer(s.secret("key", length), writable=True), length
-    )
+    address = s.buffer(s.secret("key", length), writable=True)
+    s.machine.call("gemel_wipe", address, length)
     s.expect_at(address, zeros(8 * length))
 
 
