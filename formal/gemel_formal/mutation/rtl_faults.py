@@ -95,8 +95,9 @@ def _reads(proof: Proof, file: str) -> bool:
 
 def _wipes(proof: Proof, core: Design, part: Design) -> bool:
     """A primitive that takes time to wipe has that proved only inside its core."""
-    inside = map(identity, parts_of(core, Kind.PRIMITIVE))
-    return proof.family == "secrecy" and identity(part) in inside
+    if proof.family != "secrecy":
+        return False
+    return identity(part) in map(identity, parts_of(core, Kind.PRIMITIVE))
 
 
 def units(designs: Sequence[Design], proofs: Sequence[Proof]) -> Iterator[Unit]:

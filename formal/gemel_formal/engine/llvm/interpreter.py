@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from inspect import signature
 from typing import Any
 
@@ -43,6 +43,7 @@ class Interpreter(Machine):
         self.externals: dict[str, Callable[..., Bits]] = {}
         # Functions whose result is public, and which may therefore choose it by the data.
         self.declassifying: set[str] = set()
+        self._signature = cache(signature)
         self._reader = Reader(self, self.address_of)
         self._addresses: dict[str, int] = {}
         self._functions_at: dict[int, str] = {}
@@ -243,7 +244,7 @@ class Interpreter(Machine):
             if name is None:
                 raise self.fault("a call of something that is no function")
             if name in self.externals:
-                if len(arguments) != len(signature(self.externals[name]).parameters):
+                if len(arguments) != len(self._signature(self.externals[name]).parameters):
                     raise self.fault(f"a call of {name} with {len(arguments)} arguments")
                 self._deliver(self.externals[name](*arguments))
             elif name in self.module.functions:
