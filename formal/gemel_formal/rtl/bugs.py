@@ -274,10 +274,27 @@ TINY_BUGS: list[tuple[str, str, Tier, Bug]] = [
         "sha3-256-tiny",
         Tier.ALL,
         Bug(
-            "planted: an abort that is held stops the wipe",
+            "planted: a reset that is held stops the wipe",
             "gemel_serial_hash.sv",
-            "(abort_i && !aborting_q)",
-            "abort_i",
+            "(resetting_q && aresetn)",
+            "resetting_q",
+        ),
+    ),
+    (
+        "secrecy",
+        "lsh-256-tiny",
+        Tier.DEFAULT,
+        Bug("planted: a second abort restarts the wipe", "gemel_serial_hash.sv", " && !wiping", ""),
+    ),
+    (
+        "stream",
+        "lsh-256-tiny",
+        Tier.DEFAULT,
+        Bug(
+            "planted: an abort is passed over as the wipe ends",
+            "gemel_serial_hash.sv",
+            "!stopping_q && !wiping",
+            "!stopping_q && !wiping && !wiping_q",
         ),
     ),
 ]

@@ -45,8 +45,14 @@ module serial_hash_monitor #(
   assign ends   = last && (padding_q || (s_axis_tlast && fits));
   assign open   = receiving_q || padding_q || sending_q;
 
-  logic used_q, aborting_q, wipe_due_q, answered;
+  // A wipe lasts from a clear to the primitive's first offer. The first begins as a reset ends.
+  logic used_q, stopping_q, resetting_q, wiping_q, wipe_due_q, answered, wipe_due, wiping, running;
+  logic has_run_q = 1'b0;
+
   assign answered = sent && (last || error_q);
+  assign wipe_due = wipe_due_q || (resetting_q && aresetn);
+  assign wiping   = wipe_due || (wiping_q && !dut.u_primitive.ready_o);
+  assign running  = has_run_q || aresetn;
 
   always_ff @(posedge aclk) begin
     if (cfg_valid_i && cfg_ready_o) {receiving_q, error_q} <= {1'b1, cfg_illegal};
@@ -58,13 +64,14 @@ module serial_hash_monitor #(
     if (clear || answered) {receiving_q, padding_q, sending_q} <= '0;
 
     used_q     <= !dut.u_primitive.clear && (used_q || taken);
-    aborting_q <= abort_i;
-    wipe_due_q <= !aresetn || (abort_i && !aborting_q) || answered;
+    wipe_due_q <= answered || (clear && !stopping_q && !wiping);
+    {stopping_q, resetting_q, wiping_q, has_run_q} <= {clear, !aresetn, wiping, running};
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open)
-  `CHECK(starts_from_a_clear, open || !used_q || dut.u_primitive.clear)
-  `CHECK(is_cleared_just_between_messages, dut.u_primitive.clear == wipe_due_q && !(open && wipe_due_q))
+  `CHECK(starts_from_a_clear, !running || open || !used_q || dut.u_primitive.clear)
+  `CHECK(is_cleared_just_between_messages, !running || (dut.u_primitive.clear == wipe_due && !(open && wipe_due)))
+  `CHECK(asks_for_each_wipe, !has_run_q || dut.u_hash.clear_q == wipe_due_q)
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && dut.u_primitive.ready_o)))
   `CHECK(hands_over_when_it_can, taken == (beat || (padding_q && dut.u_primitive.ready_o)))
   `CHECK(message_is_padded, !taken || error_q || (beat && malformed) ||
@@ -73,7 +80,7 @@ module serial_hash_monitor #(
   `CHECK(finishes_after_a_block, !open || !dut.u_primitive.misused)
   `CHECK(sends_when_it_can, sent == (sending_q && dut.u_primitive.valid_o && !u_ports.stalled && !u_ports.closing_q))
   `CHECK(sends_each_byte_once, !open || (given == sent && !dut.u_primitive.u_contract.done_q))
-  `CHECK(holds_settings_only_in_a_message, open || wipe_due_q || !dut.u_primitive.must_hold)
+  `CHECK(holds_settings_only_in_a_message, !dut.u_primitive.started || open || dut.u_primitive.clear || !dut.u_primitive.must_hold)
   `CHECK(idle, idle_o == (ports_idle && !open))
 
   port_monitor #(.DATA_WIDTH(8)) u_ports (
