@@ -11,6 +11,7 @@ TESTS = [
     "hashes",
     "dma_and_its_interrupt",
     "an_abort_closes_the_packets_and_wipes_the_key",
+    "a_used_key_is_replaced_whole",
     "mistakes_void_the_job",
     "the_extra_accesses_of_a_wider_bus",
     "a_write_waits_for_the_core",

@@ -33,10 +33,17 @@ _ENDLESS = Bug(
     right="(refuse_i || patience_q == '0)",
     wrong="refuse_i",
 )
+_MIXED_KEY = Bug(
+    "planted: one byte replaces a word of a used key",
+    "gemel_accel.sv",
+    right="used_bytes_q[w] & ~strobe",
+    wrong="'0",
+)
 
 BUGS = [
     (Tier.QUICK, _INVERTED),
     (Tier.DEFAULT, _READ_TWICE),
+    (Tier.DEFAULT, _MIXED_KEY),
     (Tier.ALL, _SECOND_CORE),
     (Tier.ALL, _WITHDRAWN),
     (Tier.ALL, _ENDLESS),

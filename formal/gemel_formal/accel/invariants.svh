@@ -11,6 +11,7 @@
 `CHECK(same_settings, {dut.irq_enable_q, dut.config_q, dut.output_bits_q, dut.last_bits_q} ==
                       {u_map.irq_enable_q, config_q, output_bits_q, last_bits_q})
 `CHECK(same_secrets, dut.secrets_q == {iv_q, key_q})
+`CHECK(same_used_bytes, dut.used_bytes_q == (u_map.key_used_q ? ~u_map.rewritten_q : '0))
 `CHECK(same_job, {dut.busy_q, dut.done_q, dut.error_q, dut.streaming_q, dut.abort_q, dut.flush_q} ==
                  {busy_q, u_map.done_q, u_map.error_q, streaming_q, abort_q, flush_q})
 `CHECK(same_progress, dut.progress_q == u_map.progress_q)

@@ -61,6 +61,13 @@ module register_monitor import gemel_checker_pkg::*; #(
     return value;
   endfunction
 
+  // ---- A key that a job has used serves again as it is, or once every byte has been written anew
+
+  logic key_used_q, key_is_whole;
+  logic [15:0] rewritten_q;
+
+  assign key_is_whole = !key_used_q || rewritten_q == '0 || rewritten_q == '1;
+
   // ---- Commands
 
   logic start, abort, reset, starts, spoils, stops;
@@ -68,7 +75,7 @@ module register_monitor import gemel_checker_pkg::*; #(
   assign {reset, abort, start} = 3'(written(Command, '0));
   assign starts   = start && !abort && !reset && !busy_q;
   assign launches = starts && config_q[3:2] == '0 && CAPABILITIES[config_q[1:0]] &&
-                    (!config_q[11] || CAPABILITIES[9]);
+                    (!config_q[11] || CAPABILITIES[9]) && (config_q[1:0] != 2'd3 || key_is_whole);
   assign spoils   = fails && (is_push || is_pop || second_start);
   assign stops    = abort || reset || spoils;
 
@@ -89,7 +96,9 @@ module register_monitor import gemel_checker_pkg::*; #(
     last_bits_q   <= 6'(written(LastBits, 32'(last_bits_q)));
     for (int w = 0; w < 4; w++) key_q[32*w+:32] <= written(Key + 12'(4 * w), key_q[32*w+:32]);
     for (int w = 0; w < 2; w++) iv_q[32*w+:32] <= written(Iv + 12'(4 * w), iv_q[32*w+:32]);
-    if (abort || reset) {key_q, iv_q} <= '0;
+    for (int b = 0; b < 16; b++) if (writing && offset == Key + 12'(b / 4 * 4) && strobe[b%4]) rewritten_q[b] <= 1'b1;
+    if (launches && config_q[1:0] == 2'd3) {key_used_q, rewritten_q} <= {1'b1, 16'd0};
+    if (abort || reset) {key_q, iv_q, key_used_q} <= '0;
 
     progress_q <= moves | (progress_q & ~2'(written(Progress, '0)));
     irq_q      <= |(status & irq_enable_q);
@@ -109,7 +118,7 @@ module register_monitor import gemel_checker_pkg::*; #(
     end
 
     if (!aresetn) begin
-      {irq_enable_q, config_q, output_bits_q, last_bits_q, key_q, iv_q, progress_q, irq_q} <= '0;
+      {irq_enable_q, config_q, output_bits_q, last_bits_q, key_q, iv_q, key_used_q, progress_q, irq_q} <= '0;
       {abort_q, flush_q, busy_q, done_q, error_q, streaming_q, chosen_q} <= '0;
     end
   end

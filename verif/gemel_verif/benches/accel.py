@@ -175,6 +175,30 @@ async def an_abort_closes_the_packets_and_wipes_the_key(dut: Any) -> None:
 
 
 @accel_test
+async def a_used_key_is_replaced_whole(dut: Any) -> None:
+    accel, other = await start(dut), random.randbytes(16)
+
+    async def check_the_key(key: bytes) -> None:
+        await accel.start(CORE="HIGHT", MODE="ECB")
+        await accel.send(bytes(8))
+        assert await accel.receive(8) == hight.new(key, hight.MODE_ECB).encrypt(bytes(8))
+        await accel.expect_status("DONE")
+
+    await accel.write("KEY", KEY)
+    await check_the_key(KEY)
+    await accel.write("IV", IV)
+    await check_the_key(KEY)
+    *first, last = random.sample(range(16), 16)
+    for at in first * 2:
+        await accel.bus.write(MAP["KEY"]["offset"] + at, other[at : at + 1])
+        await accel.start(CORE="HIGHT", MODE="ECB")
+        await accel.expect_status("DONE", "ERROR")
+    await accel.check_a_hash()
+    await accel.bus.write(MAP["KEY"]["offset"] + last, other[last : last + 1])
+    await check_the_key(other)
+
+
+@accel_test
 async def mistakes_void_the_job(dut: Any) -> None:
     accel = await start(dut)
     mistakes = (
