@@ -18,8 +18,8 @@ test-netlists: library $(call toolsets,hdl pnr) ## simulate gate-level netlists 
 	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 fpga/tests/test_netlists.py
 
 test: test-boards firmware
-test-boards: library ## the host client against the simulated boards, with faults on the link
-	@$(RUN) python -m pytest -q -n auto --dist loadfile $(addprefix fpga/tests/test_,client.py flow.py link.py)
+test-boards: library $(call toolsets,hdl) ## the host client against the simulated boards, with faults on the link
+	@$(RUN) python -m pytest -q -n auto --dist loadfile $(addprefix fpga/tests/test_,client.py flow.py frame_buffer.py link.py)
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32
 	@$(call command,firmware:firmware)

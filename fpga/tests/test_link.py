@@ -110,6 +110,14 @@ def test_a_part_that_is_missing_or_repeated_is_noticed(connection):
             connection.request(DATA | LAST, b"last", 32)
 
 
+def test_a_message_goes_on_past_the_sequence_numbers_wrap(connection):
+    parts = [bytes([number % 256]) for number in range(300)]
+    connection.request(DATA | FIRST, LSH_256, 0)
+    for part in parts:
+        connection.request(DATA, part, 0)
+    assert connection.request(DATA | LAST, b"", 32) == gemel.digest("lsh-256", b"".join(parts))
+
+
 def test_a_client_that_died_in_the_middle_of_a_frame(icebreaker):
     with closing(Link(icebreaker, 1_000_000)) as first:
         first.request(DATA | FIRST, LSH_256 + b"first", 0)

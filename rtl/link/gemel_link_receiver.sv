@@ -3,6 +3,7 @@
 // A good frame comes out without its checksum, and a bad one as a single byte with damaged_o. One
 // too short to be a request is line noise, and is ignored. While a frame is being passed on there
 // is no room for another: what arrives is lost, and the rest of that frame counts as damaged.
+// A frame may hold a key, so it is gone from the RAM within FRAME_BYTES idle cycles of its end.
 module gemel_link_receiver #(
   parameter int FRAME_BYTES = 1024  // a power of two
 ) (
@@ -45,9 +46,23 @@ module gemel_link_receiver #(
     if (escaped_q && data_i == gemel_link_pkg::EscapedEscape) unescaped = gemel_link_pkg::Escape;
   end
 
+  // Idle cycles write zeros round and round the RAM, past the frame that is arriving. Any start
+  // will do, so nothing resets the address, and nothing can keep it from a word.
+  /* verilator lint_off PROCASSINIT */
+  logic [AddressWidth-1:0] sweep_q = '0;
+  /* verilator lint_on PROCASSINIT */
+  logic [AddressWidth-1:0] write_address;
+  logic sweeps;
+
+  assign sweeps        = !passing_q && !stores;
+  assign write_address = stores ? length_q[AddressWidth-1:0] : sweep_q;
+
   always_ff @(posedge clk_i) begin
-    if (stores) buffer[length_q[AddressWidth-1:0]] <= unescaped;
-    else data_o <= buffer[read_q];
+    if (sweeps) sweep_q <= sweep_q + 1'b1;
+    if ((stores && !full) || (sweeps && {1'b0, sweep_q} >= length_q)) begin
+      buffer[write_address] <= stores ? unescaped : '0;
+    end
+    data_o <= passing_q ? buffer[read_q] : '0;
   end
 
   logic taken, too_short;

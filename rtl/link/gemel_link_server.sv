@@ -174,7 +174,7 @@ module gemel_link_server #(
       if (index_q < 5'd4) settings_q[8*index_q[1:0]+:8] <= request_data_i;
       secrets_q <= {request_data_i, secrets_q[191:8]};
     end
-    if (phase_q == Status) secrets_q <= '0;
+    if (phase_q == Status || !rst_ni) secrets_q <= '0;
     if (!rst_ni) settings_q <= '0;
   end
 
