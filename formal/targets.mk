@@ -33,6 +33,6 @@ prove-step: $(call toolsets,hdl) ## prove your own step or round (RTL= TOP=; MAP
 test: test-formal
 takes.test += FRESH
 takes.test-formal := FRESH CLUSTER
-test-formal: library $(call toolsets,hdl formal clang test) ## test the prover, and run some proofs of every family
+test-formal: library $(call toolsets,hdl formal clang test leakage) ## test the prover, and run some proofs of every family
 	@$(RUN) pytest -q -n auto formal/tests
 	@$(call command,formal:quick)

@@ -5,12 +5,13 @@ from random import Random
 
 import pytest
 
+from gemel_dv.designs.configs import config
 from gemel_formal.engine.bits import constant
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.masking import exhaustive
+from gemel_formal.masking import bugs, exhaustive, leakage
 from gemel_formal.masking.gates import Gate, read_gates
 from gemel_formal.masking.probing import Probes
-from gemel_formal.masking.simulation import Simulation, count_in_each_run
+from gemel_formal.masking.simulation import Simulation, count_in_each_run, exchange
 from gemel_formal.planted import Bug, with_bug
 
 
@@ -79,6 +80,27 @@ def test_a_fault_too_rare_for_simulation_is_not_proved(gadgets, tmp_path):
     )
     with pytest.raises(NotProved, match="rare state"):
         Probes(gates).prove(tmp_path)
+
+
+def test_each_block_has_a_sharing_of_its_own(tmp_path):
+    gates, runs, sharings = read_gates(config("hight-masked").design(), tmp_path), 64, []
+    mask = [net for net in gates.flops if gates.name(net).startswith("key_mask_q")]
+    simulation = Simulation(gates, runs)
+    for _ in exchange(simulation, 0, Random(3)):
+        if simulation.is_high("output_valid"):
+            sharings += [simulation.values[net] for net in mask]
+    changes = [before ^ after for before, after in zip(sharings, sharings[128:])]
+    assert len(set(changes) - {0}) == 2 * 128
+
+
+@pytest.mark.parametrize("bug", [None, bugs.ONE_SHARING])
+def test_only_one_sharing_for_all_blocks_leaks_between_them(tmp_path, bug):
+    design, traces = config("hight-masked").design(), 16_000
+    gates = read_gates(with_bug(design, bug) if bug else design, tmp_path)
+    found = leakage.t_values(gates, traces, masks=True, seed=1)
+    limit = leakage.threshold(len(found.cycles + found.blocks), traces)
+    assert max(map(abs, found.cycles)) < limit
+    assert [abs(t) > limit for t in found.blocks] == [bool(bug)] * 2
 
 
 def test_the_simulator_follows_any_table(gadgets):

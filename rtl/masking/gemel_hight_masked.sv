@@ -50,7 +50,6 @@ module gemel_hight_masked #(
   // ---- Configuration
 
   logic start, issue, ctr_q, decrypt_q;
-  logic [127:0] key_q, key_mask_q;
   logic [63:0] counter_q;  // as a number: the port has its highest byte first
 
   function automatic logic [63:0] swap_bytes(logic [63:0] x);
@@ -65,11 +64,6 @@ module gemel_hight_masked #(
       ctr_q     <= cfg_mode_i == Ctr;
       decrypt_q <= cfg_decrypt_i && cfg_mode_i != Ctr;
     end
-  end
-
-  always_ff @(posedge aclk) begin
-    if (clear) {key_q, key_mask_q} <= '0;
-    else if (start) {key_q, key_mask_q} <= {cfg_key_i, cfg_key_mask_i};
   end
 
   always_ff @(posedge aclk) begin
@@ -109,6 +103,21 @@ module gemel_hight_masked #(
     .error_o       (block_error)
   );
 
+  // ---- The key is shared anew after each block, with random bits that the block had to spare.
+  // Under one sharing, the average of a message's blocks would show what the two shares leak together.
+
+  logic spare;
+  logic [127:0] key_q, key_mask_q, fresh_q;
+
+  always_ff @(posedge aclk) begin
+    if (clear) fresh_q <= '0;
+    else if (spare) fresh_q <= {fresh_q[126:0], random_i[0]};
+
+    if (clear) {key_q, key_mask_q} <= '0;
+    else if (start) {key_q, key_mask_q} <= {cfg_key_i, cfg_key_mask_i};
+    else if (done_q) {key_q, key_mask_q} <= {key_q ^ fresh_q, key_mask_q ^ fresh_q};
+  end
+
   // ---- The cipher
 
   logic cipher_idle, unused_cipher_ready;
@@ -134,6 +143,7 @@ module gemel_hight_masked #(
     .random_valid_i,
     .random_ready_o,
     .random_i,
+    .spare_o     (spare),
     .idle_o      (cipher_idle),
     .block_o     (result[0]),
     .block_mask_o(result[1])

@@ -18,6 +18,7 @@ module gemel_hight_masked_cipher (
   input  logic         random_valid_i,
   output logic         random_ready_o,
   input  logic [9:0]   random_i,    // a bit for each adder, then two that all of them share
+  output logic         spare_o,     // this edge consumes a word, and leaves its bits 7:0 unused
 
   output logic         idle_o,      // block_o ^ block_mask_o is the last block's result
   output logic [63:0]  block_o,
@@ -38,6 +39,7 @@ module gemel_hight_masked_cipher (
   assign ready_o        = !busy_q || (ends_pass && at_end_q);
   assign start          = valid_i && ready_o;
   assign random_ready_o = busy_q;
+  assign spare_o        = take;
   assign idle_o         = !busy_q;
 
   always_ff @(posedge clk_i) begin

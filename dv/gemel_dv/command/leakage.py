@@ -26,19 +26,20 @@ def _measure(workspace: Workspace, traces: int, seed: int, design: Design) -> li
     for masks in ("on", "zero") if design.is_masked else ("none",):
         count = traces if masks == "on" else CONTROL_TRACES
         found = t_test.t_values(gates, count, masks == "on", seed)
-        values = [max(-_LARGEST_T, min(t, _LARGEST_T)) for t in found]
-        peak, limit = max(map(abs, values)), t_test.threshold(len(values), count)
+        cycles, blocks = ([max(-_LARGEST_T, min(t, _LARGEST_T)) for t in part] for part in found)
+        peak, limit = max(map(abs, cycles + blocks)), t_test.threshold(len(cycles + blocks), count)
         records.append(
             {
                 "config": design.name,
                 "masks": masks,
                 "traces": count // 2 * 2,
-                "cycles": len(values),
-                "largest_t": round(peak, 2),
+                "cycles": len(cycles),
+                "largest_t": round(max(map(abs, cycles)), 2),
+                "between_blocks": round(max(map(abs, blocks)), 2) if blocks else "-",
                 "threshold": round(limit, 2),
                 "verdict": "leaks" if peak >= limit else "no leak found",
                 "passed": (peak < limit) == (masks == "on"),
-                "t": [round(t, 2) for t in values],
+                "t": [round(t, 2) for t in cycles],
             }
         )
     return records
@@ -66,8 +67,9 @@ def leakage(settings: Settings) -> int:
         settings.workspace, "leakage", records, narrowed=bool(name) or traces < USUAL_TRACES
     )
 
-    keys = "config", "masks", "traces", "cycles", "largest_t", "threshold", "verdict"
+    keys = ["config", "masks", "traces", "cycles", "largest_t", "between_blocks"]
+    keys += ["threshold", "verdict"]
     lines = ([*map(r.get, keys), "pass" if r["passed"] else "FAIL"] for r in records)
-    header = "core", "masks", "traces", "cycles", "largest |t|", "threshold", "verdict", "result"
+    header = [key.replace("_", " ") for key in (*keys, "result")]
     print(f"\n{format_table(header, lines)}")
     return int(not all(record["passed"] for record in records))

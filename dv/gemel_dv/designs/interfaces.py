@@ -152,7 +152,7 @@ def _gemels() -> Iterator[Interface]:
     random = _roles("random_valid random", "random_ready")
     for algorithm, own in {
         "keccak": _roles("absorb block_mask", "result_mask"),
-        "hight": _roles("key key_mask decrypt", "result_mask"),
+        "hight": _roles("key key_mask decrypt", "result_mask random_spare"),
     }.items():
         name = f"{algorithm}-masked-primitive"
         yield Interface(name, Kind.PRIMITIVE, algorithm, primitive | random | own)

@@ -208,6 +208,7 @@ SECTIONS = [
                     "traces": "traces",
                     "cycles": "cycles",
                     "largest t": "largest_t",
+                    "t between blocks": "between_blocks",
                     "threshold": "threshold",
                     "verdict": "verdict",
                 },

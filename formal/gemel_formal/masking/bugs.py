@@ -30,6 +30,13 @@ LEAKS = (
         "value_i[s] ^ random_i; else value_q <= value_o[1-s];",
     ),
 )
+# No single probe finds this one. The leakage test's comparison of blocks must.
+ONE_SHARING = Bug(
+    "planted: a message has one sharing of the key",
+    "gemel_hight_masked.sv",
+    "else if (done_q) {key_q",
+    "else if (1'b0) {key_q",
+)
 
 WRONG_WITH_MASKS = Bug(
     "planted: a product across the domains is missing",

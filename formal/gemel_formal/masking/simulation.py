@@ -10,7 +10,9 @@ from gemel_formal.masking.gates import Gates
 
 KEY_BITS = 128
 _MAX_CYCLES = 2000
-# One beat of zeros, under HIGHT in CTR mode or under KMAC128. Every other setting is zero.
+# KMAC takes its key once, and each round shares the state anew. HIGHT takes it for every block.
+BEATS = {"hight": 3, "kmac": 1}
+# The beats are zeros, under HIGHT in CTR mode or under KMAC128. Every other setting is zero.
 _SETTINGS = {
     "hight": {"mode": 2},
     "kmac": {"mode": 2, "output_bits": 64, "key_bytes": KEY_BITS // 8},
@@ -122,10 +124,12 @@ def exchange(
     (reset,) = design.roles["reset"]
     for _ in range(2):
         simulation.cycle(steady(reset=not reset.inverted))
-    settings = _SETTINGS[design.description.interface.algorithm]
-    beat = steady(input_valid=1, input_last=1, input_keep=-1, output_ready=1)
-    inputs = steady(reset=reset.inverted, settings_valid=1, **settings) | keys | beat
+    algorithm = design.description.interface.algorithm
+    beats_left = BEATS[algorithm]
+    inputs = steady(reset=reset.inverted, settings_valid=1, **_SETTINGS[algorithm]) | keys
+    inputs |= steady(input_keep=-1, output_ready=1)
     for _ in range(_MAX_CYCLES):
+        inputs |= steady(input_valid=beats_left > 0, input_last=beats_left <= 1)
         if design.is_masked:
             random = drawn("random", len(ports["random"]) * masks)
             inputs |= steady(random_valid=1) | {"random": random}
@@ -134,6 +138,6 @@ def exchange(
             if simulation.is_high("output_user"):
                 raise NotProved(f"{design.name} answers with the error flag")
             return
-        sides = ("settings", "input")
-        inputs = steady(**{f"{s}_valid": 0 for s in sides if simulation.is_high(f"{s}_ready")})
+        beats_left -= simulation.is_high("input_ready")
+        inputs = steady(settings_valid=0) if simulation.is_high("settings_ready") else {}
     raise NotProved(f"{design.name} gives no answer in {_MAX_CYCLES} cycles")

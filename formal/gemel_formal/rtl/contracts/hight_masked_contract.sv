@@ -5,10 +5,10 @@ module hight_masked_contract (
   input  logic [127:0] key, key_mask,
   input  logic [63:0]  block,
   input  logic [9:0]   random,
-  output logic         ready, idle, random_ready,
+  output logic         ready, idle, random_ready, random_spare,
   output logic [63:0]  result, result_mask,
 
-  input  logic         any_ready,
+  input  logic         any_ready, any_random_spare,
   input  logic [63:0]  any_result, any_result_mask, image,
   output logic         applies, working, must_hold, held_decrypt,
   output logic [127:0] held_key, held_key_mask,
@@ -19,6 +19,9 @@ module hight_masked_contract (
   logic [63:0] state_q;
 
   masked_timing #(.CYCLES(544)) u_timing (.start(valid), .*);
+
+  // Which words have bits to spare is the probing proof's concern.
+  assign random_spare = any_random_spare;
 
   assign result_mask = any_result_mask;
   assign result      = idle ? state_q ^ result_mask : any_result;
