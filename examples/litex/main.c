@@ -1,5 +1,6 @@
 /* The accelerator and its DMA engine from a VexRiscv. The host checks every line of the output. */
 #include <generated/csr.h>
+#include <generated/mem.h>
 #include <irq.h>
 
 #include "gemel.h"
@@ -149,6 +150,29 @@ static gemel_accel_status save_inside_a_block(void) {
     return gemel_accel_wait(&accel);
 }
 
+/* Each job has a buffer that is not all in memory. The output is a status for each. */
+static gemel_accel_status buffers_that_lead_nowhere(void) {
+    uint8_t *const nowhere = (uint8_t *)0x20000000, *const last = (uint8_t *)UINTPTR_MAX;
+    uint8_t *const end = (uint8_t *)(MAIN_RAM_BASE + MAIN_RAM_SIZE - 99);
+    uint8_t *const buffers[] = {nowhere, end, last, (uint8_t *)CSR_BASE}, *status = output;
+    const uint32_t job = GEMEL_ACCEL_HIGHT_CTR | DMA;
+    for (size_t i = 0; i < 4; i++) {
+        *status++ = (uint8_t)gemel_accel_hight(&accel, job, key, iv, buffers[i], output + 99, 100);
+        *status++ = (uint8_t)gemel_accel_hight(&accel, job, key, iv, message, buffers[i], 100);
+    }
+    return gemel_accel_hash(&accel, GEMEL_ACCEL_LSH256 | DMA, message, 100, nowhere, 32);
+}
+
+/* The output is what the mailbox holds after a short plaintext went through it. */
+static gemel_accel_status look_into_the_mailbox(void) {
+    const gemel_accel_status status = gemel_accel_hight(
+        &accel, GEMEL_ACCEL_HIGHT_CTR | GEMEL_ACCEL_DECRYPT | DMA, key, iv, message, output, 61);
+#ifdef GEMEL_MAILBOX_BASE
+    memcpy(output, (const void *)GEMEL_MAILBOX_BASE, GEMEL_MAILBOX_SIZE);
+#endif
+    return status;
+}
+
 static gemel_accel_status outlast_the_polls(void) {
     accel.max_polls = 8;
     return hash(GEMEL_ACCEL_SHA3_256 | DMA);
@@ -169,6 +193,8 @@ int main(void) {
         RUN("interrupt", 333, hash_by_interrupt(5000, 333));
         RUN("early interrupt", 1, hash_by_interrupt(0, 1));
         RUN("failure", 70, save_inside_a_block());
+        RUN("nowhere", 8, buffers_that_lead_nowhere());
+        RUN("mailbox", 64, look_into_the_mailbox());
         RUN("long job", 32, outlast_the_polls());
     }
     sim_finish_write(1);

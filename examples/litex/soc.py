@@ -48,7 +48,7 @@ def write(soc: Any) -> None:
     soc.platform.get_verilog(soc, name="sim").write("sim.v")
     Path("sources.txt").write_text("".join(f"{path}\n" for path, *_ in soc.platform.sources))
     headers = {
-        "csr.h": export.get_csr_header(soc.csr_regions, soc.constants, soc.mem_map["csr"]),
+        "csr.h": export.get_csr_header(soc.csr_regions, soc.constants, csr_base=soc.mem_map["csr"]),
         "mem.h": export.get_mem_header(soc.mem_regions),
         "soc.h": export.get_soc_header(soc.constants),
     }

@@ -25,7 +25,7 @@ firmware: library $(call toolsets,clang riscv) ## the driver and the portable li
 	@$(call command,firmware:firmware)
 
 test-litex: $(call toolsets,hdl litex) ## the LiteX module's arguments, and the manual's lines on a litex-boards target
-	@$(RUN) python -m pytest -q fpga/tests/test_litex.py
+	@$(RUN) python -m pytest -q fpga/tests/test_litex.py fpga/tests/test_litex_dma.py
 
 registers: $(call toolsets) ## regenerate what follows from rtl/bus/registers.toml
 	@$(call command,registers:write)

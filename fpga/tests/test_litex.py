@@ -58,5 +58,19 @@ def test_a_wrong_argument_is_named(options, arguments, message):
         add_gemel(system(**options), **arguments)
 
 
+@pytest.mark.parametrize("cpu", ["minerva", "cva5", "microwatt", "vexiiriscv", "of_tomorrow"])
+def test_dma_needs_a_cpu_whose_cache_the_driver_can_flush(cpu):
+    soc = system()
+    soc.cpu.name = cpu  # each real one would need its own sources
+    with pytest.raises(ValueError, match=f"{cpu}'s data cache.*dma=False"):
+        add_gemel(soc)
+    add_gemel(soc, dma=False)
+
+
+def test_dma_needs_no_cpu():
+    add_gemel(soc := system(cpu_type=None))
+    assert "gemel_reader" in soc.bus.masters
+
+
 def test_the_drivers_folder():
     assert (DRIVER / "gemel_accel_litex.c").exists()

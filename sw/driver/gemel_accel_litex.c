@@ -10,8 +10,14 @@
  * cache, with a CPU whose own cache writes through: that needs invalidating, but never cleaning. */
 #ifdef GEMEL_MAILBOX_BASE
 
-static uintptr_t destination(void *output, size_t length) {
-    return length <= GEMEL_MAILBOX_SIZE ? GEMEL_MAILBOX_BASE : (uintptr_t)output;
+static void choose_destination(size_t length) {
+    if (length <= GEMEL_MAILBOX_SIZE)
+        gemel_dma_output_write(GEMEL_MAILBOX_BASE);
+}
+
+static void wipe_mailbox(size_t length) {
+    for (size_t word = 0; 4 * word < length; word++)
+        ((volatile uint32_t *)GEMEL_MAILBOX_BASE)[word] = 0;
 }
 
 static void collect(void *context, void *output, size_t length) {
@@ -24,20 +30,21 @@ static void collect(void *context, void *output, size_t length) {
     }
     uint8_t *to = output;
     uintptr_t from = GEMEL_MAILBOX_BASE;
-    for (; (uintptr_t)to % 4 == 0 && length >= 16; length -= 16, from += 16, to += 16) {
+    size_t left = length;
+    for (; (uintptr_t)to % 4 == 0 && left >= 16; left -= 16, from += 16, to += 16) {
         const volatile uint32_t *const words = (const volatile uint32_t *)from;
         const uint32_t copy[4] = {words[0], words[1], words[2], words[3]};
         __builtin_memcpy(__builtin_assume_aligned(to, 4), copy, 16);
     }
-    while (length--)
+    while (left--)
         *to++ = *(const volatile uint8_t *)from++;
+    wipe_mailbox(length);
 }
 
 #else
 
-static uintptr_t destination(void *output, size_t length) {
+static void choose_destination(size_t length) {
     (void)length;
-    return (uintptr_t)output;
 }
 
 static void collect(void *context, void *output, size_t length) {
@@ -46,15 +53,25 @@ static void collect(void *context, void *output, size_t length) {
 
 #endif
 
+static bool fits_the_registers(const void *buffer, size_t length) {
+    const uintptr_t address = (uintptr_t)buffer;
+    return (uint32_t)length == length &&
+           (CSR_GEMEL_DMA_INPUT_SIZE > 1 || (uint32_t)address == address);
+}
+
 static bool start(void *context, const void *input, size_t input_length, void *output,
                   size_t output_length) {
     (void)context;
-    if ((uint32_t)input_length != input_length || (uint32_t)output_length != output_length)
+    if (!fits_the_registers(input, input_length) || !fits_the_registers(output, output_length))
         return false;
     gemel_dma_input_write((uintptr_t)input);
     gemel_dma_input_length_write((uint32_t)input_length);
-    gemel_dma_output_write(destination(output, output_length));
+    gemel_dma_output_write((uintptr_t)output);
     gemel_dma_output_length_write((uint32_t)output_length);
+    if (!gemel_dma_in_memory_read())
+        return false;
+    choose_destination(output_length);
+    gemel_dma_start_write(1);
     return true;
 }
 
@@ -89,6 +106,9 @@ gemel_accel_status gemel_accel_init_litex(gemel_accel *accel) {
     /* An earlier program may have left the engine at work. */
     if (status == GEMEL_ACCEL_OK)
         status = gemel_accel_reset(accel);
+#endif
+#ifdef GEMEL_MAILBOX_BASE
+    wipe_mailbox(GEMEL_MAILBOX_SIZE);
 #endif
     if (status == GEMEL_ACCEL_OK)
         gemel_ev_enable_write(1);

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from litex.soc.cores.cpu import CPUNone
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.interconnect import wishbone
 
@@ -15,6 +16,13 @@ DRIVER = ROOT / "sw/driver"
 
 _MAILBOX_BYTES = 64  # the longest digest
 
+# The CPUs that see the engine's output without a coherent port. VexRiscv's data cache writes
+# through, and its flush_cpu_dcache works. The others have no data cache.
+_CPUS_THAT_SHARE_THE_BUS = (
+    *("vexriscv", "cortex_m1", "cortex_m3", "cv32e40p", "cv32e41p", "eos_s3", "fazyrv", "femtorv"),
+    *("firev", "gowin_emcu", "ibex", "kianv", "picorv32", "sentinel", "serv", "urv"),
+)
+
 
 def _require_support(soc: Any, dma: bool) -> None:
     if getattr(soc.cpu, "endianness", "little") != "little":
@@ -23,8 +31,15 @@ def _require_support(soc: Any, dma: bool) -> None:
         raise ValueError("Gemel needs an AXI bus to be 32 or 64 bits wide; Wishbone may be wider")
     if dma and soc.bus.standard != "wishbone" and soc.bus.data_width > 32:
         raise ValueError("on a 64-bit AXI bus LiteX cannot write the DMA's CSRs; set dma=False")
-    if dma and getattr(soc.cpu, "memory_buses", None) and not hasattr(soc, "dma_bus"):
+    if not dma or hasattr(soc, "dma_bus") or isinstance(soc.cpu, CPUNone):
+        return
+    if soc.cpu.memory_buses:
         raise ValueError("this CPU has its own path to memory: enable its DMA port, or dma=False")
+    if soc.cpu.name not in _CPUS_THAT_SHARE_THE_BUS:
+        raise ValueError(
+            f"the driver cannot keep {soc.cpu.name}'s data cache in step with the DMA engine: "
+            "enable the CPU's DMA port if it has one, or set dma=False"
+        )
 
 
 def _add_mailbox(soc: Any) -> None:
@@ -47,8 +62,8 @@ def add_gemel(soc: Any, *, origin: int | None = None, dma: bool = True, **parame
     region = SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False)
     soc.bus.add_slave("gemel", gemel.bus, region)
     if dma:
-        memory.add_master("gemel_reader", gemel.dma.reader.bus)
-        memory.add_master("gemel_writer", gemel.dma.writer.bus)
+        memory.add_master("gemel_reader", gemel.dma.reads.bus)
+        memory.add_master("gemel_writer", gemel.dma.writes.bus)
     if dma and memory is soc.bus:
         _add_mailbox(soc)
     if soc.irq.enabled:

@@ -48,7 +48,7 @@ class Accelerator(LiteXModule):
         ports = {"aclk": ClockSignal(), "aresetn": ~ResetSignal(), "irq_o": interrupt}
         ports |= _register_ports(registers)
         if memory:
-            self.dma = Dma(memory, self._design.parameters["STREAM_WIDTH"])
+            self.dma = Dma(bus, memory, self._design.parameters["STREAM_WIDTH"])
             ports |= _stream_ports("s_axis", self.dma.reader.source)
             ports |= _stream_ports("m_axis", self.dma.writer.sink)
             self.comb += writing.eq(self.dma.writer.busy)

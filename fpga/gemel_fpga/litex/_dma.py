@@ -8,8 +8,11 @@ from litex.soc.interconnect import stream, wishbone
 from litex.soc.interconnect.csr import CSRStatus, CSRStorage
 from migen import Case, Cat, If, Mux, Signal, log2_int
 
+from gemel_fpga.litex._faults import Watchdog, is_memory
+
 # LiteX's name for leaving the bytes of a word in their order.
 _UNSWAPPED = "big"
+_FIFO_WORDS = 16
 
 
 def _packet_stream(width: int) -> Any:
@@ -27,7 +30,8 @@ class Reader(LiteXModule):
         self.bus, self.source = bus, _packet_stream(width)
         self.start, self.stop, self.busy = Signal(), Signal(), Signal()
 
-        self.words = words = WishboneDMAReader(bus, _UNSWAPPED)
+        fetches = wishbone.Interface.like(bus)
+        self.words = words = WishboneDMAReader(fetches, _UNSWAPPED, _FIFO_WORDS)
         self.narrower = stream.Converter(bus.data_width, width)
         self.comb += words.source.connect(self.narrower.sink)
         pieces, source = self.narrower.source, self.source
@@ -36,15 +40,23 @@ class Reader(LiteXModule):
 
         # A bus cycle that has begun is seen through, even after a stop.
         running, words_left = Signal(), Signal(len(length) + 1)
-        self.comb += words.sink.valid.eq(words_left != 0)
+        # Zeros then go the same way, so that no buffer keeps any of the input.
+        zeros_left = Signal(max=_FIFO_WORDS + 1)
+        self.comb += [
+            words.sink.valid.eq((words_left != 0) | (zeros_left != 0)),
+            If(words_left != 0, fetches.connect(bus)).Else(fetches.ack.eq(1)),
+        ]
         self.sync += If(
             self.start,
+            zeros_left.eq(_FIFO_WORDS),
             words.sink.address.eq(address[len(offset) :]),
             words_left.eq((length + offset + (word_bytes - 1)) >> len(offset)),
         ).Elif(
             words.sink.valid & words.sink.ready,
             words.sink.address.eq(words.sink.address + 1),
-            words_left.eq(Mux(running, words_left - 1, 0)),
+            If(words_left != 0, words_left.eq(Mux(running, words_left - 1, 0))).Else(
+                zeros_left.eq(zeros_left - 1)
+            ),
         )
 
         # Each beat is the last `carried` bytes of the previous piece, and then the next piece.
@@ -113,6 +125,7 @@ class Writer(LiteXModule):
             for n in range(lanes)
         }
         self.sync += [
+            If(~self.busy, words.sink.data.eq(0)),
             If(words.sink.valid & words.sink.ready, here.eq(0), If(here == 0, beyond.eq(0))),
             If(
                 sink.valid & sink.ready,
@@ -129,24 +142,39 @@ class Writer(LiteXModule):
 class Dma(LiteXModule):
     """A reader and a writer behind one set of registers, which gemel_accel_litex.c drives."""
 
-    def __init__(self, memory: Any, stream_width: int) -> None:
-        address_width = memory.address_width
+    def __init__(self, bus: Any, memory: Any, stream_width: int) -> None:
+        """`bus` has the map of addresses, and `memory` takes the engine's accesses."""
+        self._bus, address_width = bus, memory.address_width
         self.input = CSRStorage(address_width, description="The input's address.")
-        self.input_length = CSRStorage(32, description="In bytes. Writing it starts the input.")
+        self.input_length = CSRStorage(32, description="In bytes.")
         self.output = CSRStorage(address_width, description="The output's address.")
-        self.output_length = CSRStorage(
-            32, description="The most bytes. Writing it starts the output."
-        )
+        self.output_length = CSRStorage(32, description="The most bytes.")
+        self.in_memory = CSRStatus(description="Both buffers are where the engine may use them.")
+        self.start = CSRStorage(description="Writing it starts both packets.")
         self.stop = CSRStorage(description="Writing it gives up both packets.")
-        self.busy = CSRStatus(description="Input is left to send, or output to write.")
-
-        def master(width: int) -> Any:
-            return wishbone.Interface(data_width=width, address_width=address_width)
-
-        self.reader = Reader(
-            master(memory.data_width), stream_width, self.input.storage, self.input_length.storage
+        self.busy = CSRStatus(
+            description="A packet is unfinished. After a bus error, until a stop."
         )
-        self.writer = Writer(master(stream_width), self.output.storage, self.output_length.storage)
-        self.comb += self.busy.status.eq(self.reader.busy | self.writer.busy)
-        for engine, length in ((self.reader, self.input_length), (self.writer, self.output_length)):
-            self.comb += [engine.start.eq(length.re & ~engine.busy), engine.stop.eq(self.stop.re)]
+
+        self.reads = Watchdog(memory.data_width, address_width, memory.timeout)
+        self.writes = Watchdog(stream_width, address_width, memory.timeout)
+        self.reader = Reader(
+            self.reads.port, stream_width, self.input.storage, self.input_length.storage
+        )
+        self.writer = Writer(self.writes.port, self.output.storage, self.output_length.storage)
+
+        failed = Signal()
+        self.sync += failed.eq(self.reads.fails | self.writes.fails | failed & ~self.stop.re)
+        self.comb += self.busy.status.eq(self.reader.busy | self.writer.busy | failed)
+        for engine in (self.reader, self.writer):
+            self.comb += [
+                engine.start.eq(self.start.re & ~engine.busy),
+                engine.stop.eq(self.stop.re),
+            ]
+
+    def do_finalize(self) -> None:
+        """Only now is the map complete."""
+        self.sync += self.in_memory.status.eq(
+            is_memory(self._bus, "r", self.input.storage, self.input_length.storage)
+            & is_memory(self._bus, "w", self.output.storage, self.output_length.storage)
+        )

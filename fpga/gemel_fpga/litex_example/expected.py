@@ -40,6 +40,8 @@ def _of_transfers() -> dict[str, bytes]:
         "interrupt": gemel.new("shake128", MESSAGE[:5000]).digest(333),
         "early interrupt": gemel.new("shake128").digest(1),
         "failure": bytes(64) + 6 * UNTOUCHED,
+        "nowhere": bytes([Status.UNSUPPORTED] * 8),
+        "mailbox": bytes(64),
         "long job": _timed("sha3-256"),
     }
 
@@ -56,8 +58,8 @@ def expected_reports(dma: bool, with_library: bool) -> dict[str, bytes]:
         "shake": gemel.new("shake128", MESSAGE[:34]).digest(3 * 168),
         **(_of_transfers() if dma else {}),
     }
-    statuses = {name: Status.FAILED if name == "failure" else Status.OK for name in outputs}
-    return outputs | {f"{name} status": number(code) for name, code in statuses.items()}
+    errors = {"failure": Status.FAILED, "nowhere": Status.UNSUPPORTED}
+    return outputs | {f"{name} status": number(errors.get(name, Status.OK)) for name in outputs}
 
 
 def bare_cycles(algorithm: str) -> int:
