@@ -1,6 +1,6 @@
 # The OpenSSL 3 provider, gemel.so. It holds its own copy of the library.
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
-add_library(gemel_provider MODULE provider.c digests.c ciphers.c)
+add_library(gemel_provider MODULE provider.c digests.c ciphers.c legacy.c)
 set_target_properties(gemel_provider PROPERTIES PREFIX "" OUTPUT_NAME gemel C_VISIBILITY_PRESET hidden)
 target_link_libraries(gemel_provider PRIVATE gemel_static OpenSSL::Crypto)
 if(APPLE)

@@ -5,20 +5,7 @@
 #include <openssl/evp.h>
 #include <string.h>
 
-#include "provider.h"
-
-enum { BLOCK = GEMEL_HIGHT_BLOCK_BYTES, KEY = GEMEL_HIGHT_KEY_BYTES };
-
-struct cipher {
-    gemel_hight_mode mode;
-    gemel_direction direction;
-    gemel_hight_ctx hight;
-    uint8_t key[KEY], iv[BLOCK];
-    bool has_key, has_iv;
-    unsigned padding, lengths_in_bits;
-    uint8_t held[BLOCK]; /* input that waits for the rest of its block, or that may be padding */
-    size_t held_bytes;
-};
+#include "cipher.h"
 
 static bool takes_whole_blocks(gemel_hight_mode mode) {
     return mode == GEMEL_HIGHT_ECB || mode == GEMEL_HIGHT_CBC;
@@ -73,8 +60,9 @@ static int set_ctx_params(void *context, const OSSL_PARAM params[]) {
            take(params, OSSL_CIPHER_PARAM_USE_BITS, &c->lengths_in_bits);
 }
 
-static int init(struct cipher *c, gemel_direction direction, const uint8_t *key, size_t key_length,
-                const uint8_t *iv, size_t given_iv_length, const OSSL_PARAM params[]) {
+int gemel_cipher_init(struct cipher *c, gemel_direction direction, const uint8_t *key,
+                      size_t key_length, const uint8_t *iv, size_t given_iv_length,
+                      const OSSL_PARAM params[]) {
     if (key && key_length != KEY)
         return FAIL(INVALID_KEY_LENGTH);
     if (iv && given_iv_length != iv_length(c->mode))
@@ -98,12 +86,12 @@ static int init(struct cipher *c, gemel_direction direction, const uint8_t *key,
 
 static int encrypt_init(void *context, const uint8_t *key, size_t key_length, const uint8_t *iv,
                         size_t given_iv_length, const OSSL_PARAM params[]) {
-    return init(context, GEMEL_ENCRYPT, key, key_length, iv, given_iv_length, params);
+    return gemel_cipher_init(context, GEMEL_ENCRYPT, key, key_length, iv, given_iv_length, params);
 }
 
 static int decrypt_init(void *context, const uint8_t *key, size_t key_length, const uint8_t *iv,
                         size_t given_iv_length, const OSSL_PARAM params[]) {
-    return init(context, GEMEL_DECRYPT, key, key_length, iv, given_iv_length, params);
+    return gemel_cipher_init(context, GEMEL_DECRYPT, key, key_length, iv, given_iv_length, params);
 }
 
 static int ready(const struct cipher *c) {
@@ -114,14 +102,27 @@ static int ready(const struct cipher *c) {
     return started(c);
 }
 
-/* The library's own update: nothing is held back or padded. */
-static int run_mode(void *context, uint8_t *out, size_t *written, size_t capacity,
-                    const uint8_t *in, size_t length) {
+/* OpenSSL's CTR-DRBG takes any cipher for one with 16-byte blocks, and over HIGHT would output half
+ * of its next key. It never says who is asking, but it always begins by encrypting the 16-byte
+ * counters 1 and 2 in one call, under a key of zeros. */
+static bool starts_a_ctr_drbg(const struct cipher *c, const uint8_t *in, size_t length) {
+    static const uint8_t zeros[KEY], counters[32] = {[15] = 1, [31] = 2};
+    return c->mode == GEMEL_HIGHT_ECB && c->direction == GEMEL_ENCRYPT &&
+           length == sizeof counters &&
+           !(CRYPTO_memcmp(c->key, zeros, KEY) | CRYPTO_memcmp(in, counters, length));
+}
+
+int gemel_cipher_run(void *context, uint8_t *out, size_t *written, size_t capacity,
+                     const uint8_t *in, size_t length) {
     struct cipher *c = context;
     if (!ready(c))
         return 0;
     if (capacity < length)
         return FAIL(OUTPUT_BUFFER_TOO_SMALL);
+    if (starts_a_ctr_drbg(c, in, length)) {
+        ERR_raise_data(ERR_LIB_PROV, PROV_R_NOT_SUPPORTED, "CTR-DRBG needs a 128-bit block");
+        return 0;
+    }
     *written = length;
     if (c->mode == GEMEL_HIGHT_CFB1 && c->lengths_in_bits)
         return succeeded(gemel_hight_update_bits(&c->hight, in, out, length));
@@ -132,7 +133,7 @@ static int update(void *context, uint8_t *out, size_t *written, size_t capacity,
                   size_t length) {
     struct cipher *c = context;
     if (!takes_whole_blocks(c->mode) || !length)
-        return run_mode(c, out, written, capacity, in, length);
+        return gemel_cipher_run(c, out, written, capacity, in, length);
     if (!ready(c))
         return 0;
     size_t total = c->held_bytes + length;
@@ -155,7 +156,7 @@ static int update(void *context, uint8_t *out, size_t *written, size_t capacity,
     memcpy(c->held, rest, kept);
     c->held_bytes = kept;
     gemel_wipe(rest, sizeof rest);
-    return run_mode(c, out, written, capacity, out, now);
+    return gemel_cipher_run(c, out, written, capacity, out, now);
 }
 
 /* The length of a block's padding, or 0 if it has none, in time that does not depend on it. */
@@ -272,7 +273,7 @@ static const OSSL_PARAM *settable_ctx_params(void *context, void *provider) {
         FUNCTION(CIPHER_DECRYPT_INIT, decrypt_init),                                               \
         FUNCTION(CIPHER_UPDATE, update),                                                           \
         FUNCTION(CIPHER_FINAL, final),                                                             \
-        FUNCTION(CIPHER_CIPHER, run_mode),                                                         \
+        FUNCTION(CIPHER_CIPHER, gemel_cipher_run),                                                 \
         FUNCTION(CIPHER_GET_CTX_PARAMS, get_ctx_params),                                           \
         FUNCTION(CIPHER_SET_CTX_PARAMS, set_ctx_params),                                           \
         FUNCTION(CIPHER_GETTABLE_PARAMS, gettable_params),                                         \

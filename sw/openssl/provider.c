@@ -44,10 +44,11 @@ int OSSL_provider_init(const OSSL_CORE_HANDLE *core, const OSSL_DISPATCH *core_f
         FUNCTION(PROVIDER_QUERY_OPERATION, query_operation),
         FUNCTION(PROVIDER_GETTABLE_PARAMS, gettable_params),
         FUNCTION(PROVIDER_GET_PARAMS, get_params),
+        FUNCTION(PROVIDER_TEARDOWN, gemel_legacy_unload),
         {0, NULL},
     };
     (void)core, (void)core_functions;
     *functions = own_functions;
     *provider = NULL;
-    return 1;
+    return gemel_legacy_load();
 }

@@ -19,6 +19,9 @@
 
 extern const OSSL_ALGORITHM gemel_provider_digests[], gemel_provider_ciphers[];
 
+int gemel_legacy_load(void);
+void gemel_legacy_unload(void *provider);
+
 static inline int succeeded(gemel_status status) {
     if (status)
         ERR_raise_data(ERR_LIB_PROV, ERR_R_OPERATION_FAIL, "Gemel: %s", gemel_status_text(status));

@@ -100,6 +100,31 @@ def test_streaming_padding_and_refusals_through_evp(build, run, environment):
     run(build / "tests/c/gemel_evp", env=environment)
 
 
+def test_the_manuals_lines_also_work_at_the_end_of_the_stock_file(environment, openssl, need):
+    stock, own = need("/etc/ssl/openssl.cnf", "install openssl"), environment["OPENSSL_CONF"]
+    own.write_text(Path(stock).read_text() + own.read_text())
+    assert openssl("dgst", "-lsh-256", "-binary") == hashed("LSH-256", b"")
+    assert len(openssl("dgst", "-sha256", "-binary")) == 32
+
+
+@pytest.mark.parametrize("mode", MODES[1:])
+def test_a_traditional_key_reads_back(openssl, mode):
+    key = openssl("ecparam", "-name", "prime256v1", "-genkey", "-noout")
+    sealed = openssl("ec", f"-hight-{mode}", "-passout", "pass:secret", data=key)
+    assert f"DEK-Info: HIGHT-{mode},".encode() in sealed
+    assert openssl("ec", "-passin", "pass:secret", data=sealed) == key
+
+
+@pytest.mark.parametrize(
+    "command", ["ec -hight-ecb", "pkey -hight-cbc", "pkcs8 -topk8 -v2 hight-cbc"]
+)
+def test_a_key_that_could_not_be_read_back_is_not_written(openssl, command):
+    key = openssl("ecparam", "-name", "prime256v1", "-genkey", "-noout")
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        openssl(*command.split(), "-passout", "pass:secret", data=key)
+    assert not refusal.value.output
+
+
 def test_an_unknown_back_end_is_named(environment):
     environment["GEMEL_BACKEND"] = "z80"
     command = ["openssl", "dgst", "-lsh-256", os.devnull]

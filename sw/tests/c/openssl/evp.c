@@ -3,6 +3,7 @@
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
+#include <openssl/provider.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,6 +177,26 @@ static void print_generator(const char *name, char *digest) {
     EVP_RAND_CTX_free(generator), EVP_RAND_CTX_free(source);
 }
 
+static void check_that_no_ctr_drbg_starts(int use_df) {
+    OSSL_PARAM settings[] = {OSSL_PARAM_utf8_string(OSSL_DRBG_PARAM_CIPHER, "HIGHT-CTR", 9),
+                             OSSL_PARAM_int(OSSL_DRBG_PARAM_USE_DF, &use_df), OSSL_PARAM_END};
+    uint8_t out[16];
+    EVP_RAND *kind = EVP_RAND_fetch(NULL, subject = "CTR-DRBG", NULL);
+    EVP_RAND_CTX *ctx = EVP_RAND_CTX_new(kind, NULL);
+    MUST(ctx != NULL);
+    REFUSED(EVP_RAND_instantiate(ctx, 0, 0, NULL, 0, settings));
+    REFUSED(EVP_RAND_generate(ctx, out, sizeof out, 0, 0, NULL, 0));
+    EVP_RAND_CTX_free(ctx), EVP_RAND_free(kind);
+}
+
+static void check_that_the_legacy_names_outlast_another_load(void) {
+    OSSL_LIB_CTX *other = OSSL_LIB_CTX_new();
+    OSSL_PROVIDER *provider = OSSL_PROVIDER_load(other, subject = "gemel");
+    MUST(provider && OSSL_PROVIDER_unload(provider));
+    OSSL_LIB_CTX_free(other);
+    MUST(EVP_CIPHER_get_block_size(EVP_get_cipherbyname("HIGHT-CBC")) == 8);
+}
+
 int main(int argc, char **argv) {
     if (argc == 3) {
         print_generator(argv[1], argv[2]);
@@ -191,5 +212,8 @@ int main(int argc, char **argv) {
     check_lengths_in_bits();
     check_refusals();
     check_copied_digest();
+    check_that_no_ctr_drbg_starts(0);
+    check_that_no_ctr_drbg_starts(1);
+    check_that_the_legacy_names_outlast_another_load();
     return 0;
 }
