@@ -46,7 +46,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   gemel_add_c_options(-fno-semantic-interposition)
 endif()
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # On 64-bit Windows, GCC spills AVX registers with aligned moves to a stack that it has not aligned.
+  # Does what platform.h's assembler macros do, also where link-time optimisation parts code from them.
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-Wa,-muse-unaligned-vector-move GEMEL_HAS_UNALIGNED_MOVES)
   if(GEMEL_HAS_UNALIGNED_MOVES)

@@ -31,7 +31,7 @@ class Reader(LiteXModule):
         self.start, self.stop, self.busy = Signal(), Signal(), Signal()
 
         fetches = wishbone.Interface.like(bus)
-        self.words = words = WishboneDMAReader(fetches, _UNSWAPPED, _FIFO_WORDS)
+        self.words = words = WishboneDMAReader(fetches, _UNSWAPPED, fifo_depth=_FIFO_WORDS)
         self.narrower = stream.Converter(bus.data_width, width)
         self.comb += words.source.connect(self.narrower.sink)
         pieces, source = self.narrower.source, self.source

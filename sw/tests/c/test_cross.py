@@ -38,6 +38,20 @@ def test_windows(checkout, recipe, shell, run, need, public_calls):
     assert wheel_files(shell, checkout, "build/windows") == ["gemel/libgemel.dll"]
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_windows_needs_no_flag_for_its_unaligned_stack(checkout, run, need, level):
+    """Debian patches its compiler to emit no aligned move, so the test adds those of a stock one."""
+    moves = ("vmovaps", "vmovapd", "vmovdqa", "vmovdqa32", "vmovdqa64")
+    spills = "".join(f'__asm__("{move} %ymm0, 32(%rsp)");' for move in moves)
+    source = f'#include "sw/simd/x86/lsh256_avx2_x8.c"\nvoid spill(void) {{ {spills} }}\n'
+    (checkout / "spill.c").write_text(source)
+    gcc = need("x86_64-w64-mingw32-gcc", DEBIAN)
+    run(gcc, level, "-DGEMEL_ROLLED", "-Isw/include", "-Isw/src", "-c", "spill.c", cwd=checkout)
+    code = run("x86_64-w64-mingw32-objdump", "--disassemble=spill", checkout / "spill.o")
+    unaligned = ["vmovups", "vmovupd", "vmovdqu", "vmovdqu32", "vmovdqu64"]
+    assert re.findall(r"vmov\w+", code) == unaligned
+
+
 def test_macos(checkout, recipe, shell, run, need):
     zig = need("python-zig", "pip install ziglang")
     shell(recipe("building.md", "macOS"), checkout)
