@@ -23,10 +23,11 @@ def test_the_search_finds_kims_choice_for_ssse3():
 
 @pytest.mark.parametrize(
     "source",
-    sorted(path for path in (ROOT / "sw/simd").rglob("*.c") if "ORDER_0" in path.read_text()),
+    sorted(p for p in (ROOT / "sw/simd").rglob("*.c") if "#define ORDER" in p.read_text()),
     ids=lambda path: path.stem,
 )
 def test_each_kernel_states_the_p_that_it_uses(source):
     text = source.read_text()
     stated = [line.replace(" ", "") for line in re.findall(r"P = ([0-7 ]+)", text)]
-    assert stated == re.findall(r"#define ORDER_\d 0x(\d+)", text)
+    defined = re.findall(r"#define ORDER(?:_\d|S)((?:.*\\\n)*.*)", text)
+    assert stated == re.findall(r"0x(\d+)", " ".join(defined))

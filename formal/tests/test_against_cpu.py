@@ -47,6 +47,7 @@ INSTRUCTIONS = {
         vpunpckhdq ymm0,ymm1,ymm2; vpbroadcastb ymm0,xmm1; vbroadcastsd ymm0,xmm1; vzeroupper
         vbroadcasti128 ymm0,[rdi]; vinserti128 ymm0,ymm1,xmm2,1; vextracti128 xmm0,ymm1,1
         vpinsrq xmm0,xmm1,rax,1; vpextrd eax,xmm1,2; vpermilps ymm0,ymm1,0x93
+        vpermilpd ymm0,ymm1,9; vpermilpd ymm0,ymm1,6
         mov eax,0x21000b / vmovd xmm2,eax / vpsllvd ymm0,ymm1,ymm2
         mov eax,11 / vmovd xmm2,eax / vpsrlvq ymm0,ymm1,ymm2
         """,

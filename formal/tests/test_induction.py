@@ -14,10 +14,10 @@ from gemel_formal.engine.public import PublicLogic, Sum
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.engine.x86 import interpreter as x86
 from gemel_formal.kernels import compilers
-from gemel_formal.kernels.code import Code
+from gemel_formal.kernels.code import Code, llvm_ir
 from gemel_formal.kernels.prove import equals_specification
 from gemel_formal.kernels.run import Case
-from gemel_formal.kernels.table import Kernel
+from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
 
 KERNEL = Kernel("keccak200_portable", "", "KECCAK200", "PORTABLE", 1, True, "x86-64")
@@ -77,6 +77,14 @@ def test_stale_data_from_an_earlier_pass_is_refuted(tmp_path, form):
     stale = f"{ABSORB} if (offset) a[1] = load_state(state, 1);"
     with pytest.raises(Refuted):
         prove(tmp_path, form, ABSORB, stale)
+
+
+def test_a_look_ahead_that_goes_wrong_only_in_a_long_call_is_not_proved(tmp_path):
+    kernel = next(row for row in kernels("x86-64") if row.name == "lsh256_avx512_phased")
+    right = "        if (!--count)\n            break;\n"
+    bug = Bug("", "lsh_phased.h", right, f"{right} t[0] ^= (scalar)(count == 1000000);\n")
+    with pytest.raises(NotProved, match="counts 1 to 4 are right, but induction fails"):
+        equals_specification(kernel, llvm_ir(kernel, bug, tmp_path), [Case()], tmp_path)
 
 
 def test_public_words_compute_as_their_sums():

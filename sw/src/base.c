@@ -1,5 +1,6 @@
 #include "bytes.h"
 #include "gemel.h"
+#include "scrub.h"
 
 const char *gemel_status_text(gemel_status status) {
     static const char *const texts[] = {
@@ -34,16 +35,23 @@ void gemel_wipe(void *secret, size_t length) {
         wipe(secret, length);
 }
 
+NEVER_INLINE uint8_t difference_of(const uint8_t *a, const uint8_t *b, size_t length) {
+    volatile uint8_t difference = 0; /* volatile, so that the loop cannot stop early */
+    for (size_t i = 0; i < length; i++)
+        difference |= a[i] ^ b[i];
+    return difference;
+}
+
 gemel_status gemel_verify(const void *tag, const void *expected, size_t length) {
     if (!length)
         return GEMEL_ERROR_LENGTH;
     if (!tag || !expected)
         return GEMEL_ERROR_NULL;
-    const uint8_t *a = tag, *b = expected;
-    volatile uint8_t difference = 0; /* volatile, so that the loop cannot stop early */
-    for (size_t i = 0; i < length; i++)
-        difference |= a[i] ^ b[i];
-    return difference ? GEMEL_ERROR_TAG : GEMEL_OK;
+    /* Volatile, or the difference itself might wait out the scrub in a saved register. */
+    volatile gemel_status verdict =
+        difference_of(tag, expected, length) ? GEMEL_ERROR_TAG : GEMEL_OK;
+    scrub(0);
+    return verdict;
 }
 
 /* Programs allocate these themselves: new members come out of `reserved`. */

@@ -21,11 +21,12 @@
 
 #if defined(__GNUC__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define NEVER_INLINE static __attribute__((noinline))
+#define NOT_INLINED __attribute__((noinline))
 #else
 #define ALWAYS_INLINE static inline
-#define NEVER_INLINE static
+#define NOT_INLINED
 #endif
+#define NEVER_INLINE static NOT_INLINED
 
 #ifdef GEMEL_SMALL
 #define CACHE_ALIGNED
@@ -109,6 +110,10 @@ static inline void wipe(void *secret, size_t length) {
 
 static inline size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
 }
 
 #endif

@@ -30,17 +30,23 @@ static const struct backend {
 };
 
 const struct kernel gemel_kernels[] = {
-#define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time, cpus)          \
-    lanes, min_inputs, cpus, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features, constant_time
+#define ON_ZEN5(inputs) | (inputs) << 16
+#define ROW(source, primitive, backend, features, lanes, min_inputs, constant_time, cpus, stack)   \
+    lanes, stack, min_inputs, cpus, GEMEL_PRIMITIVE_##primitive, BACKEND_##backend, features,      \
+        constant_time
 #ifdef GEMEL_SMALL
 #define LSH(name, ...) {#name, ROW(__VA_ARGS__)},
 #define KECCAK(name, ...) {#name, ROW(__VA_ARGS__)},
 #define HIGHT(name, ...) {#name, ROW(__VA_ARGS__)},
 #else
-#define LSH(name, ...) {#name, {.lsh = gemel_##name}, ROW(__VA_ARGS__)},
-#define KECCAK(name, ...) {#name, {.keccak = gemel_##name}, ROW(__VA_ARGS__)},
-#define HIGHT(name, ...)                                                                           \
-    {#name, {.hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}}, ROW(__VA_ARGS__)},
+#define LSH(name, ...) {#name, {.lsh = gemel_##name}, NULL, ROW(__VA_ARGS__)},
+#define KECCAK(name, ...) {#name, {.keccak = gemel_##name}, NULL, ROW(__VA_ARGS__)},
+#define BOTH_WAYS(name)                                                                            \
+    {                                                                                              \
+        .hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}                                  \
+    }
+#define HIGHT(name, ...) {#name, BOTH_WAYS(name), NULL, ROW(__VA_ARGS__)},
+#define CHAINED(name, ...) {#name, BOTH_WAYS(name), gemel_##name##_cbc, ROW(__VA_ARGS__)},
 #endif
 #include "kernels.def"
 };
@@ -81,6 +87,10 @@ static backend_choice look_up(const char *name) {
     return UNKNOWN;
 }
 
+static unsigned fewest_inputs(const struct kernel *k, enum cpu_model model) {
+    return model == ZEN5 && k->min_inputs >> 16 ? k->min_inputs >> 16 : k->min_inputs & 0xffff;
+}
+
 /* The table lists each primitive's kernels fastest first. */
 static const struct kernel *search(backend_choice choice, gemel_primitive primitive,
                                    size_t inputs) {
@@ -94,7 +104,7 @@ static const struct kernel *search(backend_choice choice, gemel_primitive primit
             continue;
         if (choice == FASTEST ? !k->constant_time : !(backends[choice].members >> k->backend & 1))
             continue;
-        if (k->min_inputs <= inputs)
+        if (fewest_inputs(k, model) <= inputs)
             return k;
         narrowest = k;
     }
@@ -140,14 +150,22 @@ static backend_choice requested(const char *backend) {
                                   : keep(&from_environment, look_up(environment_backend())));
 }
 
+NEVER_INLINE const struct kernel *search_and_keep(backend_choice choice, gemel_primitive primitive,
+                                                  size_t inputs, memo *m) {
+    return &gemel_kernels[keep(m, (size_t)(search(choice, primitive, inputs) - gemel_kernels))];
+}
+
 const struct kernel *gemel_pick(backend_choice choice, gemel_primitive primitive, size_t inputs) {
-    static memo for_one_input[UNKNOWN][PRIMITIVE_COUNT];
-    if (inputs > 1)
+    /* No default kernel asks for more inputs than the widest has lanes. */
+    static memo for_one_input[UNKNOWN][PRIMITIVE_COUNT],
+        by_default[PRIMITIVE_COUNT][MAX_HIGHT_LANES + 1];
+    if (MAX_HIGHT_LANES == 1 || (inputs > 1 && choice != FASTEST))
         return search(choice, primitive, inputs);
-    memo *m = &for_one_input[choice][primitive];
+    memo *m = inputs > 1 ? &by_default[primitive][smaller(inputs, MAX_HIGHT_LANES)]
+                         : &for_one_input[choice][primitive];
     unsigned known = recall(m);
-    return &gemel_kernels[known ? known - 1
-                                : keep(m, (size_t)(search(choice, primitive, 1) - gemel_kernels))];
+    return known ? &gemel_kernels[known - 1]
+                 : search_and_keep(choice, primitive, larger(inputs, 1), m);
 }
 
 #ifdef GEMEL_CUDA
@@ -254,7 +272,7 @@ gemel_status gemel_kernel_get_info(size_t kernel, gemel_kernel_info *info) {
                                 .primitive = k->primitive,
                                 .features = k->features,
                                 .lanes = k->lanes,
-                                .min_inputs = k->min_inputs,
+                                .min_inputs = fewest_inputs(k, gemel_detected_model()),
                                 .constant_time = k->constant_time,
                                 .runnable = runs_here(k->features)};
     return GEMEL_OK;

@@ -36,8 +36,10 @@ struct kernel {
         keccak_kernel *keccak;
         hight_kernel *hight[2]; /* by gemel_direction */
     } run;
+    hight_cbc_kernel *cbc;
 #endif
-    uint16_t lanes, min_inputs;
+    uint16_t lanes, stack;
+    uint32_t min_inputs; /* with ON_ZEN5's number in the upper half */
     int16_t cpus;
     uint8_t primitive, backend, features, constant_time;
 };
@@ -54,6 +56,10 @@ static inline keccak_kernel *keccak_entry(const struct kernel *row) {
 }
 static inline hight_kernel *hight_entry(const struct kernel *row, gemel_direction direction) {
     return row->run.hight[direction];
+}
+/* NULL unless the row is CHAINED. */
+static inline hight_cbc_kernel *hight_cbc_entry(const struct kernel *row) {
+    return row->cbc;
 }
 #else
 /* They stay out of the small build's table, so that a linker can drop the unused algorithms. */
@@ -85,6 +91,10 @@ static inline hight_kernel *hight_entry(const struct kernel *row, gemel_directio
 #include "kernels.def"
     };
     return (void)row, entries[direction];
+}
+
+static inline hight_cbc_kernel *hight_cbc_entry(const struct kernel *row) {
+    return (void)row, NULL;
 }
 #endif
 

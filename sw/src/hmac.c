@@ -1,12 +1,13 @@
 /* HMAC (RFC 2104): the construction, and then the calls that apply it to LSH and to SHA-3. */
 #include "context.h"
+#include "scrub.h"
 
 enum { MAX_BLOCK_BYTES = GEMEL_LSH_MAX_BLOCK_BYTES, MAX_DIGEST_BYTES = GEMEL_LSH_MAX_DIGEST_BYTES };
 
 /* A hash, and HMAC's two contexts of it. The public calls check all that could fail in them. */
 struct hmac {
     void *inner, *outer;
-    size_t ctx_bytes, block_bytes, digest_bytes;
+    size_t ctx_bytes, block_bytes, digest_bytes, kernel_stack;
     gemel_status (*update)(void *ctx, const void *data, size_t length);
     gemel_status (*final)(void *ctx, void *digest, size_t length);
 };
@@ -18,7 +19,7 @@ static void absorb_key(const struct hmac *h, void *ctx, uint8_t *key, uint8_t ma
 }
 
 /* The inner context has just been initialised. */
-static void set_key(const struct hmac *h, const void *key, size_t key_length) {
+NEVER_INLINE void set_key(const struct hmac *h, const void *key, size_t key_length) {
     enum { IPAD = 0x36, OPAD = 0x5c };
     uint8_t padded[MAX_BLOCK_BYTES] = {0};
     if (key_length > h->block_bytes) {
@@ -34,16 +35,51 @@ static void set_key(const struct hmac *h, const void *key, size_t key_length) {
     gemel_wipe(padded, sizeof padded);
 }
 
-static gemel_status write_tag(const struct hmac *h, void *tag, size_t tag_length) {
-    if (!tag_length || tag_length > h->digest_bytes)
-        return GEMEL_ERROR_LENGTH;
+NEVER_INLINE void write_tag(const struct hmac *h, void *tag, size_t tag_length) {
     uint8_t digest[MAX_DIGEST_BYTES];
     h->final(h->inner, digest, h->digest_bytes);
     h->update(h->outer, digest, h->digest_bytes);
     h->final(h->outer, digest, h->digest_bytes);
     memcpy(tag, digest, tag_length);
     gemel_wipe(digest, sizeof digest);
+}
+
+static bool tag_length_fits(const struct hmac *h, size_t length) {
+    return length >= 1 && length <= h->digest_bytes;
+}
+
+static gemel_status start(struct hmac h, const void *key, size_t key_length) {
+    set_key(&h, key, key_length);
+    scrub(h.kernel_stack);
     return GEMEL_OK;
+}
+
+static gemel_status finish(struct hmac h, void *tag, size_t tag_length) {
+    if (!tag_length_fits(&h, tag_length))
+        return GEMEL_ERROR_LENGTH;
+    write_tag(&h, tag, tag_length);
+    scrub(h.kernel_stack);
+    return GEMEL_OK;
+}
+
+static gemel_status at_once(struct hmac h, const void *key, size_t key_length, const void *data,
+                            size_t length, void *tag, size_t tag_length) {
+    if (missing(key, key_length) || missing(data, length) || !tag)
+        return GEMEL_ERROR_NULL;
+    if (!tag_length_fits(&h, tag_length))
+        return GEMEL_ERROR_LENGTH;
+    set_key(&h, key, key_length);
+    h.update(h.inner, data, length);
+    write_tag(&h, tag, tag_length);
+    scrub(h.kernel_stack);
+    return GEMEL_OK;
+}
+
+/* An update that succeeded has a valid context, and so a kernel. */
+static gemel_status scrubbed(gemel_status status, const uint8_t *kernel) {
+    if (!status)
+        scrub(gemel_kernels[*kernel].stack);
+    return status;
 }
 
 static gemel_status lsh_update(void *ctx, const void *data, size_t length) {
@@ -60,6 +96,7 @@ static struct hmac over_lsh(gemel_lsh_hmac_ctx *ctx) {
                          .ctx_bytes = sizeof ctx->inner,
                          .block_bytes = 32u * ctx->inner.word_bytes,
                          .digest_bytes = (ctx->inner.digest_bits + 7u) / 8,
+                         .kernel_stack = gemel_kernels[ctx->inner.kernel].stack,
                          .update = lsh_update,
                          .final = lsh_final};
 }
@@ -69,19 +106,17 @@ gemel_status gemel_lsh_hmac_init(gemel_lsh_hmac_ctx *ctx, unsigned word_bits, un
     if (!ctx || missing(key, key_length))
         return GEMEL_ERROR_NULL;
     gemel_status status = gemel_lsh_init(&ctx->inner, word_bits, digest_bits, backend);
-    if (status)
-        return status;
-    struct hmac hmac = over_lsh(ctx);
-    set_key(&hmac, key, key_length);
-    return GEMEL_OK;
+    return status ? status : start(over_lsh(ctx), key, key_length);
 }
 
 gemel_status gemel_lsh_hmac_update(gemel_lsh_hmac_ctx *ctx, const void *data, size_t length) {
-    return ctx ? gemel_lsh_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+    return ctx ? scrubbed(gemel_lsh_update(&ctx->inner, data, length), &ctx->inner.kernel)
+               : GEMEL_ERROR_NULL;
 }
 
 gemel_status gemel_lsh_hmac_update_bits(gemel_lsh_hmac_ctx *ctx, const void *data, size_t bits) {
-    return ctx ? gemel_lsh_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+    return ctx ? scrubbed(gemel_lsh_update_bits(&ctx->inner, data, bits), &ctx->inner.kernel)
+               : GEMEL_ERROR_NULL;
 }
 
 gemel_status gemel_lsh_hmac_final(gemel_lsh_hmac_ctx *ctx, void *tag, size_t tag_length) {
@@ -89,23 +124,16 @@ gemel_status gemel_lsh_hmac_final(gemel_lsh_hmac_ctx *ctx, void *tag, size_t tag
         return GEMEL_ERROR_NULL;
     if (ctx->inner.phase != LSH_ABSORBING || ctx->outer.phase != LSH_ABSORBING)
         return GEMEL_ERROR_CONTEXT;
-    struct hmac hmac = over_lsh(ctx);
-    return write_tag(&hmac, tag, tag_length);
+    return finish(over_lsh(ctx), tag, tag_length);
 }
 
 gemel_status gemel_lsh_hmac(unsigned word_bits, unsigned digest_bits, const void *key,
                             size_t key_length, const void *data, size_t length, void *tag,
                             size_t tag_length, const char *backend) {
     gemel_lsh_hmac_ctx ctx;
-    gemel_status status =
-        gemel_lsh_hmac_init(&ctx, word_bits, digest_bits, key, key_length, backend);
-    if (!status)
-        status = gemel_lsh_hmac_update(&ctx, data, length);
-    if (!status)
-        status = gemel_lsh_hmac_final(&ctx, tag, tag_length);
-    if (status)
-        gemel_wipe(&ctx, sizeof ctx);
-    return status;
+    gemel_status status = gemel_lsh_init(&ctx.inner, word_bits, digest_bits, backend);
+    return status ? status
+                  : at_once(over_lsh(&ctx), key, key_length, data, length, tag, tag_length);
 }
 
 static gemel_status sponge_update(void *ctx, const void *data, size_t length) {
@@ -123,6 +151,7 @@ static struct hmac over_sha3(gemel_sha3_hmac_ctx *ctx) {
                          .ctx_bytes = sizeof ctx->inner,
                          .block_bytes = ctx->inner.params.rate,
                          .digest_bytes = (size_t)(ctx->inner.params.digest_bits / 8),
+                         .kernel_stack = gemel_kernels[ctx->inner.kernel].stack,
                          .update = sponge_update,
                          .final = sponge_final};
 }
@@ -132,19 +161,17 @@ gemel_status gemel_sha3_hmac_init(gemel_sha3_hmac_ctx *ctx, unsigned digest_bits
     if (!ctx || missing(key, key_length))
         return GEMEL_ERROR_NULL;
     gemel_status status = gemel_sha3_init(&ctx->inner, digest_bits, backend);
-    if (status)
-        return status;
-    struct hmac hmac = over_sha3(ctx);
-    set_key(&hmac, key, key_length);
-    return GEMEL_OK;
+    return status ? status : start(over_sha3(ctx), key, key_length);
 }
 
 gemel_status gemel_sha3_hmac_update(gemel_sha3_hmac_ctx *ctx, const void *data, size_t length) {
-    return ctx ? gemel_sponge_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+    return ctx ? scrubbed(gemel_sponge_update(&ctx->inner, data, length), &ctx->inner.kernel)
+               : GEMEL_ERROR_NULL;
 }
 
 gemel_status gemel_sha3_hmac_update_bits(gemel_sha3_hmac_ctx *ctx, const void *data, size_t bits) {
-    return ctx ? gemel_sponge_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+    return ctx ? scrubbed(gemel_sponge_update_bits(&ctx->inner, data, bits), &ctx->inner.kernel)
+               : GEMEL_ERROR_NULL;
 }
 
 gemel_status gemel_sha3_hmac_final(gemel_sha3_hmac_ctx *ctx, void *tag, size_t tag_length) {
@@ -152,20 +179,14 @@ gemel_status gemel_sha3_hmac_final(gemel_sha3_hmac_ctx *ctx, void *tag, size_t t
         return GEMEL_ERROR_NULL;
     if (ctx->inner.phase != SPONGE_ABSORBING || ctx->outer.phase != SPONGE_ABSORBING)
         return GEMEL_ERROR_CONTEXT;
-    struct hmac hmac = over_sha3(ctx);
-    return write_tag(&hmac, tag, tag_length);
+    return finish(over_sha3(ctx), tag, tag_length);
 }
 
 gemel_status gemel_sha3_hmac(unsigned digest_bits, const void *key, size_t key_length,
                              const void *data, size_t length, void *tag, size_t tag_length,
                              const char *backend) {
     gemel_sha3_hmac_ctx ctx;
-    gemel_status status = gemel_sha3_hmac_init(&ctx, digest_bits, key, key_length, backend);
-    if (!status)
-        status = gemel_sha3_hmac_update(&ctx, data, length);
-    if (!status)
-        status = gemel_sha3_hmac_final(&ctx, tag, tag_length);
-    if (status)
-        gemel_wipe(&ctx, sizeof ctx);
-    return status;
+    gemel_status status = gemel_sha3_init(&ctx.inner, digest_bits, backend);
+    return status ? status
+                  : at_once(over_sha3(&ctx), key, key_length, data, length, tag, tag_length);
 }

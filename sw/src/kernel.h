@@ -22,6 +22,11 @@ typedef void keccak_kernel(uint8_t *state, const uint8_t *const blocks[], size_t
  * The schedule is WK[0..7] and then SK[0..127], for both directions. */
 typedef void hight_kernel(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count);
 
+/* The chained entry, which a one-block kernel may offer besides: CBC encryption of `count` blocks,
+ * which leaves the last in `chain` too. `chain` overlaps nothing. */
+typedef void hight_cbc_kernel(const uint8_t *schedule, const uint8_t *in, uint8_t *out,
+                              size_t count, uint8_t *chain);
+
 enum { HIGHT_ROUNDS = 32, HIGHT_WHITENING_KEYS = 8, HIGHT_SCHEDULE_BYTES = 136 };
 
 static inline unsigned lsh_steps(unsigned word_bits) {
@@ -42,6 +47,7 @@ static inline unsigned keccak_rounds(unsigned lane_bits) {
 #define LSH(name, ...) HIDDEN lsh_kernel gemel_##name;
 #define KECCAK(name, ...) HIDDEN keccak_kernel gemel_##name;
 #define HIGHT(name, ...) HIDDEN hight_kernel gemel_##name##_encrypt, gemel_##name##_decrypt;
+#define CHAINED(name, ...) HIGHT(name, __VA_ARGS__) HIDDEN hight_cbc_kernel gemel_##name##_cbc;
 #include "kernels.def"
 
 #endif

@@ -1,6 +1,6 @@
 /* Running one named row of the table on all of its lanes. */
-#include "../ref/ref.h"
 #include "batch.h"
+#include "hight_blocks.h"
 
 static gemel_status check(size_t kernel, gemel_primitive first, gemel_primitive last) {
     gemel_kernel_info info;
@@ -58,8 +58,9 @@ gemel_status gemel_kernel_run_hight(size_t kernel, gemel_direction direction, co
     if (!direction_valid(direction))
         return GEMEL_ERROR_PARAMETER;
     uint8_t schedule[HIGHT_SCHEDULE_BYTES];
-    gemel_ref_hight_schedule(schedule, key);
+    gemel_hight_expand_key(schedule, key);
     hight_entry(&gemel_kernels[kernel], direction)(schedule, blocks, blocks, 1);
     gemel_wipe(schedule, sizeof schedule);
+    scrub(gemel_kernels[kernel].stack);
     return GEMEL_OK;
 }

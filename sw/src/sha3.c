@@ -1,4 +1,5 @@
 /* The standard sponges: FIPS 202, SP 800-185, RFC 9861 and legacy Keccak-256. */
+#include "scrub.h"
 #include "sponge.h"
 
 enum { KECCAK_SUFFIX = 0x01, CSHAKE_SUFFIX = 0x04, SHA3_SUFFIX = 0x06, SHAKE_SUFFIX = 0x1f };
@@ -64,7 +65,7 @@ gemel_status gemel_turboshake_init(gemel_sponge_ctx *ctx, unsigned security_bits
 
 static void encode_string(gemel_sponge_ctx *ctx, const void *string, size_t length) {
     gemel_sponge_append_number(ctx, (uint64_t)length * 8, COUNT_ON_LEFT);
-    gemel_sponge_update(ctx, string, length);
+    gemel_sponge_absorb(ctx, string, length);
 }
 
 gemel_status gemel_cshake_init(gemel_sponge_ctx *ctx, unsigned security_bits,
@@ -85,9 +86,10 @@ gemel_status gemel_cshake_init(gemel_sponge_ctx *ctx, unsigned security_bits,
     return GEMEL_OK;
 }
 
-static gemel_status kmac_init(gemel_sponge_ctx *ctx, unsigned security_bits, const uint8_t *key,
-                              uint64_t key_bits, const void *customization,
-                              size_t customization_length, uint64_t tag_bits, const char *backend) {
+NEVER_INLINE gemel_status kmac_init(gemel_sponge_ctx *ctx, unsigned security_bits,
+                                    const uint8_t *key, uint64_t key_bits,
+                                    const void *customization, size_t customization_length,
+                                    uint64_t tag_bits, const char *backend) {
     if (key_bits && !key)
         return GEMEL_ERROR_NULL;
     gemel_status status = gemel_cshake_init(ctx, security_bits, "KMAC", 4, customization,
@@ -98,56 +100,68 @@ static gemel_status kmac_init(gemel_sponge_ctx *ctx, unsigned security_bits, con
     ctx->params.digest_bits = tag_bits;
     gemel_sponge_append_number(ctx, ctx->params.rate, COUNT_ON_LEFT);
     gemel_sponge_append_number(ctx, key_bits, COUNT_ON_LEFT);
-    gemel_sponge_update(ctx, key, (size_t)(key_bits / 8));
+    gemel_sponge_absorb(ctx, key, (size_t)(key_bits / 8));
     if (key_bits % 8)
         gemel_sponge_append_bits(ctx, key[key_bits / 8], key_bits % 8);
     gemel_sponge_fill_block(ctx);
     return GEMEL_OK;
 }
 
+static bool too_long_for_bits(size_t key_length, size_t tag_length) {
+    return ((uint64_t)key_length | tag_length) >> 61;
+}
+
+static gemel_status scrubbed(gemel_status status, const gemel_sponge_ctx *ctx) {
+    if (!status)
+        scrub(gemel_kernels[ctx->kernel].stack);
+    return status;
+}
+
 gemel_status gemel_kmac_init(gemel_sponge_ctx *ctx, unsigned security_bits, const void *key,
                              size_t key_length, const void *customization,
                              size_t customization_length, size_t tag_length, const char *backend) {
-    if (((uint64_t)key_length | tag_length) >> 61)
+    if (too_long_for_bits(key_length, tag_length))
         return GEMEL_ERROR_LENGTH;
-    return kmac_init(ctx, security_bits, key, (uint64_t)key_length * 8, customization,
-                     customization_length, (uint64_t)tag_length * 8, backend);
+    return scrubbed(kmac_init(ctx, security_bits, key, (uint64_t)key_length * 8, customization,
+                              customization_length, (uint64_t)tag_length * 8, backend),
+                    ctx);
 }
 
 gemel_status gemel_kmac_init_bits(gemel_sponge_ctx *ctx, unsigned security_bits, const void *key,
                                   size_t key_bits, const void *customization,
                                   size_t customization_length, size_t tag_bits,
                                   const char *backend) {
-    return kmac_init(ctx, security_bits, key, key_bits, customization, customization_length,
-                     tag_bits, backend);
+    return scrubbed(kmac_init(ctx, security_bits, key, key_bits, customization,
+                              customization_length, tag_bits, backend),
+                    ctx);
 }
 
 gemel_status gemel_sha3(unsigned digest_bits, const void *data, size_t length, void *digest,
                         const char *backend) {
-    gemel_sponge_ctx ctx;
-    gemel_status status = gemel_sha3_init(&ctx, digest_bits, backend);
-    return gemel_sponge_complete(status, &ctx, data, length, digest, digest_bits / 8);
+    gemel_sponge_params params;
+    gemel_status status = gemel_sha3_params(&params, digest_bits);
+    return status ? status : gemel_sponge(&params, data, length, digest, digest_bits / 8, backend);
 }
 
 gemel_status gemel_keccak256(const void *data, size_t length, void *digest, const char *backend) {
-    gemel_sponge_ctx ctx;
-    gemel_status status = gemel_keccak256_init(&ctx, backend);
-    return gemel_sponge_complete(status, &ctx, data, length, digest, 32);
+    gemel_sponge_params params;
+    gemel_keccak256_params(&params);
+    return gemel_sponge(&params, data, length, digest, 32, backend);
 }
 
 gemel_status gemel_shake(unsigned security_bits, const void *data, size_t length, void *output,
                          size_t output_length, const char *backend) {
-    gemel_sponge_ctx ctx;
-    gemel_status status = gemel_shake_init(&ctx, security_bits, backend);
-    return gemel_sponge_complete(status, &ctx, data, length, output, output_length);
+    gemel_sponge_params params;
+    gemel_status status = gemel_shake_params(&params, security_bits);
+    return status ? status : gemel_sponge(&params, data, length, output, output_length, backend);
 }
 
 gemel_status gemel_turboshake(unsigned security_bits, unsigned domain, const void *data,
                               size_t length, void *output, size_t output_length,
                               const char *backend) {
-    gemel_sponge_ctx ctx;
-    gemel_status status = gemel_turboshake_init(&ctx, security_bits, domain, backend);
-    return gemel_sponge_complete(status, &ctx, data, length, output, output_length);
+    gemel_sponge_params params;
+    gemel_status status = gemel_turboshake_params(&params, security_bits, domain);
+    return status ? status : gemel_sponge(&params, data, length, output, output_length, backend);
 }
 
 gemel_status gemel_cshake(unsigned security_bits, const void *function_name,
@@ -164,10 +178,13 @@ gemel_status gemel_cshake(unsigned security_bits, const void *function_name,
 gemel_status gemel_kmac(unsigned security_bits, const void *key, size_t key_length,
                         const void *customization, size_t customization_length, const void *data,
                         size_t length, void *tag, size_t tag_length, const char *backend) {
-    if (!tag_length)
+    if (!tag_length || too_long_for_bits(key_length, tag_length))
         return GEMEL_ERROR_LENGTH;
+    if (missing(data, length) || !tag) /* now, so that nothing fails once the key is in */
+        return GEMEL_ERROR_NULL;
     gemel_sponge_ctx ctx;
-    gemel_status status = gemel_kmac_init(&ctx, security_bits, key, key_length, customization,
-                                          customization_length, tag_length, backend);
+    gemel_status status =
+        kmac_init(&ctx, security_bits, key, (uint64_t)key_length * 8, customization,
+                  customization_length, (uint64_t)tag_length * 8, backend);
     return gemel_sponge_complete(status, &ctx, data, length, tag, tag_length);
 }

@@ -3,6 +3,7 @@
 
 #include "../ref/ref.h"
 #include "batch.h"
+#include "scrub.h"
 #include "sponge_lanes.h"
 
 static gemel_primitive primitive(unsigned width_bits) {
@@ -95,12 +96,7 @@ gemel_status gemel_sponge_init(gemel_sponge_ctx *ctx, const gemel_sponge_params 
     return GEMEL_OK;
 }
 
-gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t length) {
-    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : check(ctx);
-    if (status)
-        return status;
-    if (ctx->phase == SPONGE_SQUEEZING || ctx->partial_bits)
-        return GEMEL_ERROR_MESSAGE_ENDED;
+NOT_INLINED void gemel_sponge_absorb(gemel_sponge_ctx *ctx, const void *data, size_t length) {
     const gemel_sponge_params *p = &ctx->params;
     const uint8_t *bytes = data;
     for (size_t taken; length; bytes += taken, length -= taken) {
@@ -115,10 +111,30 @@ gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t
         xor_bytes(ctx->state + ctx->position, ctx->state + ctx->position, bytes, taken);
         move_on(ctx, taken);
     }
+}
+
+/* KMAC shares the sponge's public calls, so each of them ends with this. */
+static gemel_status scrubbed(uint8_t family, uint8_t kernel) {
+    if (family == GEMEL_STATE_KMAC)
+        scrub(gemel_kernels[kernel].stack);
     return GEMEL_OK;
 }
 
-void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits) {
+static gemel_status check_absorbing(const gemel_sponge_ctx *ctx, const void *data, size_t length) {
+    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : check(ctx);
+    bool ended = !status && (ctx->phase == SPONGE_SQUEEZING || ctx->partial_bits);
+    return ended ? GEMEL_ERROR_MESSAGE_ENDED : status;
+}
+
+gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t length) {
+    gemel_status status = check_absorbing(ctx, data, length);
+    if (status)
+        return status;
+    gemel_sponge_absorb(ctx, data, length);
+    return scrubbed(ctx->family, ctx->kernel);
+}
+
+NOT_INLINED void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits) {
     unsigned shifted = (value & ((1u << bits) - 1)) << ctx->partial_bits;
     bits += ctx->partial_bits;
     ctx->partial_bits = bits % 8;
@@ -150,11 +166,13 @@ void gemel_sponge_append_number(gemel_sponge_ctx *ctx, uint64_t number, enum cou
 }
 
 gemel_status gemel_sponge_update_bits(gemel_sponge_ctx *ctx, const void *data, size_t bits) {
-    gemel_status status =
-        missing(data, bits) ? GEMEL_ERROR_NULL : gemel_sponge_update(ctx, data, bits / 8);
-    if (!status && bits % 8)
+    gemel_status status = check_absorbing(ctx, data, bits);
+    if (status)
+        return status;
+    gemel_sponge_absorb(ctx, data, bits / 8);
+    if (bits % 8)
         gemel_sponge_append_bits(ctx, ((const uint8_t *)data)[bits / 8], bits % 8);
-    return status;
+    return scrubbed(ctx->family, ctx->kernel);
 }
 
 static void end_message(gemel_sponge_ctx *ctx) {
@@ -169,7 +187,7 @@ static void end_message(gemel_sponge_ctx *ctx) {
     ctx->phase = SPONGE_SQUEEZING;
 }
 
-static void squeeze(gemel_sponge_ctx *ctx, uint8_t *output, size_t length) {
+NEVER_INLINE void squeeze(gemel_sponge_ctx *ctx, uint8_t *output, size_t length) {
     if (ctx->phase == SPONGE_ABSORBING)
         end_message(ctx);
     for (size_t taken; length; output += taken, length -= taken) {
@@ -188,7 +206,7 @@ gemel_status gemel_sponge_squeeze(gemel_sponge_ctx *ctx, void *output, size_t le
     if (ctx->params.digest_bits)
         return GEMEL_ERROR_PARAMETER;
     squeeze(ctx, output, length);
-    return GEMEL_OK;
+    return scrubbed(ctx->family, ctx->kernel);
 }
 
 gemel_status gemel_sponge_final(gemel_sponge_ctx *ctx, void *output, size_t length) {
@@ -197,25 +215,66 @@ gemel_status gemel_sponge_final(gemel_sponge_ctx *ctx, void *output, size_t leng
         return status;
     if (!output_length_fits(&ctx->params, length))
         return GEMEL_ERROR_LENGTH;
+    uint8_t family = ctx->family, kernel = ctx->kernel;
     squeeze(ctx, output, length);
     trim_last_byte(output, length, ctx->params.digest_bits);
     gemel_wipe(ctx, sizeof *ctx);
-    return GEMEL_OK;
+    return scrubbed(family, kernel);
 }
 
 gemel_status gemel_sponge_complete(gemel_status status, gemel_sponge_ctx *ctx, const void *data,
                                    size_t length, void *output, size_t output_length) {
-    if (!status)
-        status = gemel_sponge_update(ctx, data, length);
-    if (!status)
-        status = gemel_sponge_final(ctx, output, output_length);
+    if (status || missing(data, length))
+        return status ? status : GEMEL_ERROR_NULL;
+    gemel_sponge_absorb(ctx, data, length);
+    status = gemel_sponge_final(ctx, output, output_length);
     if (status)
         gemel_wipe(ctx, sizeof *ctx);
     return status;
 }
 
+#ifndef GEMEL_SMALL
+/* Short messages notice a context's bookkeeping, so the one-shot call does without. The kernel
+ * absorbs the last block's whole words too, and the rest is stored as words, because its loads
+ * would have to wait for single bytes to reach the cache. */
+static void hash_at_once(uint8_t kernel, const gemel_sponge_params *p, const uint8_t *data,
+                         size_t length, uint8_t *output, size_t output_length) {
+    keccak_kernel *run = keccak_entry(&gemel_kernels[kernel]);
+    CACHE_ALIGNED uint8_t state[200];
+    gemel_wipe(state, sizeof state); /* inlined, a memset would be a slow string instruction */
+    size_t rate = p->rate, blocks = length < rate ? 0 : length / rate;
+    size_t rest = length - blocks * rate, stray = rest % 8;
+    if (blocks)
+        run(state, &data, blocks, p->rate / 8, p->rounds);
+    const uint8_t *last = rest ? data + (length - rest) : state;
+    uint8_t *end = state + (rest - stray), *top = state + (rate - 8);
+    uint64_t ending = load_le(last + (rest - stray), stray) | (uint64_t)p->suffix << 8 * stray;
+    store_le(end, load_le(end, 8) ^ ending, 8);
+    store_le(top, load_le(top, 8) ^ UINT64_C(1) << 63, 8);
+    run(state, &last, 1, (unsigned)rest / 8, p->rounds);
+    for (size_t done = 0; done < output_length; done += rate) {
+        if (done)
+            last_rounds(kernel, state, p->rounds);
+        memcpy(output + done, state, smaller(output_length - done, rate));
+    }
+    trim_last_byte(output, output_length, p->digest_bits);
+    gemel_wipe(state, sizeof state);
+}
+#endif
+
 gemel_status gemel_sponge(const gemel_sponge_params *params, const void *data, size_t length,
                           void *output, size_t output_length, const char *backend) {
+#ifndef GEMEL_SMALL
+    /* The context takes the unusual sponges, and reports the errors. */
+    uint8_t kernel;
+    if (!gemel_sponge_check_params(params) && fits_lanes(params) && params->suffix < 0x80 &&
+        !missing(data, length) && !missing(output, output_length) &&
+        output_length_fits(params, output_length) &&
+        !gemel_choose_single(backend, GEMEL_PRIMITIVE_KECCAK1600, &kernel)) {
+        hash_at_once(kernel, params, data, length, output, output_length);
+        return GEMEL_OK;
+    }
+#endif
     gemel_sponge_ctx ctx;
     return gemel_sponge_complete(gemel_sponge_init(&ctx, params, backend), &ctx, data, length,
                                  output, output_length);
@@ -299,7 +358,8 @@ gemel_status gemel_sponge_export(const gemel_sponge_ctx *ctx, void *saved, size_
                                   .block_bytes = ctx->params.rate,
                                   .rounds = ctx->params.rounds,
                                   .digest_bits = ctx->params.digest_bits};
-    return gemel_save_state(&header, ctx->state, saved, capacity, length);
+    status = gemel_save_state(&header, ctx->state, saved, capacity, length);
+    return status ? status : scrubbed(ctx->family, ctx->kernel);
 }
 
 static bool is_kmac(const gemel_sponge_params *p) {
@@ -320,12 +380,11 @@ gemel_status gemel_sponge_import(gemel_sponge_ctx *ctx, const void *saved, size_
     if (!known || gemel_sponge_check_params(&params))
         return GEMEL_ERROR_FORMAT;
     status = gemel_sponge_init(ctx, &params, backend);
-    if (!status) {
-        ctx->family = header.family;
-        memcpy(ctx->state, (const uint8_t *)saved + GEMEL_STATE_HEADER_BYTES,
-               params.width_bits / 8);
-    }
-    return status;
+    if (status)
+        return status;
+    ctx->family = header.family;
+    memcpy(ctx->state, (const uint8_t *)saved + GEMEL_STATE_HEADER_BYTES, params.width_bits / 8);
+    return scrubbed(ctx->family, ctx->kernel);
 }
 
 gemel_status gemel_sponge_get_params(const gemel_sponge_ctx *ctx, gemel_sponge_params *params) {

@@ -18,6 +18,9 @@ static inline void trim_last_byte(uint8_t *output, size_t length, uint64_t diges
 /* Empties the message, and keeps the parameters and the kernel. */
 HIDDEN void gemel_sponge_restart(gemel_sponge_ctx *ctx);
 
+/* gemel_sponge_update, for a context that is known to be absorbing. */
+HIDDEN void gemel_sponge_absorb(gemel_sponge_ctx *ctx, const void *data, size_t length);
+
 /* Absorbs the low 0 to 8 bits of `value`, wherever the last bit ended. */
 HIDDEN void gemel_sponge_append_bits(gemel_sponge_ctx *ctx, unsigned value, unsigned bits);
 

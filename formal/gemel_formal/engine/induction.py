@@ -10,14 +10,20 @@ branch that asks whether the count is used up. The state there is cut down to an
 The first two passes show what those places and steps are, which is only a guess. The third starts
 from the invariant after any number of passes, and must end in the invariant after one more. If it
 does not, the words at fault become unknown too, and that pass runs again.
+
+A loop that looks ahead asks about its count before a pass's work is done, so the carried value is
+nowhere at its latch. There all data is any value, and the carried value is whatever the way out
+would make of it. The next pass must then give a result that depends on that data only through the
+carried value.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import starmap
 from typing import Protocol
 
-from gemel_formal.engine.bits import Bits, join, split
+from gemel_formal.engine.bits import Bits, join
 from gemel_formal.engine.circuit import INPUT, LANE, MIXED, XOR, in_lane, lane_of, node_of
 from gemel_formal.engine.machine import UNSET, Fork, Machine, Snapshot
 from gemel_formal.engine.public import PublicLogic, Sum, trailing_zeros
@@ -29,6 +35,7 @@ MAX_GUESSES = 4
 MAX_STEP = 1 << 20  # a number that moves further in a pass is no pointer and no counter
 _SKIP = 4096  # bits that are compared at once, since most of a stack is never touched
 
+_Names = dict[int, int]  # for some uncomplemented bits, the bits that stand for them
 _Word = tuple[str | int, slice]  # part of a register, or of the region at an address
 
 
@@ -46,10 +53,10 @@ class Body(Protocol):
         """Take them away again."""
 
     def returned(self) -> Bits:
-        """The function has returned after that pass. Give the carried value that it left.
+        """The function has returned. Give the carried value that it left."""
 
-        It is for the caller to prove that this value is right.
-        """
+    def claim(self, carried: Bits) -> None:
+        """The last pass made this of `self.carried`. It is for the caller to prove it right."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class Loop:
         self._count_bits = self.width - max(stride.bit_length() - 1, 0)
         self._views: dict[object, int] = {}
         self._share = cache(lambda _: logic.inputs(1, LANE)[0])
+        self._any_bit = cache(lambda *_: logic.inputs(1, LANE)[0])  # one for each place
+        self._looks_ahead = False
         machine.locate = self._locate
 
     def bits(self, value: Sum) -> Bits:
@@ -122,11 +131,19 @@ class Loop:
         raise NotProved("a pass through the loop does not keep its invariant")
 
     def _pass_after(self, latch: _Latch, body: Body, done: Sum) -> _Latch:
+        names = None
+        if self._looks_ahead:
+            self.machine.restore(latch.state)
+            self.machine.resume(latch.again ^ 1)
+            names = self._names(set(), body.returned(), body.carried)
         self.machine.restore(latch.state)
-        return self._pass(body, done, partial(self.machine.resume, latch.again))
+        return self._pass(body, done, partial(self.machine.resume, latch.again), names)
 
-    def _pass(self, body: Body, done: Sum, start: Callable[[], Bits]) -> _Latch:
-        """Run one more pass, and from its latch also the way out."""
+    def _pass(
+        self, body: Body, done: Sum, start: Callable[[], Bits], names: _Names | None = None
+    ) -> _Latch:
+        """Run one more pass, and from its latch also the way out. `names` says where the carried
+        value is, if the pass does not find it under its own name."""
         body.open(done)
         fork = _run_to_fork(start)
         while (not_zero := self._way_unless(fork, Sum(0))) is not None:
@@ -137,7 +154,9 @@ class Loop:
         body.close()
         state = self.machine.snapshot()
         self.machine.resume(again ^ 1)
-        return _Latch(self._abstract(state, body.returned(), body.carried), again)
+        result = body.returned()
+        body.claim(self._renamed(result, names) if names else result)
+        return _Latch(self._abstract(state, result, body.carried), again)
 
     def _way_unless(self, fork: Fork, passes: Sum) -> int | None:
         """If the branch asks exactly whether count == passes, the way that it goes if not."""
@@ -151,10 +170,9 @@ class Loop:
             return 1 ^ fork.condition & 1
         return None
 
-    def _names(self, state: Snapshot, result: Bits, carried: Bits) -> dict[int, int]:
+    def _names(self, held: set[int], result: Bits, carried: Bits) -> _Names:
         """The next pass's name for each bit that holds the result."""
-        held = {bit & ~1 for bits in state.words.values() for bit in set(bits)}
-        names: dict[int, int] = {}
+        names: _Names = {}
         for bit, name in zip(result, carried, strict=True):
             kind, *operands = self.logic.nodes[node_of(bit)]
             a, b = (in_lane(operand, lane_of(name)) for operand in operands)
@@ -168,21 +186,48 @@ class Loop:
                 names[b] = self.logic.xor(share, name ^ bit & 1)
         return names
 
+    def _renamed(self, bits: Bits, names: _Names) -> Bits:
+        """The same circuit, with the names in place of the named bits."""
+        image = dict(names)
+
+        def renamed(bit: int) -> int:
+            return image.get(bit & ~1, bit & ~1) ^ bit & 1
+
+        if any(lane_of(bit) != 1 for bit in (*bits, *names)):
+            raise NotProved("a loop that looks ahead has several lanes, or an unknown result")
+        for node in self.logic.cone(bits):
+            kind, a, b = self.logic.nodes[node]
+            bit = LANE | node << 1
+            if bit not in names and (renamed(a), renamed(b)) != (a, b):
+                gate = self.logic.xor if kind == XOR else self.logic.and_
+                image[bit] = gate(renamed(a), renamed(b))
+        return tuple(map(renamed, bits))
+
     def _abstract(self, state: Snapshot, result: Bits, carried: Bits) -> Snapshot:
-        """Name the result as the next pass's carried value, and forget all other data."""
-        names = self._names(state, result, carried) if carried else {}
+        """Name the result as the next pass's carried value, and forget all other data. If the
+        result is not there yet, make each bit of data a variable of its own."""
+        held = {bit & ~1 for bits in state.words.values() for bit in set(bits)}
+        names = self._names(held, result, carried)
+        self._looks_ahead |= not held.issuperset(names)
         nodes = self.logic.nodes
 
-        def abstract(bit: int) -> int:
+        def abstract(key: str | int, place: int, bit: int) -> int:
             if bit < LANE or (bit >= MIXED and nodes[node_of(bit)][0] == INPUT):
                 return bit
+            if self._looks_ahead:
+                return self._any_bit(key, place) if lane_of(bit) == 1 else UNSET
             return names[bit & ~1] ^ bit & 1 if bit & ~1 in names else UNSET
 
-        words = {
-            key: join(tuple(map(abstract, x)) if max(x) >= LANE else x for x in split(bits, _SKIP))
-            for key, bits in state.words.items()
-        }
-        return Snapshot(state.place, words)
+        def pieces(key: str | int, bits: Bits) -> Iterator[Bits]:
+            for first in range(0, len(bits), _SKIP):
+                x = bits[first : first + _SKIP]
+                yield (
+                    x
+                    if max(x) < LANE
+                    else tuple(starmap(partial(abstract, key), enumerate(x, first)))
+                )
+
+        return Snapshot(state.place, {key: join(pieces(key, x)) for key, x in state.words.items()})
 
     def _changes(self, key: str | int, a: Bits, b: Bits) -> Iterator[slice]:
         """The words in which a register, or a region at the address `key`, differs."""

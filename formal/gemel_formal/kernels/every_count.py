@@ -52,9 +52,10 @@ class _HashPass(_Pass):
             self.window(name, done, self.machine.allocate(block, writable=False))
 
     def returned(self) -> Bits:
-        states = self.machine.read(self._state, len(self.carried))
-        self.results.update(distinct_circuits(self.kernel.separate(states)))
-        return states
+        return self.machine.read(self._state, len(self.carried))
+
+    def claim(self, carried: Bits) -> None:
+        self.results.update(distinct_circuits(self.kernel.separate(carried)))
 
 
 class _CipherPass(_Pass):
@@ -77,12 +78,30 @@ class _CipherPass(_Pass):
         self.machine.may_alias(self._target, source)
 
     def close(self) -> None:
-        blocks = self.machine.read(self._target, len(self._blocks))
-        self.results.update(distinct_circuits(split(blocks, 64)))
+        self._output = self.machine.read(self._target, len(self._blocks))
         super().close()
 
     def returned(self) -> Bits:
         return ()
+
+    def claim(self, carried: Bits) -> None:
+        self.results.update(distinct_circuits(split(self._output, 64)))
+
+
+class _ChainedPass(_CipherPass):
+    def __init__(
+        self, kernel: Kernel, case: Case, machine: Machine, logic: PublicLogic, *inputs: Bits
+    ) -> None:
+        schedule, self.carried, block = inputs
+        super().__init__(kernel, case, machine, logic, schedule, block)
+        self._chain = machine.allocate(self.carried)
+        self.arguments.append(self.whole("chain", self._chain))
+
+    def returned(self) -> Bits:
+        return self.machine.read(self._chain, len(self.carried))
+
+    def claim(self, carried: Bits) -> None:
+        self.results.update(distinct_circuits([self._output + carried]))
 
 
 def run(
@@ -90,6 +109,7 @@ def run(
 ) -> list[Bits]:
     """The distinct circuits that any lane of any pass makes of the inputs of one pass."""
     kind = _CipherPass if kernel.family == "HIGHT" else _HashPass
-    body = kind(kernel, case, machine, logic, *inputs)
-    body.loop.run(body, kernel.entry(case.decrypt), body.arguments)
+    body = (_ChainedPass if case.chained else kind)(kernel, case, machine, logic, *inputs)
+    entry = kernel.chained_entry if case.chained else kernel.entry(case.decrypt)
+    body.loop.run(body, entry, body.arguments)
     return sorted(body.results)

@@ -122,6 +122,21 @@ BUGS: list[tuple[str, Reader, Bug]] = [
         llvm_ir,
         Bug("planted: a borrow crosses bytes", "hight_compact.c", "(a | BORROWS) - b", "a - b"),
     ),
+    (
+        "hight_gfni_serial",
+        llvm_ir,
+        Bug("planted: the chain is not stored", "hight_one_block.h", "store_block(chain, x);", ""),
+    ),
+    (
+        "lsh256_avx512_phased",
+        llvm_ir,
+        Bug(
+            "planted: the look-ahead reads the same block again",
+            "lsh_phased.h",
+            "latest, block + BLOCK_BYTES,",
+            "latest, block,",
+        ),
+    ),
 ]
 
 
@@ -139,7 +154,7 @@ def inputs_of(reader: Reader) -> list[Path]:
 
 def _usual_cases(kernel: Kernel) -> list[Case]:
     if kernel.family == "HIGHT":
-        return [Case(), Case(decrypt=True)]
+        return [Case(), Case(decrypt=True), *([Case(chained=True)] if kernel.chained else [])]
     if kernel.family == "LSH":
         return [Case()]
     rounds = full_rounds(kernel.word_width)

@@ -1,6 +1,6 @@
 """Calls a kernel with a given count, but on symbolic data, beside the specification."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gemel_formal.engine.bits import Bits, Logic, constant, join, resize, split
@@ -20,6 +20,7 @@ class Case:
     in_place: bool = False
     rate_words: int = 0
     rounds: int = 0
+    chained: bool = False  # HIGHT's entry for CBC encryption
 
     @property
     def keccak_arguments(self) -> list[Bits]:
@@ -60,14 +61,39 @@ def _run_cipher(
     return split(machine.read(target, len(blocks)), 64)
 
 
-def run(kernel: Kernel, case: Case, machine: Machine, first: Bits, second: Bits) -> list[Bits]:
-    """The distinct lane circuits, given a state and its blocks, or a key schedule and a block."""
-    call = _run_cipher if kernel.family == "HIGHT" else _run_hash
-    return distinct_circuits(call(kernel, case, machine, first, second))
+def _run_chained(
+    kernel: Kernel, case: Case, machine: Machine, schedule: Bits, chain: Bits, blocks: Bits
+) -> list[Bits]:
+    source = machine.allocate(blocks, writable=case.in_place)
+    target = source if case.in_place else machine.reserve(len(blocks) // 8)
+    keys, register = machine.allocate(schedule, writable=False), machine.allocate(chain)
+    machine.call(kernel.chained_entry, keys, source, target, case.count, register)
+    return [machine.read(target, len(blocks)) + machine.read(register, 64)]
+
+
+def run(kernel: Kernel, case: Case, machine: Machine, *inputs: Bits) -> list[Bits]:
+    """The distinct lane circuits, given the inputs of `specify`."""
+    call: Callable[..., list[Bits]] = _run_cipher if kernel.family == "HIGHT" else _run_hash
+    return distinct_circuits(
+        (_run_chained if case.chained else call)(kernel, case, machine, *inputs)
+    )
+
+
+def _specify_chained(count: int, logic: Logic) -> Claim:
+    """Each block of ciphertext, and then the last again, as the chain."""
+    spec, schedule = Primitives(logic), logic.inputs(SCHEDULE_BITS)
+    chain, blocks = logic.inputs(64, LANE), logic.inputs(64 * count, LANE)
+    outputs = [chain]
+    for block in split(blocks, 64):
+        outputs.append(spec.hight(schedule, logic.bit_xor(outputs[-1], block), False))
+    inputs = {"schedule": schedule, "chain": chain, "blocks": blocks}
+    return Claim(logic, inputs, join([*outputs[1:], outputs[-1]]), 8, cuts=spec.cuts)
 
 
 def specify(kernel: Kernel, case: Case, logic: Logic) -> Claim:
     """Fresh inputs in the order that `run` takes them, and what the kernel must make of them."""
+    if case.chained:
+        return _specify_chained(case.count, logic)
     spec, width = Primitives(logic), kernel.word_width
     if kernel.family == "HIGHT":
         schedule, block = logic.inputs(SCHEDULE_BITS), logic.inputs(64, LANE)

@@ -20,6 +20,7 @@ class Kernel:
     lanes: int
     constant_time: bool
     target: str
+    chained: bool = False  # whether it has the entry for CBC encryption
 
     @property
     def family(self) -> str:
@@ -40,6 +41,10 @@ class Kernel:
             return f"gemel_{self.name}"
         return f"gemel_{self.name}_{'decrypt' if decrypt else 'encrypt'}"
 
+    @property
+    def chained_entry(self) -> str:
+        return f"gemel_{self.name}_cbc"
+
     def interleave(self, states: Sequence[Bits]) -> Bits:
         """Word i of lane k is word i * lanes + k."""
         if self.lanes == 1:
@@ -55,11 +60,12 @@ class Kernel:
 
 @cache
 def kernels(target: str) -> list[Kernel]:
-    table = clang(target, "-E", "-P", "-x", "c", SW / "src/kernels.def")
+    table = clang(target, "-E", "-P", "-DCHAINED=CHAINED", "-x", "c", SW / "src/kernels.def")
     rows = []
-    for row in re.findall(r"^\w+\((.*)\)", table, re.MULTILINE):
-        name, source, primitive, backend, _, lanes, _, safe, _ = (
+    for kind, row in re.findall(r"^(\w+)\((.*)\)", table, re.MULTILINE):
+        name, source, primitive, backend, _, lanes, _, safe, _, _ = (
             x.strip(' "') for x in row.split(",")
         )
-        rows.append(Kernel(name, source, primitive, backend, int(lanes), safe == "1", target))
+        facts = (int(lanes), safe == "1", target, kind == "CHAINED")
+        rows.append(Kernel(name, source, primitive, backend, *facts))
     return rows

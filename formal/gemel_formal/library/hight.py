@@ -1,11 +1,13 @@
 """HIGHT's modes and CMAC, under any key schedule and any cipher.
 
-A context stands for the register at the start of a segment, and the input since then.
+A context stands for the register at the start of a segment, and the input since then. In CTR it
+stands for a counter and a place in its block, with any amount of keystream made ahead.
 """
 
 from collections.abc import Iterable, Iterator
 
 from gemel_formal.engine.bits import Bits, constant
+from gemel_formal.engine.machine import Fault
 from gemel_formal.kernels.table import SCHEDULE_BITS
 from gemel_formal.library.session import NULL, WRONG_TAG, Case, Members, Session
 from gemel_formal.primitives import Primitives
@@ -15,6 +17,7 @@ from gemel_formal.spec.strings import zeros
 STRUCT = "gemel_hight_ctx"
 MODES = list(SEGMENT_BITS)  # in the order of gemel_hight_mode
 SHORT = range(26)
+KEYSTREAM = 96  # the bytes of it that a CTR context has room for
 CHUNK = 1024  # the segments that the library gathers at a time
 # Around the widths of the kernels, and around the counts at which dispatch turns to them.
 SEGMENTS = (4, 15, 17, 33, 48, 49, 64, 65, 129)
@@ -70,10 +73,8 @@ def start(s: Session, mode: str, decrypt: bool, last_byte: int | None) -> None:
     s.expect_at(output, _cipher(s, schedule).run(mode, decrypt, iv, data)[0])
 
 
-def update(
-    s: Session, mode: str, decrypt: bool, backend: str, last_byte: int | None, used: int, bits: int
-) -> None:
-    schedule, register = s.secret("schedule", SCHEDULE_BITS // 8), _register(s, last_byte)
+def update(s: Session, mode: str, decrypt: bool, backend: str, used: int, bits: int) -> None:
+    schedule, register = s.secret("schedule", SCHEDULE_BITS // 8), _register(s, None)
     begun, data = s.secret("begun", used), s.secret("data", (bits + 7) // 8)
     cipher, length = _cipher(s, schedule), len(begun) + bits
     whole = length - length % SEGMENT_BITS[mode]
@@ -95,40 +96,87 @@ def update(
         context.expect(address, after)
 
 
-def _last_bytes(mode: str) -> Iterable[int | None]:
-    return (0xFF, 0xFE, 0xFD, 0) if mode == "CTR" else (None,)
+def _ctr_members(
+    s: Session, schedule: Bits, counter: Bits, done: int, used: int
+) -> tuple[Members, Bits]:
+    """After `done` bytes from the counter on; and the keystream that must lie from `used` on."""
+    left, cipher = -used % KEYSTREAM, _cipher(s, schedule)
+    if (done + left) % 8 or used > KEYSTREAM:
+        raise Fault("the context's keystream does not end with a block")
+    chain = cipher.run("CTR", False, counter, zeros(8 * done))[1]
+    stream = cipher.run("CTR", False, counter, zeros(8 * (done + left)))[0]
+    return {"schedule": schedule, "chain": chain, "used": used}, stream[8 * done :]
+
+
+def ctr_update(s: Session, backend: str, last_byte: int, used: int, length: int) -> None:
+    """How much keystream an update leaves is its own choice, but that keystream must be right."""
+    schedule, counter = s.secret("schedule", SCHEDULE_BITS // 8), _register(s, last_byte)
+    place, data = used % 8, s.secret("data", length)
+    output = _cipher(s, schedule).run("CTR", False, counter, zeros(8 * place) + data)[0]
+    context = s.context(STRUCT, _init, "CTR", False, backend)
+    before, stream = _ctr_members(s, schedule, counter, place, used)
+    before = {**before, "keystream": s.logic.unknown(8 * KEYSTREAM - len(stream)) + stream}
+    for in_place in (False, True):
+        address, source = context.holding(before), s.buffer(data, writable=in_place)
+        target = source if in_place else s.output(length)
+        s.call("gemel_hight_update", address, source, target, length)
+        s.expect_at(target, output[8 * place :])
+        now = s.machine.number(s.machine.read(address + s.layout(f"{STRUCT}_used")[0], 8), "used")
+        after, stream = _ctr_members(s, schedule, counter, place + length, now)
+        context.expect(address, after)
+        s.expect_at(address + s.layout(f"{STRUCT}_keystream")[0] + now, stream)
+
+
+def new_iv(s: Session, mode: str) -> None:
+    schedule, iv = s.secret("schedule", SCHEDULE_BITS // 8), _register(s, None)
+    context, old = s.context(STRUCT, _init, mode, False, ""), s.secret("begun", 9)
+    address = context.holding({"schedule": schedule, "chain": old[:64], "used": old[64:]})
+    s.call("gemel_hight_set_iv", address, *_settings(s, mode, False, NULL, iv)[-2:])
+    context.expect(address, _members(s, mode, False, schedule, iv, ()))
+
+
+def _short_ctr_cases() -> Iterator[Case]:
+    yield from ((start, "CTR", False, last_byte) for last_byte in (0xFF, 0xFE, 0xFD, 0))
+    yield (start, "CTR", True, 0xFE)
+    for used in range(KEYSTREAM + 1):
+        left = -used % KEYSTREAM
+        lengths = SHORT if left < 8 else (0, 1, left - 1, left, left + 1, left + 8)
+        yield from ((ctr_update, "", 0xF8, used, length) for length in lengths)
+    for last_byte in range(256):
+        yield from ((ctr_update, "", last_byte, 0, length) for length in (1, 51))
 
 
 def short_cases() -> Iterator[Case]:
+    yield from _short_ctr_cases()
     for mode, segment in reversed(SEGMENT_BITS.items()):
+        yield (new_iv, mode)
         step = {"ECB": 64, "CBC": 64, "CFB1": 1}.get(mode, 8)
         lengths = SHORT if mode == "CFB1" else range(0, 8 * len(SHORT), step)
         places = range(1 if step == segment else segment // 8)
-        for decrypt in (False, True):
-            for last_byte in _last_bytes(mode):
-                if decrypt and last_byte in (0, 0xFD, 0xFF):
-                    continue  # CTR's two directions are one
-                yield (start, mode, decrypt, last_byte)
-                for used in places:
-                    yield from ((update, mode, decrypt, "", last_byte, used, n) for n in lengths)
-        if mode == "CTR":
-            for last_byte in range(256):
-                yield from ((update, mode, False, "", last_byte, 0, 8 * n) for n in (1, 51))
+        for decrypt in () if mode == "CTR" else (False, True):
+            yield (start, mode, decrypt, None)
+            for used in places:
+                yield from ((update, mode, decrypt, "", used, n) for n in lengths)
 
 
 def long_cases(backends: Iterable[str]) -> Iterator[Case]:
     """The paths that hand many blocks to a kernel at once, to just beyond a chunk."""
     for backend in backends:
         for decrypt in (False, True):
-            yield from ((update, "ECB", decrypt, backend, None, 0, 64 * n) for n in SEGMENTS)
+            yield from ((update, "ECB", decrypt, backend, 0, 64 * n) for n in SEGMENTS)
         # The counters are made by code of the kernel's own width.
-        yield (update, "CTR", False, backend, 0xF3, 0, 64 * SEGMENTS[-1])
+        yield (ctr_update, backend, 0xF3, 0, 8 * SEGMENTS[-1])
+        yield from ((ctr_update, backend, 0xF3, KEYSTREAM, n) for n in (1, KEYSTREAM + 1))
+        # Only some back ends have a chained entry.
+        yield from ((update, mode, False, backend, 0, 64 * 3) for mode in ("CBC", "CFB64", "OFB"))
+    for count in (*SEGMENTS, CHUNK + 9):
+        yield from ((ctr_update, "", 0xF3, 0, 8 * count - stray) for stray in (0, 3))
+        for mode, segment in SEGMENT_BITS.items():
+            if mode != "CTR":
+                yield (update, mode, True, "", 0, segment * count)
     for mode, segment in SEGMENT_BITS.items():
-        last_byte = 0xF3 if mode == "CTR" else None
-        parallel = mode != "OFB"
-        for count in (*SEGMENTS, CHUNK + 9) if parallel else SEGMENTS[:4]:
-            yield (update, mode, True, "", last_byte, 0, segment * count)
-        yield (update, mode, False, "", last_byte, 0, segment * 67)
+        if mode != "CTR":
+            yield (update, mode, False, "", 0, segment * (CHUNK + 9 if mode == "CFB64" else 67))
 
 
 def _init_cmac(s: Session, address: int) -> None:
@@ -185,6 +233,7 @@ def verify(s: Session, length: int) -> None:
 
 def cmac_cases() -> Iterator[Case]:
     yield from ((cmac_update, used, length) for used in range(9) for length in SHORT)
+    yield (cmac_update, 3, 8 * (CHUNK + 3))
 
 
 def tag_cases() -> Iterator[Case]:

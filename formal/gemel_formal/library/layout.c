@@ -21,6 +21,7 @@ MEMBER(gemel_hight_ctx, schedule);
 MEMBER(gemel_hight_ctx, chain);
 MEMBER(gemel_hight_ctx, pad);
 MEMBER(gemel_hight_ctx, used);
+MEMBER(gemel_hight_ctx, keystream);
 
 WHOLE(gemel_hight_cmac_ctx);
 WHOLE(gemel_sponge_many_ctx);

@@ -22,7 +22,7 @@ _SPONGE = ("src/sponge.c", "src/sha3.c", "src/saved_state.c", "ref/keccak_ref.c"
 _LANES = ("src/sponge_lanes.c", *_SPONGE)
 # A kernel with several lanes gets an unusual initial value from here. The rest is only tested.
 _GOLDEN_IV = ("src/golden.c", "ref/lsh_ref.c")
-_HIGHT = ("src/hight_modes.c", "ref/hight_ref.c")
+_HIGHT = ("src/hight_modes.c", "src/hight_ctr.c", "src/hight_blocks.c", "ref/hight_ref.c")
 _CMAC = ("src/hight_cmac.c", *_HIGHT)
 
 
@@ -90,9 +90,9 @@ BUGS = [
         "HIGHT's modes, short updates",
         Bug(
             "planted: the counter's carry stops after 56 bits",
-            "hight_modes.c",
-            "load_be64(ctx->chain) + 1",
-            "(load_be64(ctx->chain) + 1) << 8 >> 8 | (uint64_t)ctx->chain[0] << 56",
+            "hight_ctr.c",
+            "store_be64(ctx->chain, counter);",
+            "store_be64(ctx->chain, counter << 8 >> 8 | (uint64_t)ctx->chain[0] << 56);",
         ),
     ),
     (

@@ -66,6 +66,8 @@ class StandIns:
             if kernel.family == "HIGHT":
                 for decrypt in (False, True):
                     machine.externals[kernel.entry(decrypt)] = partial(self._hight, kernel, decrypt)
+                if kernel.chained:
+                    machine.externals[kernel.chained_entry] = self._chained
             else:
                 run = self._lsh if kernel.family == "LSH" else self._keccak
                 machine.externals[kernel.entry()] = partial(run, kernel)
@@ -73,6 +75,9 @@ class StandIns:
         # by name.
         machine.externals["gemel_detected_model"] = lambda: constant(1, 32)
         machine.externals["gemel_cpu_features"] = lambda: constant(-1, 32)
+        # IR has no dead stack and no registers to clear.
+        machine.externals["gemel_scrub_top"] = lambda: ()
+        machine.externals["gemel_scrub"] = lambda _: ()
         machine.externals["getenv"] = lambda _: constant(0, machine.pointer_width)
 
     def _within(self, bits: Bits, role: str, least: int, most: int = 1 << 64) -> int:
@@ -125,14 +130,36 @@ class StandIns:
         machine.write(address, kernel.interleave(after))
         return ()
 
-    def _hight(
-        self, kernel: Kernel, decrypt: bool, schedule: Bits, source: Bits, target: Bits, count: Bits
-    ) -> Bits:
-        machine, size = self.machine, 64 * kernel.lanes * self._within(count, "its count", 1)
+    def _cipher_inputs(
+        self, decrypt: bool, schedule: Bits, source: Bits, target: Bits, blocks: int
+    ) -> tuple[Callable[[Bits], Bits], list[Bits]]:
+        machine, size = self.machine, 64 * blocks
         keys, origin, to = map(machine.resolve, (schedule, source, target))
         self._apart(keys, SCHEDULE_BITS, to, size)
         if origin != to:
             self._apart(origin, size, to, size)
         cipher = self.opaque.cipher(machine.read(keys, SCHEDULE_BITS), decrypt)
-        machine.write(to, join(map(cipher, split(machine.read(origin, size), 64))))
+        return cipher, list(split(machine.read(origin, size), 64))
+
+    def _hight(
+        self, kernel: Kernel, decrypt: bool, schedule: Bits, source: Bits, target: Bits, count: Bits
+    ) -> Bits:
+        total = kernel.lanes * self._within(count, "its count", 1)
+        cipher, blocks = self._cipher_inputs(decrypt, schedule, source, target, total)
+        self.machine.store(target, join(map(cipher, blocks)))
+        return ()
+
+    def _chained(
+        self, schedule: Bits, source: Bits, target: Bits, count: Bits, chain: Bits
+    ) -> Bits:
+        machine, total = self.machine, self._within(count, "its count", 1)
+        cipher, blocks = self._cipher_inputs(False, schedule, source, target, total)
+        register = machine.resolve(chain)
+        for other, size in ((schedule, SCHEDULE_BITS), (source, 64 * total), (target, 64 * total)):
+            self._apart(register, 64, machine.resolve(other), size)
+        outputs = [machine.read(register, 64)]
+        for block in blocks:
+            outputs.append(cipher(machine.logic.bit_xor(outputs[-1], block)))
+        machine.store(target, join(outputs[1:]))
+        machine.write(register, outputs[-1])
         return ()

@@ -31,7 +31,7 @@ typedef struct gemel_hight_ctx {
     uint8_t chain[GEMEL_HIGHT_BLOCK_BYTES], pad[GEMEL_HIGHT_BLOCK_BYTES];
     uint32_t phase;
     uint8_t mode, direction, used, backend;
-    uint64_t reserved[12];
+    uint64_t keystream[12];
 } gemel_hight_ctx;
 
 GEMEL_API size_t gemel_hight_ctx_size(void);
@@ -41,6 +41,9 @@ GEMEL_API gemel_status gemel_hight_init(gemel_hight_ctx *ctx, gemel_hight_mode m
                                         gemel_direction direction, const void *key,
                                         size_t key_length, const void *iv, size_t iv_length,
                                         const char *backend);
+
+/* Starts a new message with the same key, mode and direction, without expanding the key again. */
+GEMEL_API gemel_status gemel_hight_set_iv(gemel_hight_ctx *ctx, const void *iv, size_t iv_length);
 
 /* Writes `length` bytes at once. ECB and CBC take whole blocks; the other modes take any length,
  * and go on from the middle of a block. `output` is `input` or does not overlap it. */

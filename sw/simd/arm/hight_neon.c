@@ -6,6 +6,8 @@
 
 #define ENCRYPT gemel_hight_neon_encrypt
 #define DECRYPT gemel_hight_neon_decrypt
+#include "../shared/hight/hight_pairs_by_shuffle.h"
+
 #include "../shared/hight/hight_one_block.h"
 
 #endif

@@ -1,9 +1,8 @@
 /* What tuned kernels ask of the compiler.
  *
  * Needs:   nothing. TARGET is optional: it names the instruction set that the functions may use,
- *          so no file needs flags of its own. So are KEEP_SOURCE_ORDER,
- *          KEEP_STATEMENTS and PACED.
- * Defines: KERNEL, INLINE, UNROLL, UNROLL_ON_GPU and pace. */
+ *          so no file needs flags of its own. So are KEEP_SOURCE_ORDER and KEEP_STATEMENTS.
+ * Defines: KERNEL, INLINE, UNROLL and UNROLL_ON_GPU. */
 #ifndef GEMEL_TUNING_H
 #define GEMEL_TUNING_H
 
@@ -25,7 +24,10 @@
 #include "bytes.h"
 #include "kernel.h"
 
-#ifdef TARGET
+#if defined(TARGET) && defined(__clang__) && defined(__x86_64__) && VECTOR_BYTES > 16
+/* Otherwise Clang spills wide vectors to a stack that it has not aligned, across cache lines. */
+#define KERNEL __attribute__((target(TARGET), force_align_arg_pointer))
+#elif defined(TARGET)
 #define KERNEL __attribute__((target(TARGET)))
 #else
 #define KERNEL
@@ -52,14 +54,6 @@
 #define UNROLL_ON_GPU UNROLL
 #else
 #define UNROLL_ON_GPU
-#endif
-
-/* Zen 5 takes two cycles for a simple vector operation while its scheduler is full. In a loop that
- * is bound by latency, 48 to 64 NOPs a step hold the decoder back enough to prevent that. */
-#ifdef PACED
-#define pace() __asm__ volatile(".rept 56; nop; .endr")
-#else
-#define pace()
 #endif
 
 #endif

@@ -8,6 +8,9 @@
 
 #define ENCRYPT gemel_hight_avx2_encrypt
 #define DECRYPT gemel_hight_avx2_decrypt
+#define CBC gemel_hight_avx2_cbc
+#include "../shared/hight/hight_pairs_by_shuffle.h"
+
 #include "../shared/hight/hight_one_block.h"
 
 #endif

@@ -1,8 +1,26 @@
 /* HIGHT's byte operations with GFNI: F0 and F1 are 8 by 8 bit matrices.
  *
  * Needs:   vector.h, with USE_GFNI.
- * Defines: what vector_slices.h defines, and add, subtract, f0, f1_key and keyed_f1. */
+ * Defines: what vector_slices.h defines, and KEYS_ARE_WORDS, repeat_in_words, add, subtract, f0 and
+ *          keyed_f1. */
 #include "../shared/hight/vector_slices.h"
+
+#define KEYS_ARE_WORDS
+
+/* Each byte of the schedule, four times over. Whole slices would take up to 8.5 KiB, which a short
+ * call would spend more time in filling and wiping than in using. */
+INLINE void repeat_in_words(uint32_t words[HIGHT_SCHEDULE_BYTES], const uint8_t *schedule) {
+    const __m256i places = _mm256_setr_epi32(0, 0x01010101, 0x02020202, 0x03030303, 0x04040404,
+                                             0x05050505, 0x06060606, 0x07070707);
+    UNROLL for (int i = 0; i < HIGHT_SCHEDULE_BYTES; i += 8) {
+        __m256i eight = _mm256_set1_epi64x((int64_t)load_le(schedule + i, 8));
+        _mm256_storeu_si256((void *)(words + i), _mm256_shuffle_epi8(eight, places));
+    }
+    __asm__ volatile(""
+                     :
+                     : "r"(words)
+                     : "memory"); /* or the rounds would extract them from registers */
+}
 
 INLINE slice add(slice a, slice b) {
     return a + b;
@@ -25,9 +43,6 @@ INLINE slice sum_of_rotations(slice x, unsigned a, unsigned b, unsigned c) {
 
 INLINE slice f0(slice x) {
     return sum_of_rotations(x, 1, 2, 7);
-}
-INLINE slice f1_key(slice subkey) {
-    return subkey;
 }
 INLINE slice keyed_f1(slice x, slice key) {
     return sum_of_rotations(x, 3, 4, 6) ^ key;

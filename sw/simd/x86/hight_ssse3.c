@@ -8,6 +8,9 @@
 
 #define ENCRYPT gemel_hight_ssse3_encrypt
 #define DECRYPT gemel_hight_ssse3_decrypt
+#define CBC gemel_hight_ssse3_cbc
+#include "../shared/hight/hight_pairs_by_shuffle.h"
+
 #include "../shared/hight/hight_one_block.h"
 
 #endif

@@ -85,7 +85,6 @@ INLINE void add_message(u32v *x, u32v *y, struct mixed t, u32v mx, u32v my) {
 /* j is the step number modulo 2. */
 INLINE struct mixed step(struct mixed t, u32v mx, u32v my, const scalar sc[8], int j) {
     u32v x, y;
-    pace();
     add_message(&x, &y, t, reorder(mx, NULL, 0, j), reorder(my, NULL, 0, j));
     x = rotl_xor(x + y, alphas[j], (u32v)load_vector(sc));
     y += x;

@@ -10,7 +10,7 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 #include <simde/x86/gfni.h>
-#elif VECTOR_BYTES == 16 && !defined(USE_AVX512)
+#elif VECTOR_BYTES == 16 && !defined(USE_AVX512) && !defined(USE_GFNI)
 #include <tmmintrin.h>
 #else
 #include <immintrin.h>

@@ -1,5 +1,5 @@
 add_executable(gemel_test EXCLUDE_FROM_ALL
-  main.c bad_calls.c hight.c keccak.c kernels.c kt.c lsh.c sponge_lanes.c)
+  main.c bad_calls.c hight.c keccak.c kernels.c kt.c lsh.c secrets.c sponge_lanes.c)
 target_link_libraries(gemel_test PRIVATE gemel_static)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic")

@@ -58,7 +58,9 @@ test lsh_known_answers, lsh_chunking, lsh_initial_values, lsh_hmac_keys, lsh_sav
 test keccak_known_answers, keccak_round_counts, sponge_chunking, sponge_squeezing, sha3_hmac_keys,
     sponge_saved_states, sponge_many, sponge_huge_update;
 test sponge_equal_lengths, sponges_in_step, kt_known_answers, kt_chunking;
-test hight_known_answers, hight_sizes, hight_modes, hight_counter_carries, hight_cmac;
+test hight_known_answers, hight_sizes, hight_modes, hight_counter_carries, hight_cmac,
+    hight_new_messages;
+test no_secret_stays;
 test kernel_rows, kernel_choice, golden_traces, bad_hash_calls, bad_lane_calls, bad_kt_calls,
     bad_cipher_calls;
 

@@ -150,7 +150,7 @@ void hight_counter_carries(const struct subject *s) {
                        s->backend));
         SAME(out, expected, BYTES);
 
-        /* An update of less than two blocks steps the counter by itself. */
+        /* Short updates take their keystream from the context. */
         gemel_hight_ctx ctx;
         memset(out, 0, BYTES);
         OK(gemel_hight_init(&ctx, GEMEL_HIGHT_CTR, GEMEL_ENCRYPT, key, 16, counter, 8, s->backend));
@@ -159,6 +159,30 @@ void hight_counter_carries(const struct subject *s) {
             OK(gemel_hight_update(&ctx, plain + done, out + done, n));
         }
         SAME(out, expected, BYTES);
+    }
+}
+
+/* A new IV forgets the last message, wherever in a block that stopped. */
+void hight_new_messages(const struct subject *s) {
+    enum { BYTES = 24 };
+    uint8_t *key = random_bytes(16), *ivs = random_bytes(16), *plain = random_bytes(BYTES);
+    uint8_t out[BYTES], expected[BYTES];
+    for (gemel_hight_mode mode = 0; mode <= GEMEL_HIGHT_CTR; mode++) {
+        size_t iv_length = mode ? 8 : 0, first = mode <= GEMEL_HIGHT_CBC ? 8 : 3;
+        if (on_gpu(s) && mode != GEMEL_HIGHT_ECB && mode != GEMEL_HIGHT_CTR)
+            continue;
+        gemel_hight_ctx ctx;
+        OK(gemel_hight_init(&ctx, mode, GEMEL_ENCRYPT, key, 16, ivs, iv_length, s->backend));
+        OK(gemel_hight_update(&ctx, plain, out, first));
+        OK(gemel_hight_update(&ctx, plain, out, 8));
+        EXPECT(GEMEL_ERROR_LENGTH, gemel_hight_set_iv(&ctx, ivs, 8 - iv_length));
+        EXPECT(GEMEL_ERROR_NULL, gemel_hight_set_iv(&ctx, NULL, 8));
+        OK(gemel_hight_set_iv(&ctx, ivs + 8, iv_length));
+        OK(gemel_hight_update(&ctx, plain, out, BYTES));
+        model(mode, key, ivs + 8, plain, expected, 8 * BYTES);
+        SAME(out, expected, BYTES);
+        OK(gemel_hight_final(&ctx));
+        EXPECT(GEMEL_ERROR_CONTEXT, gemel_hight_set_iv(&ctx, ivs, iv_length));
     }
 }
 

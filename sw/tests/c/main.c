@@ -44,6 +44,11 @@ static const struct entry {
     TEST(hight_modes, HIGHT, WIDE_KERNELS_TOO),
     TEST(hight_counter_carries, HIGHT, WIDE_KERNELS_TOO),
     TEST(hight_cmac, HIGHT, WIDE_KERNELS_TOO),
+    TEST(hight_new_messages, HIGHT, WIDE_KERNELS_TOO),
+#ifndef GEMEL_ROLLED /* the sanitizers keep a stack of their own */
+    TEST(no_secret_stays, LSH | KECCAK1600, 0),
+    TEST(no_secret_stays, HIGHT, WIDE_KERNELS_TOO),
+#endif
 };
 
 static const char *program;

@@ -19,6 +19,13 @@ def xor(left, right):
     return bytes(a ^ b for a, b in zip(left, right))
 
 
+def test_the_iv_of_ctr_ignores_the_keystream_that_was_made_ahead():
+    cipher = hight.new(bytes(16), hight.MODE_CTR, bytes(8))
+    for blocks in range(1, 40):
+        cipher.encrypt(bytes(8))
+        assert int.from_bytes(cipher.IV, "big") == blocks
+
+
 def test_known_answer(hight_backend):
     cipher = hight.new(KEY, hight.MODE_ECB, backend=hight_backend)
     assert cipher.encrypt(PLAINTEXT * 300) == CIPHERTEXT * 300

@@ -270,14 +270,16 @@ class Interpreter(Machine):
         return lambda v: call([value(v) for _, value in operands])
 
     def _barrier(self, tokens: Tokens) -> Value:
-        """Assembly that does nothing but hide memory or a value from the optimiser, or pad."""
+        """Assembly that does nothing but hide memory or a value from the optimiser, or wait."""
         tokens.accept("sideeffect")
         template = tokens.next()
         tokens.expect(",")
         constraints = tokens.next()
         operands = self._arguments(tokens)
-        if re.fullmatch(r'"(\.rept \d+; nop; \.endr)?"', template) and "=" not in constraints:
+        if template == '""' and "=" not in constraints:
             return lambda _: ()
-        if template == '""' and re.fullmatch(r'"=[rw],0(,~\{\w+\})*"', constraints):
+        if template == '"vmovd $0, %eax; .rept ${1:c}; test %eax, %eax; .endr"':
+            return lambda _: ()  # the gate of sw/simd/x86/gate.h
+        if template == '""' and re.fullmatch(r'"=[rvw],0(,~\{\w+\})*"', constraints):
             return operands[0][1]
         raise self.refuse("inline assembly")

@@ -153,6 +153,12 @@ def _shuffle_two_by_32(c: Call) -> Bits:
     return c.each(128, lambda a, b: c.four_of(a)[:64] + c.four_of(b)[64:])
 
 
+@_instruction(r"permilpd")
+def _permute_by_64(c: Call) -> Bits:
+    words = split(c.values[0], 64)
+    return join(words[at // 2 * 2 + i] for at, i in enumerate(c.fields(1, c.width // 64)))
+
+
 @_instruction(r"shufpd")
 def _shuffle_two_by_64(c: Call) -> Bits:
     picks = enumerate(c.fields(1, c.width // 64))

@@ -1,14 +1,22 @@
 /* HIGHT, byte-sliced.
  *
  * Needs:   ENCRYPT and DECRYPT, which are names; a `slice` and its byte operations, from a
- *          hight_by_*.h. WAYS is optional, and so is KEYS_ARE_SLICES, for slices of one byte.
+ *          hight_by_*.h. WAYS is optional. So is KEYS_ARE_SLICES, for slices of one byte, or else
+ *          KEYS_ARE_WORDS, where broadcasting 32 bits is a plain load and f1_key changes nothing.
  * Defines: the kernels ENCRYPT and DECRYPT. */
+#ifdef KEYS_ARE_WORDS
+#define KEY uint32_t
+#define SPREAD(key) (slice)((u32v){0} + (key))
+#endif
 #include "hight_byteslice_rounds.h"
 
 INLINE void run(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,
                 bool inverse) {
-#ifdef KEYS_ARE_SLICES
+#if defined(KEYS_ARE_SLICES)
     const slice *keys = schedule;
+#elif defined(KEYS_ARE_WORDS)
+    CACHE_ALIGNED uint32_t keys[HIGHT_SCHEDULE_BYTES];
+    repeat_in_words(keys, schedule);
 #else
     slice keys[HIGHT_SCHEDULE_BYTES];
     for (int i = 0; i < HIGHT_SCHEDULE_BYTES; i += 2) {

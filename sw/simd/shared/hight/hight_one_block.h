@@ -1,18 +1,10 @@
 /* HIGHT on one block at a time, where only latency counts. A round's two halves do the same to
- * different bytes, so vector x[i] holds X[i] and X[i + 4]. Each has a 16-bit element whose high
- * byte stays zero, so the high nibble is a bare shift.
+ * different bytes, so vector x[i] is a pair: X[i] in byte 0 and X[i + 4] in byte 2, as far apart as
+ * their subkeys.
  *
- * Needs:   ENCRYPT and DECRYPT, which are names; a vector.h with 16-byte vectors.
- * Defines: the kernels ENCRYPT and DECRYPT. */
-#include "hight_nibbles.h"
-
-enum { ZERO = 0x80 }; /* as a shuffle index */
-
-/* Bytes i and j of `bytes`, as a pair. */
-INLINE u8v pair(u8v bytes, uint8_t i, uint8_t j) {
-    return shuffle_bytes(bytes, (u8v){i, ZERO, j, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO,
-                                      ZERO, ZERO, ZERO, ZERO, ZERO});
-}
+ * Needs:   ENCRYPT and DECRYPT, which are names; the operations on pairs, from a hight_pairs_*.h.
+ *          CBC, a third name, is optional.
+ * Defines: the kernels ENCRYPT and DECRYPT, and the chained entry CBC. */
 
 /* When the bytes rotate, X[3] and X[7] become X[4] and X[0]. Exchanging them at once would hold up
  * the next round, so a pair may be reversed, and its partner, which has time, is turned to match.
@@ -20,40 +12,45 @@ INLINE u8v pair(u8v bytes, uint8_t i, uint8_t j) {
 struct state {
     u8v x[4];
     bool reversed[4];
+    u8v early, late; /* in encryption, the two terms of x[0] */
 };
 
 INLINE void turn(struct state *s, int i, bool reversed) {
     if (s->reversed[i] != reversed)
-        s->x[i] = pair(s->x[i], 2, 0);
+        s->x[i] = exchanged(s->x[i]);
     s->reversed[i] = reversed;
-}
-
-/* Keys 0 and 2 of four, or keys 1 and 3. */
-INLINE u8v key_pair(const uint8_t keys[4], uint8_t first, bool reversed) {
-    u16v four = (u16v)(u32v){(uint32_t)load_le(keys, 4)};
-    return reversed ? pair((u8v)four, first + 2, first) : (u8v)(first ? four >> 8 : four & 0xff);
 }
 
 INLINE u8v add_or_subtract(u8v a, u8v b, bool inverse) {
     return inverse ? a - b : a + b;
 }
 
-INLINE u8v look_up(u8v low_table, u8v high_table, u8v x) {
-    return shuffle_bytes(low_table, x & 15) ^ shuffle_bytes(high_table, (u8v)((u16v)x >> 4));
+INLINE void whiten(struct state *s, const uint8_t *schedule, int at, bool inverse) {
+    s->x[0] = add_or_subtract(s->x[0], key_pair(schedule, at, s->reversed[0]), inverse);
+    s->x[2] ^= key_pair(schedule, at + 1, s->reversed[2]);
 }
 
-INLINE void whiten(struct state *s, const uint8_t wk[4], bool inverse) {
-    s->x[0] = add_or_subtract(s->x[0], key_pair(wk, 0, s->reversed[0]), inverse);
-    s->x[2] ^= key_pair(wk, 1, s->reversed[2]);
-}
-
-INLINE void mix(struct state *s, const uint8_t sk[4], bool inverse) {
-    u8v f0 = look_up(NIBBLE_TABLE(F0, 0), NIBBLE_TABLE(F0, 4), s->x[2]);
-    u8v f1 = look_up(NIBBLE_TABLE(F1, 0), NIBBLE_TABLE(F1, 4), s->x[0]);
+INLINE void mix(struct state *s, const uint8_t *schedule, int round, bool inverse) {
+    int at = HIGHT_WHITENING_KEYS + 4 * round;
+    u8v key = key_pair(schedule, at, s->reversed[0]), input = s->x[0];
+#ifdef SPLIT_F1
+    /* F1 is linear, so the XOR that makes its input can join the subkey's, where nothing waits for
+     * it. */
+    if (round && !inverse) {
+        key = now(keyed_f1(s->early, key));
+        input = s->late;
+    }
+#endif
+    u8v f1 = keyed_f1(input, key);
+    s->late = f0(s->x[2]) + key_pair(schedule, at + 1, s->reversed[2]);
     turn(s, 1, s->reversed[0]);
     turn(s, 3, s->reversed[2]);
-    s->x[1] = add_or_subtract(s->x[1], f1 ^ key_pair(sk, 0, s->reversed[0]), inverse);
-    s->x[3] ^= f0 + key_pair(sk, 1, s->reversed[2]);
+    s->early = s->x[3];
+    s->x[1] = add_or_subtract(s->x[1], f1, inverse);
+    s->x[3] ^= s->late;
+#ifdef GATE
+    gate(s->late);
+#endif
 }
 
 INLINE void rotate_bytes(struct state *s, bool inverse) {
@@ -65,25 +62,39 @@ INLINE void rotate_bytes(struct state *s, bool inverse) {
     }
 }
 
+INLINE void cipher(u8v x[4], const uint8_t *schedule, bool inverse) {
+    struct state s = {.x = {x[0], x[1], x[2], x[3]}};
+    whiten(&s, schedule, inverse ? 4 : 0, inverse);
+    UNROLL for (int done = 0; done < HIGHT_ROUNDS; done++) {
+        if (done)
+            rotate_bytes(&s, inverse);
+        mix(&s, schedule, inverse ? HIGHT_ROUNDS - 1 - done : done, inverse);
+    }
+    whiten(&s, schedule, inverse ? 0 : 4, inverse);
+    UNROLL for (int i = 0; i < 4; i++) {
+        turn(&s, i, false);
+        x[i] = s.x[i];
+    }
+}
+
+INLINE void load_block(u8v x[4], const uint8_t *block) {
+    u8v bytes = (u8v)(u64v){load_le(block, 8)};
+    UNROLL for (int i = 0; i < 4; i++) {
+        x[i] = pair(bytes, (uint8_t)i, (uint8_t)(i + 4));
+    }
+}
+
+INLINE void store_block(uint8_t *block, const u8v x[4]) {
+    u32v halves = (u32v)zip_low(zip_low(x[0], x[2], 1), zip_low(x[1], x[3], 1), 1);
+    store_le(block, ((u64v)(u32v){halves[0], halves[2], halves[0], halves[2]})[0], 8);
+}
+
 INLINE void run(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,
                 bool inverse) {
-    for (; count; count--, in += 8, out += 8) {
-        u8v block = (u8v)(u64v){load_le(in, 8)};
-        struct state s = {
-            {pair(block, 0, 4), pair(block, 1, 5), pair(block, 2, 6), pair(block, 3, 7)}, {false}};
-        whiten(&s, schedule + (inverse ? 4 : 0), inverse);
-        UNROLL for (int done = 0; done < HIGHT_ROUNDS; done++) {
-            if (done)
-                rotate_bytes(&s, inverse);
-            int round = inverse ? HIGHT_ROUNDS - 1 - done : done;
-            mix(&s, schedule + HIGHT_WHITENING_KEYS + 4 * round, inverse);
-        }
-        whiten(&s, schedule + (inverse ? 0 : 4), inverse);
-        UNROLL for (int i = 0; i < 4; i++) {
-            turn(&s, i, false);
-        }
-        u8v halves = zip_low(zip_low(s.x[0], s.x[2], 1), zip_low(s.x[1], s.x[3], 1), 1);
-        store_le(out, ((u32v)halves)[0] | (uint64_t)((u32v)halves)[2] << 32, 8);
+    for (u8v x[4]; count; count--, in += 8, out += 8) {
+        load_block(x, in);
+        cipher(x, schedule, inverse);
+        store_block(out, x);
     }
 }
 
@@ -94,3 +105,21 @@ KERNEL void ENCRYPT(const uint8_t *schedule, const uint8_t *in, uint8_t *out, si
 KERNEL void DECRYPT(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count) {
     run(schedule, in, out, count, true);
 }
+
+#ifdef CBC
+/* The chaining value stays in registers, taken apart. */
+KERNEL void CBC(const uint8_t *schedule, const uint8_t *in, uint8_t *out, size_t count,
+                uint8_t *chain) {
+    u8v x[4], plain[4];
+    load_block(x, chain);
+    for (; count; count--, in += 8, out += 8) {
+        load_block(plain, in);
+        UNROLL for (int i = 0; i < 4; i++) {
+            x[i] ^= plain[i];
+        }
+        cipher(x, schedule, false);
+        store_block(out, x);
+    }
+    store_block(chain, x);
+}
+#endif

@@ -3,7 +3,7 @@
  *
  * Needs:   WORD_BITS; a `word`, from scalar_words.h, vector_words.h or one_lane_words.h. An
  *          instruction set with fused operations may define XOR3, CHI, and either THETA or
- *          THETA_EFFECT with THETA_RHO.
+ *          THETA_EFFECT with THETA_RHO. With OWN_ROUND, keccak_round is the includer's to define.
  * Defines: constant, round_constants, absorb and keccak_round, and that round's pieces theta and
  *          finish_row. */
 
@@ -87,6 +87,9 @@ INLINE void finish_row(word out[25], const word a[25], const struct theta *t, co
     }
 }
 
+#ifdef OWN_ROUND
+INLINE void keccak_round(word out[25], const word a[25], constant rc);
+#else
 INLINE void keccak_round(word out[25], const word a[25], constant rc) {
     struct theta t;
     theta(&t, a);
@@ -94,6 +97,7 @@ INLINE void keccak_round(word out[25], const word a[25], constant rc) {
         finish_row(out, a, &t, rc, y);
     }
 }
+#endif
 
 INLINE void absorb(word a[25], const uint8_t *const blocks[], size_t offset, unsigned rate_words) {
     UNROLL for (unsigned i = 0; i < 24; i += WORDS_A_LOAD) {

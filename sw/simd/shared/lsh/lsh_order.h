@@ -4,20 +4,30 @@
  * words in any order that keeps each Mix pair aligned: slot i holds word P[i]. It may also change
  * that order from step to step. The kernel's file gives it as ORDER_0, and as ORDER_1 for odd steps
  * if that differs, with one hex digit for each of P[0..7]; the compiler derives sigma', tau',
- * gamma' and the constants from them. `make search-p` ranks the choices.
+ * gamma' and the constants from them. `make search-p` ranks the choices. A longer cycle, of 3, 4, 6
+ * or 12 orders, is a list, ORDERS, which starts again with each block.
  *
- * Needs:   WORD_BITS and ORDER_0. ORDER_1 is optional.
+ * Needs:   WORD_BITS, and ORDER_0 or ORDERS. ORDER_1 is optional.
  * Defines: what lsh_tables.h defines, and step_constants, order, derive, into_order,
  *          out_of_order and gamma_of. */
 #include "lsh_tables.h"
 
+#define NTH(n, a, b, c, d, e, f, g, h)                                                             \
+    (n < 4 ? n < 2 ? n < 1 ? a : b : n < 3 ? c : d : n < 6 ? n < 5 ? e : f : n < 7 ? g : h)
+
+#ifdef ORDERS
+#define OF_TWELVE(n, a, b, c, d, e, f, g, h, i, j, k, l, ...)                                      \
+    (n < 8 ? NTH(n, a, b, c, d, e, f, g, h) : n < 10 ? n < 9 ? i : j : n < 11 ? k : l)
+#define OF_LIST(n, ...) OF_TWELVE(n, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, 0)
+#define ORDER(step) OF_LIST((step) % STEPS % 12, ORDERS)
+#else
 #ifndef ORDER_1
 #define ORDER_1 ORDER_0
 #endif
-#define P(step, i) (((step) % 2 ? ORDER_1 : ORDER_0) >> (28 - 4 * (i)) & 7)
+#define ORDER(step) ((step) % 2 ? ORDER_1 : ORDER_0)
+#endif
+#define P(step, i) (ORDER(step) >> (28 - 4 * (i)) & 7)
 
-#define NTH(n, a, b, c, d, e, f, g, h)                                                             \
-    (n < 4 ? n < 2 ? n < 1 ? a : b : n < 3 ? c : d : n < 6 ? n < 5 ? e : f : n < 7 ? g : h)
 #define PAIR(step, i, ...) NTH(P(step, i), __VA_ARGS__), NTH(P(step, i + 1), __VA_ARGS__)
 
 static const _Alignas(64) scalar step_constants[STEPS][8] = {

@@ -16,7 +16,6 @@ INLINE void store_unpermuted(uint8_t *words, int g, quad x) {
 /* j is the step number modulo 2. */
 INLINE void step(quad t[4], const quad m[4], const scalar sc[8], int j) {
     quad u[4];
-    pace();
     UNROLL for (int g = 0; g < 2; g++) {
         quad x = eor(t[g], m[g]), y = eor(t[g + 2], m[g + 2]);
         x = eor(rotl(add(x, y), alphas[j]), load_quad(sc + 4 * g));

@@ -1,0 +1,80 @@
+#include "scrub.h"
+
+#include "dispatch.h"
+
+/* The deepest chain of frames between a public call and a kernel, with the red zone and the
+ * alignment below that. Unoptimised code keeps every value on the stack. sw/tests/c/secrets.c
+ * checks these figures, and those of the kernel table. */
+#if !defined(__OPTIMIZE__) || defined(GEMEL_ROLLED)
+enum { LIBRARY_STACK = 16384 };
+#elif defined(GEMEL_SMALL) && GEMEL_32_BIT
+enum { LIBRARY_STACK = 288 };
+#else
+enum { LIBRARY_STACK = 768 };
+#endif
+
+#ifdef __has_attribute
+#if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__aarch64__))
+#define CAN_CLEAR_REGISTERS
+#endif
+#endif
+
+#if defined(CAN_CLEAR_REGISTERS) && GEMEL_X86
+/* The attribute knows only the vector registers of the build's own instruction set, and would also
+ * spend time on the x87's. The C library's memcpy uses the widest that the CPU has. */
+#define CLEARS __attribute__((noinline, zero_call_used_regs("all-gpr")))
+#define FOR_EACH(numbers, instruction) ".irp i," numbers "\n" instruction "\n.endr"
+#define LOW_SIXTEEN "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
+#define HIGH_SIXTEEN "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
+#define LOW_REGISTERS                                                                              \
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",       \
+        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+#define HIGH_REGISTERS                                                                             \
+    "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23", "xmm24", "xmm25",      \
+        "xmm26", "xmm27", "xmm28", "xmm29", "xmm30", "xmm31"
+
+__attribute__((target("avx512vl"))) static void clear_high_registers(void) {
+    __asm__ volatile(FOR_EACH(HIGH_SIXTEEN, "vpxord %%xmm\\i, %%xmm\\i, %%xmm\\i")
+                     :
+                     :
+                     : HIGH_REGISTERS);
+}
+
+/* Code that uses more than the low 16 bytes of these ends by zeroing the rest. */
+CLEARS static void clear_registers(void) {
+#ifndef GEMEL_SIMDE
+    if (gemel_cpu_features() & AVX512)
+#else
+    if (__builtin_cpu_supports("avx512vl"))
+#endif
+        clear_high_registers();
+    __asm__ volatile(FOR_EACH(LOW_SIXTEEN, "xorps %%xmm\\i, %%xmm\\i") : : : LOW_REGISTERS);
+}
+#elif defined(CAN_CLEAR_REGISTERS)
+__attribute__((noinline, zero_call_used_regs("all"))) static void clear_registers(void) {
+    __asm__ volatile("");
+}
+#else
+static void clear_registers(void) {}
+#endif
+
+NOT_INLINED void gemel_scrub_top(void) {
+    volatile uintptr_t top[12];
+#if GEMEL_X86 || GEMEL_AARCH64
+#pragma GCC unroll 12
+#endif
+    for (size_t i = 0; i < sizeof top / sizeof *top; i++)
+        top[i] = 0;
+}
+
+NOT_INLINED void gemel_scrub(size_t kernel_stack) {
+#ifdef __GNUC__
+    size_t depth = LIBRARY_STACK + kernel_stack;
+    wipe(__builtin_alloca(depth), depth);
+#else
+    uint8_t frames[2 * LIBRARY_STACK];
+    (void)kernel_stack;
+    wipe(frames, sizeof frames);
+#endif
+    clear_registers();
+}
