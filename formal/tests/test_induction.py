@@ -13,7 +13,7 @@ from gemel_formal.engine.program import Program
 from gemel_formal.engine.public import PublicLogic, Sum
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.engine.x86 import interpreter as x86
-from gemel_formal.kernels import compilers
+from gemel_formal.kernels import compilers, every_count, run
 from gemel_formal.kernels.code import Code, llvm_ir
 from gemel_formal.kernels.prove import equals_specification
 from gemel_formal.kernels.run import Case
@@ -83,8 +83,10 @@ def test_a_look_ahead_that_goes_wrong_only_in_a_long_call_is_not_proved(tmp_path
     kernel = next(row for row in kernels("x86-64") if row.name == "lsh256_avx512_phased")
     right = "        if (!--count)\n            break;\n"
     bug = Bug("", "lsh_phased.h", right, f"{right} t[0] ^= (scalar)(count == 1000000);\n")
-    with pytest.raises(NotProved, match="counts 1 to 4 are right, but induction fails"):
-        equals_specification(kernel, llvm_ir(kernel, bug, tmp_path), [Case()], tmp_path)
+    claim = run.specify(kernel, Case(), logic := PublicLogic())
+    machine = llvm_ir(kernel, bug, tmp_path).machine(logic, False)
+    with pytest.raises(NotProved, match="looks ahead has several lanes, or an unknown result"):
+        every_count.run(kernel, Case(), machine, logic, *claim.inputs.values())
 
 
 def test_public_words_compute_as_their_sums():

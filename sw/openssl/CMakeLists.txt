@@ -8,6 +8,8 @@ if(APPLE)
 elseif(NOT WIN32)
   # Or else a program's own libgemel.so, of any version, would stand in for that copy.
   target_link_options(gemel_provider PRIVATE LINKER:--exclude-libs,ALL)
+  # As for the library itself, so that no call is bound while secrets are in the registers.
+  target_link_options(gemel_provider PRIVATE LINKER:-z,now)
 endif()
 
 if(GEMEL_INSTALL)
