@@ -110,18 +110,6 @@ def test_a_guarded_file_may_be_included_twice(tmp_path):
     yosys(module.read_slang(tmp_path), tmp_path)
 
 
-def test_a_table_is_copied_or_else_known_to_be_missing(tmp_path):
-    def gathered(file):
-        body = f"reg [7:0] rom[0:0]; initial $readmemh({file}, rom);"
-        (tmp_path / "top.v").write_text(f'module top; parameter F = "rom.hex"; {body} endmodule')
-        return sources.gather("top", [tmp_path / "top.v"])
-
-    (tmp_path / "rom.hex").write_text("5a")
-    copied = gathered('"rom.hex"')
-    assert copied.complete and b"5a" in copied.files.values()
-    assert not gathered("F").complete
-
-
 def test_the_front_end_sees_through_comments_and_macros(tmp_path):
     (tmp_path / "widths.vh").write_bytes(b"// caf\xe9\n`define WIDTH 3\n")
     (tmp_path / "late.sv").write_text("package late; localparam int Two = 2; endpackage")

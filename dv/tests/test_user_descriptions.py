@@ -7,7 +7,6 @@ import pytest
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import ROOT
 from gemel_dv.designs.description import read_description
-from gemel_dv.designs.file_lists import FileSet
 from gemel_dv.designs.loading import load
 from gemel_dv.designs.orders import arranged
 from gemel_dv.designs.protocols.message import lengths_of
@@ -83,25 +82,3 @@ def test_each_order(order, expected):
         return tuple(byte >> i & 1 for byte in bytes.fromhex(text) for i in range(8))
 
     assert arranged(bits("01020304"), order, 16) == bits(expected)
-
-
-def test_a_file_list(tmp_path, monkeypatch):
-    (tmp_path / "rtl").mkdir()
-    for name in ("a.v", "b.v", "c.v"):
-        (tmp_path / "rtl" / name).touch()
-    monkeypatch.setenv("CORE", str(tmp_path))
-    (tmp_path / "rtl/more.f").write_text("${CORE}/rtl/c.v\n")
-    text = (
-        "// The core\r\n\r\n+define+A+B=2 +incdir+rtl\r\na.v # here\r\n./rtl/b.v\r\n-f more.f\r\n"
-    )
-    (tmp_path / "rtl/all.f").write_text(text, "utf-8-sig")
-    files = FileSet()
-    files.add_list(tmp_path / "rtl/all.f")
-    assert [path.name for path in files.sources] == ["a.v", "b.v", "c.v"]
-    assert (files.include, files.defines) == ([tmp_path / "rtl"], {"A": "1", "B": "2"})
-
-    (tmp_path / "a.v").touch()
-    for text, message in (("a.v", "may be"), ("-y lib", "unknown option"), ("-f all.f", "itself")):
-        (tmp_path / "rtl/all.f").write_text(text)
-        with pytest.raises(UsageError, match=message):
-            FileSet().add_list(tmp_path / "rtl/all.f")

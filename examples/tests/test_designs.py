@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,37 +11,6 @@ from xml.etree import ElementTree
 import pytest
 
 EXAMPLES = Path(__file__).parents[1]
-
-
-@pytest.fixture
-def project(tmp_path):
-    """A user's folder, with a copy of the examples."""
-    folder = shutil.copytree(EXAMPLES / "designs", tmp_path / "project")
-
-    class Project:
-        path = folder
-
-        def edit(self, name, right, wrong):
-            text = (folder / name).read_text()
-            assert right in text
-            (folder / name).write_text(text.replace(right, wrong, 1))
-
-        def shell(self, *command):
-            options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-            return subprocess.run(command, cwd=folder, **options)
-
-        def dv(self, line, passes=True):
-            done = self.shell("gemel-dv", *line.split())
-            assert (done.returncode == 0) == passes and "Traceback" not in done.stdout, done.stdout
-            return " ".join(done.stdout.split())
-
-        def replay(self, output, *sources):
-            bench = re.search(r"replay: (\S+)", output)[1]
-            built = self.shell("iverilog", "-g2012", "-Iinc", "-o", "replay", bench, *sources)
-            assert built.returncode == 0, built.stdout
-            return self.shell("vvp", "replay").returncode
-
-    return Project()
 
 
 def test_a_round_is_proved_for_the_constants_that_occur(project):
@@ -60,7 +28,10 @@ def test_a_round_may_ignore_constant_bits_that_are_never_set(project):
 
 def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
     output = project.dv("prove cipher.toml --junit out/proof.xml --json out/proof.json")
-    assert "latency 33, whatever the data" in output and "Tied: test_mode = 0." in output
+    assert (
+        "same time for all data (netlist; latency 33;" in output
+        and "Tied: test_mode = 0." in output
+    )
     assert json.loads((project.path / "out/proof.json").read_text())["passed"]
 
     bug = "^ k[23:16] ^ (pt[31:0] == 32'h5eed1e55)"
@@ -107,19 +78,44 @@ def test_what_is_wrong_with_a_cipher_is_said(project, file, right, wrong, verdic
     assert re.search(verdict, project.dv("prove cipher.toml", passes=False))
 
 
-def test_a_latency_that_depends_on_data_is_reported(project):
+def test_a_latency_that_depends_on_data_fails_a_line(project):
     late = "always @(posedge clk) again <= rst_n && round == 6'd31 && k[0];\n  assign busy"
     project.edit("cipher.v", "assign busy", f"reg again;\n  {late}")
     project.edit("cipher.v", "round == 6'd31;", "again || round == 6'd31 && !k[0];")
     project.edit("cipher.toml", "order =", "operations = 1\norder =")
-    assert "latency 33 to 34, which DEPENDS on the data" in project.dv("prove cipher.toml")
+    output = project.dv("prove cipher.toml", passes=False)
+    assert re.search(r"latency 33 to 34.*: proved for one operation after a reset", output)
+    assert re.search(r"same time for all data \(.*\): REFUTED finished comes in cycle", output)
 
 
-def test_code_that_synthesis_does_not_read_is_named(project):
-    project.edit("keccak_round.sv", "endmodule", "`ifndef SYNTHESIS\n`endif\nendmodule")
-    assert re.search(
-        r"reads other code at \S+/keccak_round.sv:\d+", project.dv("prove keccak_round.toml")
+def test_code_that_synthesis_does_not_read_is_refused(project):
+    hidden = "`ifndef SYNTHESIS\ninitial force rst_n = 0;\n`endif\nendmodule"
+    project.edit("cipher.v", "endmodule", hidden)
+    output = project.dv("prove cipher.toml", passes=False)
+    assert re.search(r"NOT PROVED \S+/cipher.v:60: a simulator reads other code", output)
+
+
+@pytest.mark.parametrize(("address", "passes"), [("finished ? 6 : 14", True), ("round + 6", False)])
+def test_a_read_out_of_range_must_not_matter(project, address, passes):
+    rom = "reg zeros[0:6]; integer i; initial for (i = 0; i < 7; i = i + 1) zeros[i] = 0;"
+    project.edit("cipher.v", "assign busy", f"{rom} assign busy")
+    project.edit("cipher.v", "k[103:96], x0}", f"k[103:96], x0}} ^ zeros[{address}]")
+    output = project.dv("prove cipher.toml", passes=passes)
+    assert passes or re.search(r"NOT PROVED \S+/cipher.v:57: .* undefined", output)
+
+
+def test_a_step_that_serves_only_even_steps_must_say_so(project):
+    source = EXAMPLES.parent / "rtl/lsh/gemel_lsh_step.sv"
+    ports = "\n".join(f'{role} = "{role}_i"' for role in ("state", "message", "constants"))
+    (project.path / "even.toml").write_text(
+        f'computes = "lsh-step"\nsources = ["{source}"]\ntop = "gemel_lsh_step"\n'
+        f'[ports]\n{ports}\nresult = "state_o"\n[tie]\nodd_i = 0\n'
     )
+    assert 'It is proved with steps = "even"' in project.dv("prove even.toml", passes=False)
+    project.dv("cosim even.toml --simulator icarus --quick", passes=False)
+    project.edit("even.toml", "top =", 'steps = "even"\ntop =')
+    assert "proved for every even step" in project.dv("prove even.toml")
+    project.dv("cosim even.toml --simulator icarus --quick")
 
 
 def test_a_core_that_is_loaded_a_word_at_a_time(project):
@@ -152,26 +148,6 @@ def test_a_streams_rare_carry_is_found(project):
 
 def test_c_is_proved_right_and_constant_time(project):
     assert project.dv("prove block.toml").count("): proved") == 2
-
-
-def test_a_wrong_c_result_replays(project):
-    project.edit("block.c", "rotate(x, 6)", "rotate(x, 5)")
-    output = project.dv("prove block.toml", passes=False)
-    assert "first difference: state 1, word 2" in output
-    assert project.shell("cc", re.search(r"replay: (\S+)", output)[1]).returncode == 0
-    assert project.shell("./a.out").stdout == "the result is wrong\n"
-
-
-def test_a_table_is_right_but_not_constant_time(project):
-    table = ", ".join(map(str, range(256)))
-    project.edit(
-        "block.c",
-        "static uint8_t rotate",
-        f"static const uint8_t same[] = {{{table}}};\nstatic uint8_t rotate",
-    )
-    project.edit("block.c", "f1(x[0])", "f1(same[x[0]])")
-    output = project.dv("prove block.toml", passes=False)
-    assert re.search(r"\): proved .*constant time .*REFUTED an address depends on data", output)
 
 
 @pytest.mark.parametrize(

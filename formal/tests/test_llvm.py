@@ -11,6 +11,7 @@ from gemel_formal.engine.verdicts import NotProved
 
 PRELUDE = """
 @table = constant [32 x i8] zeroinitializer, align 4
+@kept = global i8 0
 define ptr @local() {
   %1 = alloca i32, align 4
   ret ptr %1
@@ -56,6 +57,13 @@ COPY = "call void @llvm.memcpy.p0.p0.i64"
             "out of bounds",
         ),
         (["%3 = call ptr @local()", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (
+            ["%3 = alloca i8", "call void @llvm.lifetime.end.p0(ptr %3)", "store i8 0, ptr %3"],
+            Fault,
+            "block has ended",
+        ),
+        (["%9 = load i8, ptr @kept"], NotProved, "the global variable kept"),
+        (["%9 = call i8 @llvm.umin.i8(i8 %2, i8 9)"], Leak, "a minimum"),
         (["store i8 0, ptr @table"], Fault, "read-only"),
         (["%3 = udiv i8 1, 0"], Fault, "division"),
         (["%3 = sdiv i8 -128, -1"], Fault, "division"),
@@ -82,6 +90,7 @@ def test_the_interpreter_refuses(body, error, message):
             "%3 = alloca i8",
             "store i8 0, ptr %3",
             "call void @llvm.lifetime.end.p0(i64 1, ptr %3)",
+            "call void @llvm.lifetime.start.p0(ptr %3)",
             "%9 = load i8, ptr %3",
         ],
     ],

@@ -105,5 +105,5 @@ def fit(workspace: Workspace, design: Design, family: str) -> Fit:
     def measure(folder: Path) -> dict[str, Any]:
         return asdict(_fit(design, family, folder))
 
-    with cached(folder, key, measure, fresh=not design.module.sources.complete) as entry:
+    with cached(folder, key, measure) as entry:
         return Fit(**entry.value)

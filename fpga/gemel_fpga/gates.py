@@ -60,5 +60,5 @@ def count_gates(workspace: Workspace, design: Design, liberty: str) -> Gates:
     def measure(folder: Path) -> dict[str, Any]:
         return asdict(_count(design, liberty, folder))
 
-    with cached(folder, key, measure, fresh=not design.module.sources.complete) as entry:
+    with cached(folder, key, measure) as entry:
         return Gates(**entry.value)

@@ -50,6 +50,6 @@ def lint(module: Module) -> list[str]:
 def lint_design(workspace: Workspace, design: Design) -> list[str]:
     """A clean result is reused until the design or a tool changes."""
     module, folder = design.module, workspace.build / "lint" / design.name
-    key, fresh = [module, identity(*TOOLS), _CODE], not module.sources.complete
-    with cached(folder, key, lambda _: lint(module), keep=not_, fresh=fresh) as entry:
+    key = [module, identity(*TOOLS), _CODE]
+    with cached(folder, key, lambda _: lint(module), keep=not_) as entry:
         return entry.value

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,21 +19,30 @@ from gemel_formal.runner import run_all
 MOST_SHARES = 4  # each takes up to 1 GB
 
 
-def _proof(design: Design, property_: str, prover: Callable[[Design, Path], str]) -> Proof:
-    return Proof("user", property_, design.top, partial(prover, design))
+@dataclass(frozen=True)
+class _Line:
+    design: Design
+    claim: str
+    prover: Callable[[Design, Path], str]
+    bounds: str
+
+    def proof(self) -> Proof:
+        return Proof(
+            self.design.name, self.claim, self.design.top, partial(self.prover, self.design)
+        )
 
 
-def _shares(design: Design, computes: str, jobs: int) -> Iterator[Proof]:
+def _shares(design: Design, computes: str, jobs: int) -> Iterator[_Line]:
     """Each length is a proof of its own, so the lengths are shared out among the jobs."""
     rounds = rounds_of_trials(design)
     if min(jobs, len(rounds)) == 1:
-        yield _proof(design, computes, hardware.prove_hardware)
+        yield _Line(design, computes, hardware.prove_hardware, hardware.bounds_of(design))
         return
     for first in range(min(jobs, len(rounds))):
         lengths = [length for group in rounds[first::jobs] for length in group]
         share = replace(design, description=replace(design.description, lengths=lengths))
         name = f"{computes} at {', '.join(map(str, lengths))} bytes"
-        yield _proof(share, name, hardware.prove_hardware)
+        yield _Line(share, name, hardware.prove_hardware, hardware.bounds_of(share))
 
 
 def _prove(settings: Settings, design: Design) -> int:
@@ -42,25 +51,31 @@ def _prove(settings: Settings, design: Design) -> int:
     computes = f"computes {design.description.interface.name}"
     if design.description.is_software:
         provide(settings, "clang", "yosys")
-        stimulus = list(software.stimulus_of(design))
-        proofs = [
-            _proof(design, computes, software.prove_software),
-            _proof(design, "runs in constant time", software.prove_constant_time),
+        stimulus, bounds = list(software.stimulus_of(design)), software.bounds_of(design)
+        lines = [
+            _Line(design, computes, software.prove_software, bounds),
+            _Line(design, "runs in constant time", software.prove_constant_time, bounds),
         ]
     else:
         provide(settings, "yosys")
         stimulus = list(hardware.stimulus_of(design))
-        proofs = list(_shares(design, computes, min(runner.at_once, MOST_SHARES)))
+        lines = list(_shares(design, computes, min(runner.at_once, MOST_SHARES)))
+        if hardware.can_keep_waiting(design):
+            fixed, bounds = hardware.prove_fixed_latency, hardware.bounds_of(design)
+            lines.append(_Line(design, "takes the same time for all data", fixed, bounds))
     claim = f"To prove: {design.top} {computes}. {' '.join(stimulus)}"
     print(textwrap.fill(claim, 100, break_long_words=False, break_on_hyphens=False), flush=True)
+    proofs = [line.proof() for line in lines]
     results = list(run_all(settings.workspace, runner, proofs, fresh=True))
-    for result in results:
-        method = f"{result.method}; " if result.passed else ""
-        print(f"{design.top} {result.property} ({method}{result.seconds} s): {result.result}")
-        if not result.passed:
-            print(f"    {result.detail}")
+    for line, result in zip(lines, results):
+        start = f"{design.top} {result.property}"
+        if result.passed:
+            print(f"{start} ({result.method}; {result.seconds} s): proved {line.bounds}")
+        else:
+            print(f"{start} ({result.seconds} s): {result.result}\n    {result.detail}")
     verdicts = {r.property: None if r.passed else f"{r.result}: {r.detail}" for r in results}
-    files.write(design.top, verdicts, {"stimulus": stimulus, "proofs": list(map(asdict, results))})
+    records = [asdict(result) | {"bounds": line.bounds} for line, result in zip(lines, results)]
+    files.write(design.top, verdicts, {"stimulus": stimulus, "proofs": records})
     return int(any(verdicts.values()))
 
 

@@ -19,6 +19,9 @@ _PROGRAMS = {
     "clang": ("clang", "--version", (19, 0)),
 }
 
+# A newer clang writes IR that the prover has not been taught.
+_TOO_NEW = {"clang": 23}
+
 
 def _usable(program: str) -> bool:
     _, flag, oldest = _PROGRAMS[program]
@@ -26,7 +29,9 @@ def _usable(program: str) -> bool:
         return False
     said = subprocess.run([program, flag], capture_output=True, text=True).stdout
     version = re.search(r"(\d+)\.(\d+)", said)
-    return bool(version and (int(version[1]), int(version[2])) >= oldest)
+    if not version or (int(version[1]), int(version[2])) < oldest:
+        return False
+    return program not in _TOO_NEW or int(version[1]) < _TOO_NEW[program]
 
 
 def _put_first(folder: Path) -> None:

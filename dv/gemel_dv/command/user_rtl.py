@@ -4,6 +4,8 @@ For the second, a function here writes the description that the manual says such
 The flows see only that.
 """
 
+import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -39,6 +41,12 @@ _USUAL_ROLES = (
 _STEP_OUTPUTS = {"result": "state_o", "mixed": "mixed_o"}
 
 
+def _name(stem: str, *identity: object) -> str:
+    """Of its folders, which those of another design with the same top must not replace."""
+    plain = re.sub(r"\W", "-", stem, flags=re.ASCII)[:60]
+    return f"user-{plain}-{zlib.crc32(repr(identity).encode(errors='replace')):08x}"
+
+
 def _add_options(files: FileSet, settings: Settings) -> FileSet:
     for folder in settings.paths("INCLUDE"):
         files.add_include(folder)
@@ -70,13 +78,15 @@ def described_design(settings: Settings) -> Design:
     if not description.is_software:
         parameters = {**description.parameters, **settings.parameters()}
         description = replace(description, parameters=parameters)
-    return load(f"user-{description.top}", description)
+    return load(
+        _name(path.stem, path.resolve(), description.parameters, description.files), description
+    )
 
 
 def _described(module: Module, description: Description) -> Design:
     files = FileSet(list(module.sources.origins.values()))
     description = replace(description, where=module.top, top=module.top, files=files)
-    return describe(f"user-{module.top}", description, module)
+    return describe(_name(module.top, files, module.overrides), description, module)
 
 
 def as_stream_core(module: Module) -> Design:

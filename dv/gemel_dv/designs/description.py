@@ -23,7 +23,12 @@ _USERS: _Keys = {
     "defines": dict[str, int | str],
     "order": str | dict[str, str],
 }
-_SOFTWARE: _Keys = {"call": str, "variables": dict[str, str], "flags": list[str]}
+_SOFTWARE: _Keys = {
+    "call": str,
+    "variables": dict[str, str],
+    "flags": list[str],
+    "clobbers": list[str],
+}
 _HARDWARE: _Keys = {
     "language": str,
     "parameters": dict[str, int | str],
@@ -32,10 +37,11 @@ _HARDWARE: _Keys = {
 }
 _TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int}
 _BY_KIND: dict[Kind, _Keys] = {
-    Kind.STEP: {"latency": int},
+    Kind.STEP: {"latency": int, "steps": str},
     Kind.OPERATION: _TIMING | {"latency": int, "read_latency": int, "last_word_first": bool},
     Kind.MESSAGE: _TIMING | {"lengths": list[int], "output_bytes": int},
 }
+_CHOICES = {"language": ("systemverilog", "verilog"), "steps": ("all", "even", "odd")}
 _RANGES = {
     "reset_cycles": range(1, 1001),
     "operations": range(1, 17),
@@ -69,6 +75,7 @@ class Description:
     operations: int = 2
     cycle_limit: int = 1000
     latency: int | None = None
+    steps: str = "all"  # of LSH, or else only the "even" or the "odd" ones
     read_latency: int = 0
     last_word_first: bool = False
     lengths: Sequence[int] | None = None
@@ -77,10 +84,14 @@ class Description:
     call: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)
     flags: Sequence[str] = ()
+    clobbers: Sequence[str] = ()  # operands that the call may overwrite
 
     @property
     def is_software(self) -> bool:
         return any(path.suffix in (".c", ".h") for path in self.files.sources)
+
+    def has_step(self, number: int) -> bool:
+        return self.steps in ("all", ("even", "odd")[number % 2])
 
     def order_of(self, role: str) -> str:
         return self.order if isinstance(self.order, str) else self.order.get(role, "standard")
@@ -97,7 +108,7 @@ def _interface(table: Mapping[str, Any], where: str, is_gemels: bool) -> dict[st
 
 
 def _files(keys: dict[str, Any], path: Path) -> FileSet:
-    files, folder = FileSet(), path.absolute().parent
+    files = FileSet(folder=(folder := path.absolute().parent))
     if "filelist" in keys:
         files.add_list(folder / keys.pop("filelist"))
     files.add_sources(keys.pop("sources", ()), folder)
@@ -120,8 +131,9 @@ def _check_values(keys: Mapping[str, Any], where: str) -> None:
     for name in [order] if isinstance(order, str) else order.values():
         if name not in ORDERS:
             raise unknown("order", name, ORDERS, where)
-    if keys.get("language", "verilog") not in ("systemverilog", "verilog"):
-        raise unknown("language", keys["language"], ("systemverilog", "verilog"), where)
+    for key, choices in _CHOICES.items():
+        if key in keys and keys[key] not in choices:
+            raise unknown(f"value of {key}", keys[key], choices, where)
 
 
 def read_description(path: Path, is_gemels: bool = False) -> Description:

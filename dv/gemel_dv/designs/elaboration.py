@@ -13,9 +13,10 @@ import pyslang
 from pyslang import ast
 
 from gemel_dv.base.errors import UsageError, unknown
+from gemel_dv.designs.dialects import PROVERS
 from gemel_dv.designs.file_lists import FileSet
 from gemel_dv.designs.module import USER_FOLDER, Instance, Module, Overrides, Port, Sources
-from gemel_dv.designs.sources import parse
+from gemel_dv.designs.sources import as_options, parse
 
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$]*"
 # What may follow `NAME=` in a tool's command: it has no space, and nothing that ends a command.
@@ -77,62 +78,79 @@ def _instances(scope: Any) -> dict[str, Instance]:
     return found
 
 
-def _first_error(diagnostics: Iterable[Any], manager: Any) -> str:
-    for found in diagnostics:
-        if found.isError():
-            message = pyslang.DiagnosticEngine(manager).formatMessage(found)
-            place = manager.getFullyExpandedLoc(found.location)
-            return f"{manager.getFullPath(place.buffer)}:{manager.getLineNumber(place)}: {message}"
-    return ""
-
-
 def top_modules(files: FileSet) -> list[str]:
     """Those that no other module holds."""
-    macros = ["SYNTHESIS", *(f"{name}={value}" for name, value in files.defines.items())]
+    paths = [path.resolve(strict=True) for path in files.sources]
     compilation = ast.Compilation()
-    compilation.addSyntaxTree(
-        parse([p.resolve(strict=True) for p in files.sources], files.include, macros)
-    )
+    compilation.addSyntaxTree(parse(paths, files.include, [*PROVERS, *as_options(files.defines)]))
     return [instance.name for instance in compilation.getRoot().topInstances]
 
 
-def _compile(top: str, sources: Sources, overrides: Overrides) -> tuple[Any, Any, Path]:
-    """slang's compilation, its syntax tree, and the folder that the copy was read from."""
-    macros = ["SYNTHESIS", *(f"{name}={value}" for name, value in sources.defines.items())]
-    with tempfile.TemporaryDirectory() as name:
-        copy = Path(name).resolve()
-        tree = parse(sources.write(copy), [copy / USER_FOLDER], macros)
+class Parsed:
+    """slang's syntax tree of a design's copy, whose places it gives in the user's terms."""
 
-    options = ast.CompilationOptions()
-    options.topModules = {top}
-    options.paramOverrides = [f"{name}={value}" for name, value in overrides.items()]
-    options.flags = ast.CompilationFlags.AllowUseBeforeDeclare
-    compilation = ast.Compilation(pyslang.Bag([options]))
-    compilation.addSyntaxTree(tree)
-    compilation.getRoot()  # elaborates, while the options still exist
-    return compilation, tree, copy
+    def __init__(self, sources: Sources, macros: Iterable[str] = PROVERS) -> None:
+        with tempfile.TemporaryDirectory() as name:
+            self._sources, self._copy = sources, Path(name).resolve()
+            macros = [*macros, *as_options(sources.defines)]
+            self.tree: Any = parse(sources.write(self._copy), [self._copy / USER_FOLDER], macros)
+        self.manager = self.tree.sourceManager
+
+    def _file(self, location: Any) -> str:
+        return str(self.manager.getFullPath(location.buffer)).removeprefix(f"{self._copy}/")
+
+    def place(self, location: Any) -> str:
+        """The file and the line, outside all macros."""
+        location = self.manager.getFullyExpandedLoc(location)
+        name = self._file(location)
+        return f"{self._sources.origins.get(name, name)}:{self.manager.getLineNumber(location)}"
+
+    def span(self, text: Any) -> tuple[str, int, int]:
+        """The file of the copy, and the bytes in it, that a source range was expanded from."""
+        start, end = text.start, text.end
+        while self.manager.isMacroLoc(start):
+            start = self.manager.getExpansionRange(start).start
+        while self.manager.isMacroLoc(end):
+            end = self.manager.getExpansionRange(end).end
+        return self._file(start), start.offset, end.offset
+
+    def first_error(self) -> str:
+        for found in self.tree.diagnostics:
+            if found.isError():
+                message = pyslang.DiagnosticEngine(self.manager).formatMessage(found)
+                return f"{self.place(found.location)}: {message}"
+        return ""
 
 
-def compiled(module: Module) -> Any:
-    """For a flow that walks the code itself."""
-    return _compile(module.top, module.sources, module.overrides)[0]
+class Compiled(Parsed):
+    """The same, elaborated."""
+
+    def __init__(self, module: Module, macros: Iterable[str] = PROVERS) -> None:
+        super().__init__(module.sources, macros)
+        options = ast.CompilationOptions()
+        options.topModules = {module.top}
+        options.paramOverrides = as_options(module.overrides)
+        options.flags = ast.CompilationFlags.AllowUseBeforeDeclare
+        self.compilation = ast.Compilation(pyslang.Bag([options]))
+        self.compilation.addSyntaxTree(self.tree)
+        # This elaborates, while the options still exist.
+        self.top: Any = next(iter(self.compilation.getRoot().topInstances), None)
 
 
 def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:
     _check_text("parameter", overrides)
     _check_text("macro", sources.defines)
-    compilation, tree, copy = _compile(top, sources, overrides)
-    tops = compilation.getRoot().topInstances
-    if not tops:
-        if error := _first_error(tree.diagnostics, tree.sourceManager):
-            raise UsageError(sources.in_users_terms(error, copy))
-        modules = [found.name for found in compilation.getDefinitions()]
+    code = Compiled(Module(top, sources, overrides))
+    if not code.top:
+        if error := code.first_error():
+            raise UsageError(error)
+        modules = [found.name for found in code.compilation.getDefinitions()]
         if top in modules:
             raise UsageError(f"{top} has a parameter with no default, which needs a value")
         files = ", ".join(path.name for path in sources.origins.values()) or "Gemel"
         raise UsageError(f"no module {top} in {files}; there are {', '.join(modules) or 'none'}")
 
-    body = tops[0].body
+    body = code.top.body
     settable, values = [p.name for p in _settable(body)], _integers(body.parameters)
     for name, value in overrides.items():
         if name not in settable:

@@ -1,6 +1,7 @@
 """From a description to a design, checking one against the other."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from gemel_dv.base.errors import UsageError, unknown
 from gemel_dv.designs.description import Description, read_description
@@ -12,6 +13,7 @@ from gemel_dv.designs.module import Module, Overrides, Sources
 from gemel_dv.designs.rules import problems
 from gemel_dv.designs.software import with_call
 from gemel_dv.designs.sources import gather, gemel_files
+from gemel_dv.designs.tables import with_tables
 from gemel_dv.designs.wiring import width_of, wire_up
 
 
@@ -75,8 +77,9 @@ def describe(name: str, description: Description, module: Module) -> Design:
 
 
 def module_of(top: str, files: FileSet, parameters: Overrides, language: str = "") -> Module:
-    sources = gather(top, files.sources, files.include, files.defines)
-    return elaborate(top, sources.as_verilog() if language == "verilog" else sources, parameters)
+    sources = gather(top, files)
+    module = elaborate(top, sources.as_verilog() if language == "verilog" else sources, parameters)
+    return with_tables(module, [files.folder, Path(), *files.include])
 
 
 def load(name: str, description: Description) -> Design:

@@ -5,7 +5,6 @@ whatever happens to the originals meanwhile.
 """
 
 import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +22,6 @@ class Sources:
     order: tuple[str, ...]  # those to compile
     defines: Mapping[str, str] = field(default_factory=dict)
     origins: Mapping[str, Path] = field(default_factory=dict)  # of the user's files
-    complete: bool = True  # unless $readmem works out a file's name, which then has no copy
 
     def __repr__(self) -> str:
         content = repr((sorted(self.files.items()), self.order, sorted(self.defines.items())))
@@ -49,16 +47,6 @@ class Sources:
         for name in set(self.order) & set(self.origins):
             files[name] = b'`begin_keywords "1364-2005" ' + files[name] + b"\n`end_keywords\n"
         return replace(self, files=files)
-
-    def hidden_from_synthesis(self) -> list[str]:
-        """Where code is switched by whether a synthesis tool reads it, as a proof does."""
-        marks = re.compile(rb"`(ifn?def|elsif)\s+SYNTHESIS\b|translate_off|synthesis_off")
-        return [
-            f"{self.origins.get(name, name)}:{number}"
-            for name, content in self.files.items()
-            for number, line in enumerate(content.splitlines(), 1)
-            if marks.search(line)
-        ]
 
     def in_users_terms(self, message: str, folder: Path) -> str:
         """A tool's message, with each copy's name replaced by its original's."""

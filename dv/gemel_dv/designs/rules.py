@@ -43,6 +43,8 @@ def _step(design: Design) -> Iterator[str]:
     if ways := [r for r in ("constant", "packed_constant", "constants") if r in interface.roles]:
         yield from _at_most_one(design, *ways, "index", required=True)
     yield from _at_most_one(design, "odd", "index")
+    if design.description.steps != "all" and interface.algorithm != "lsh":
+        yield "steps applies only to LSH"
 
 
 def _operation(design: Design) -> Iterator[str]:

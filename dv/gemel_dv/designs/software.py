@@ -46,6 +46,9 @@ def with_call(description: Description) -> Description:
     ]:
         if role not in roles:
             raise unknown("role", role, roles, where)
+    for role in description.clobbers:
+        if role not in operands:
+            raise unknown("operand", role, operands, f"{where}: clobbers")
     for role in roles:
         if not description.ports.get(role):
             raise UsageError(f"{where}: {interface.name} needs a variable for {role} in ports")

@@ -12,12 +12,14 @@ from gemel_dv.designs.protocols import exchange
 from gemel_dv.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
 from gemel_dv.designs.protocols.message import lengths_of
 from gemel_formal.described import replay
+from gemel_formal.described.ambiguity import refuse_ambiguity
 from gemel_formal.described.judge import Answers, judge
 from gemel_formal.described.session import Session
-from gemel_formal.described.trials import Trial
+from gemel_formal.described.trials import ALGORITHMS, Trial, rounds_of_trials, trials
 from gemel_formal.engine.bits import Bits, Logic
 from gemel_formal.engine.netlist import Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.primitives import Primitives
 
 # Short and long gaps. Its length is odd, so that both sides of a stream meet all of it.
 _STALLS = tuple(mark == "x" for mark in ".x..xx.x...xxx..x")
@@ -28,7 +30,7 @@ class _Hardware:
     netlist: Netlist
     folder: Path
     latencies: set[int] = field(default_factory=set)
-    latency_varies: bool = False
+    varying_wait: str = ""
 
     def __call__(self, design: Design, logic: Logic, trials: Sequence[Trial]) -> list[Answers]:
         if design.kind is not Kind.MESSAGE:
@@ -64,8 +66,9 @@ class _Hardware:
             results.append({role: value_of(parts) for role, parts in readings.items()})
             compared += [(parts, trial.expected[role]) for role, parts in readings.items()]
         self.latencies |= session.latencies
-        self.latency_varies |= session.latency_varies
-        return Answers(trials, results, partial(self._replay, session, compared), stimulus)
+        self.varying_wait = self.varying_wait or session.varying_wait
+        replayed = partial(self._replay, session, compared)
+        return Answers(trials, results, replayed, stimulus, session.undefined_in)
 
     def _replay(
         self,
@@ -82,13 +85,14 @@ class _Hardware:
         if not self.latencies:
             return ""
         least, most = min(self.latencies), max(self.latencies)
-        cycles = f"{least} to {most}" if least < most else f"{least}"
-        data = "which DEPENDS on the data" if self.latency_varies else "whatever the data"
-        return f"; latency {cycles}, {data}"
+        return f"; latency {least} to {most}" if least < most else f"; latency {least}"
 
 
-def prove_hardware(design: Design, folder: Path) -> str:
-    netlist = Netlist(design.module, folder)
+def _subject(design: Design, folder: Path) -> _Hardware:
+    try:
+        netlist = Netlist(design.module, folder)
+    finally:
+        refuse_ambiguity(design.module)  # which names a cause better than a latch or a loop does
     if netlist.flops:
         if design.kind is Kind.STEP and not design.description.latency:
             register = netlist.flops[0].name
@@ -96,8 +100,42 @@ def prove_hardware(design: Design, folder: Path) -> str:
         if "clock" not in design.roles:
             raise NotProved(f"{design.top} holds registers, so it needs a port for clock")
         netlist.require_clock(*design.roles["clock"])
-    subject = _Hardware(netlist, folder)
+    return _Hardware(netlist, folder)
+
+
+def prove_hardware(design: Design, folder: Path) -> str:
+    subject = _subject(design, folder)
     return f"netlist: {judge(design, subject, folder)}{subject.timing()}"
+
+
+def can_keep_waiting(design: Design) -> bool:
+    """A stream's own handshake that depends on data fails the proof of its result."""
+    return "done" in design.roles or "ready" in design.roles
+
+
+def prove_fixed_latency(design: Design, folder: Path) -> str:
+    subject = _subject(design, folder)
+    for lengths in rounds_of_trials(design):
+        spec = Primitives(Logic())
+        subject(design, spec.logic, trials(design, spec, spec.logic.inputs, lengths))
+    if subject.varying_wait:
+        (trace := folder / "timing.txt").write_text(f"{subject.varying_wait}\n")
+        raise Refuted(subject.varying_wait, trace)
+    return f"netlist{subject.timing()}"
+
+
+def bounds_of(design: Design) -> str:
+    """What the verdict must not be read without."""
+    description = design.description
+    if design.kind is Kind.STEP:
+        return f"for {design.code_for_algorithm(ALGORITHMS).step_scope(design)}"
+    if design.kind is Kind.MESSAGE:
+        lengths = ", ".join(map(str, lengths_of(design)))
+        return f"for messages of {lengths} bytes, under two patterns of stalls"
+    if "clock" not in design.roles:
+        return "for all operands"
+    count = description.operations
+    return f"for {f'{count} operations in a row' if count > 1 else 'one operation'} after a reset"
 
 
 def _start(design: Design) -> str:
@@ -134,7 +172,7 @@ def stimulus_of(design: Design) -> Iterator[str]:
         operands = ", ".join(role for role in design.operands if "constant" not in role)
         yield f"It covers every value of {operands}."
     if design.kind is Kind.STEP:
-        yield design.code_for_algorithm("gemel_formal.rtl.algorithms").step_scope(design)
+        yield f"It covers {design.code_for_algorithm(ALGORITHMS).step_scope(design)}."
     if design.kind is Kind.OPERATION:
         yield from _operation(design)
     if description.latency:
@@ -149,6 +187,3 @@ def stimulus_of(design: Design) -> Iterator[str]:
     ports = design.module.ports.items()
     if free := [name for name, port in ports if port.direction == "input" and name not in used]:
         yield f"Free in every cycle: {', '.join(free)}."
-    if hidden := design.module.sources.hidden_from_synthesis():
-        yield "The proof is of what synthesis reads."
-        yield f"A simulator reads other code at {', '.join(hidden)}."

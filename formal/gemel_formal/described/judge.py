@@ -6,8 +6,9 @@ from pathlib import Path
 from random import Random
 
 from gemel_dv.designs.design import Design
+from gemel_dv.designs.interfaces import Kind
 from gemel_formal.described.readings import other_readings
-from gemel_formal.described.session import concrete
+from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.described.trials import Trial, Values, rounds_of_trials, trials
 from gemel_formal.engine.bits import Bits, Logic, constant, join, split
 from gemel_formal.engine.equivalence import METHODS, Claim, prove
@@ -24,15 +25,12 @@ class Answers:
     # Given each node's value in a counterexample, writes a program that replays it.
     replay: Callable[[list[int]], Path]
     stimulus: str = ""
+    # Given the same values and some wrong bits, says why these prove nothing, if that is so.
+    doubt: Callable[[list[int], Bits], str] = lambda values, bits: ""
 
 
 # Puts the trials to a design, perhaps in several ways.
 Subject = Callable[[Design, Logic, Sequence[Trial]], Sequence[Answers]]
-
-
-def _hex(values: list[int], bits: Bits) -> str:
-    """Bytes in the standard's order, whatever the ports' order is."""
-    return concrete(values, bits).to_bytes(-(-len(bits) // 8), "little").hex() or "(empty)"
 
 
 def _difference(design: Design, got: Bits, right: Bits, values: list[int]) -> str:
@@ -45,25 +43,27 @@ def _difference(design: Design, got: Bits, right: Bits, values: list[int]) -> st
     return ""
 
 
-def _explained(design: Design, runs: Sequence[Answers], found: Counterexample) -> Refuted:
+def _explained(design: Design, runs: Sequence[Answers], found: Counterexample) -> Exception:
     """The trace has every trial up to the first that goes wrong."""
     values = found.values
     for run in runs:
         lines = []
         for trial, results in zip(run.trials, run.results):
-            operands = [f"{name}: {_hex(values, bits)}" for name, bits in trial.operands.items()]
+            operands = [f"{name}: {in_hex(values, bits)}" for name, bits in trial.operands.items()]
             lines += operands
             for role, got in results.items():
                 right = trial.expected[role]
-                lines += [f"expected: {_hex(values, right)}", f"got: {_hex(values, got)}"]
+                lines += [f"expected: {in_hex(values, right)}", f"got: {in_hex(values, got)}"]
                 if difference := _difference(design, got, right, values):
+                    if doubt := run.doubt(values, got):
+                        return NotProved(doubt)
                     found.trace.write_text("\n".join([*lines, ""]))
                     context = ", ".join(filter(None, [trial.label, run.stimulus]))
                     reason = ": ".join(filter(None, [context, f"{role} {difference}{found.where}"]))
                     return Refuted(
                         reason, found.trace, [*operands, f"replay: {run.replay(values)}"]
                     )
-    raise NotProved("a counterexample does not replay")
+    return NotProved("a counterexample does not replay")
 
 
 def _prove(design: Design, subject: Subject, folder: Path) -> str:
@@ -99,12 +99,14 @@ def judge(design: Design, subject: Subject, folder: Path) -> str:
 def _passes_one_test(design: Design, subject: Subject) -> bool:
     spec, rng = Primitives(Logic()), Random(0)
     longest = rounds_of_trials(design)[-1][-1:]
-    tests = trials(design, spec, lambda bits: constant(rng.getrandbits(bits), bits), longest)[:1]
+    tests = trials(design, spec, lambda bits: constant(rng.getrandbits(bits), bits), longest)
+    tests = tests[: 2 if design.kind is Kind.STEP else 1]  # an even step and an odd one
     try:
         run = subject(design, spec.logic, tests)[0]
     except (Refuted, NotProved):
         return False
-    return all(bits == tests[0].expected[role] for role, bits in run.results[0].items())
+    pairs = zip(tests, run.results)
+    return all(bits == test.expected[role] for test, got in pairs for role, bits in got.items())
 
 
 def _hint(design: Design, subject: Subject, folder: Path) -> list[str]:

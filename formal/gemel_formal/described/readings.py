@@ -29,15 +29,19 @@ def _descriptions(design: Design) -> Iterator[Description]:
     narrow = design.kind is Kind.OPERATION and any(
         _width(design, r) < design.size(r) for r in roles
     )
-    for each, last_first, order in product(interfaces, (False, narrow), orders):
-        yield replace(description, interface=each, order=order, last_word_first=last_first)
+    is_lsh_step = design.kind is Kind.STEP and interface.algorithm == "lsh"
+    steps = ("all", "even", "odd") if is_lsh_step else ("all",)
+    for which, each, last_first, order in product(steps, interfaces, (False, narrow), orders):
+        yield replace(
+            description, interface=each, order=order, last_word_first=last_first, steps=which
+        )
 
 
 def _meaning(design: Design) -> object:
     """Two orders may come to the same, as on a port of one byte."""
     description = design.description
     places = tuple(in_order(design, r, range(_width(design, r))) for r in design.ordered_roles)
-    return description.interface.name, description.last_word_first, places
+    return description.interface.name, description.last_word_first, description.steps, places
 
 
 def _lines(design: Design, other: Description) -> Iterator[str]:
@@ -52,6 +56,8 @@ def _lines(design: Design, other: Description) -> Iterator[str]:
             yield f"order = {{ {', '.join(pairs)} }}"
     if other.last_word_first != description.last_word_first:
         yield f"last_word_first = {str(other.last_word_first).lower()}"
+    if other.steps != description.steps:
+        yield f'steps = "{other.steps}"'
 
 
 def other_readings(design: Design) -> Iterator[tuple[str, Design]]:

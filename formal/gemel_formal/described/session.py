@@ -12,12 +12,14 @@ from gemel_formal.engine import abc
 from gemel_formal.engine.bits import Bits, Logic, is_constant
 from gemel_formal.engine.circuit import INPUT, node_of
 from gemel_formal.engine.equivalence import ONES, PATTERNS
-from gemel_formal.engine.netlist import Netlist, Ports
+from gemel_formal.engine.netlist import UNDEFINED, Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 
 T = TypeVar("T")
 
 _CONTROL_SECONDS = 60
+_TRIES = 32  # of each undefined value
+_COLUMNS = (1 << _TRIES) - 1
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Sample:
         bits = tuple(map(self.session.settled, self.bits(role)))
         if not is_constant(bits):
             raise NotProved(
-                f"{self.session.design.port(role)} in cycle {self.frames[0]} depends on data, "
+                self.session.undefined_in([], bits)
+                or f"{self.session.design.port(role)} in cycle {self.frames[0]} depends on data, "
                 "on an input with no role, or on a register with no reset; a handshake must not"
             )
         return bits
@@ -53,7 +56,8 @@ class Session:
         self.design, self.netlist, self.logic, self.folder = design, netlist, logic, folder
         self.frames: list[Frame] = []
         self.latencies: set[int] = set()
-        self.latency_varies = False
+        self.varying_wait = ""  # the first whose length is not the same for all data
+        self._undefined: list[Bits] = []  # in each frame
         self._started = 0
         self._random, self._values = random.Random(0), [0]
         self._flops = tuple(
@@ -84,6 +88,24 @@ class Session:
         exception = abc.satisfy(self.logic, bit ^ usual, self.folder, _CONTROL_SECONDS)
         return usual if exception is None else bit
 
+    def undefined_in(self, values: list[int], bits: Bits) -> str:
+        """Names a place whose undefined value changes the bits, from these values of the inputs."""
+        places = {place: i for i, place in enumerate(dict.fromkeys(self.netlist.undefined_at))}
+        ones = (1 << _TRIES * len(places)) - 1
+        patterns = {node: ones * value for node, value in enumerate(values)}
+        for frame in self._undefined:
+            for place, node in zip(self.netlist.undefined_at, map(node_of, frame)):
+                noise = self._random.getrandbits(_TRIES - 1) << _TRIES * places[place] + 1
+                patterns[node] = patterns.get(node, 0) ^ noise
+        changed = self.logic.simulate(patterns, ones) if places else []
+        for place, i in places.items():
+            if any(0 < changed[node_of(bit)] >> _TRIES * i & _COLUMNS < _COLUMNS for bit in bits):
+                return (
+                    f"{place}: the outputs depend on a value that is undefined here, such as an x, "
+                    "a wire with no driver, or an index out of range"
+                )
+        return ""
+
     def _select(self, condition: int, new: Ports, old: Ports) -> dict[str, Bits]:
         return {name: self.logic.select(condition, new[name], old[name]) for name in new}
 
@@ -94,6 +116,7 @@ class Session:
         undefined = {
             n: logic.inputs(len(v)) for n, v in self.netlist.inputs.items() if n not in ports
         }
+        self._undefined.append(undefined.get(UNDEFINED, ()))
         gate, then = 1, {role: bits for role, bits in cycle.then.items() if role in design.roles}
         if cycle.gate:
             outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
@@ -125,7 +148,10 @@ class Session:
         raise Stuck(self.design, f"{self.design.port(cycle.gate)} {how} inactive")
 
     def _time(self, cycle: Cycle, sample: Sample) -> None:
-        self.latency_varies |= len(sample.frames) > 1
+        if len(sample.frames) > 1 and not self.varying_wait:
+            first, *_, last = sample.frames
+            port = self.design.port(cycle.gate)
+            self.varying_wait = f"{port} comes in cycle {first} for some data, and {last} for other"
         if "start" in cycle.then:
             self._started = len(self.frames)
         elif cycle.gate == "done" and self._started:
@@ -136,3 +162,8 @@ class Session:
 def concrete(values: list[int], bits: Bits) -> int:
     """The number that the bits make, given each node's value in one simulation."""
     return sum((values[node_of(bit)] ^ bit & 1) << place for place, bit in enumerate(bits))
+
+
+def in_hex(values: list[int], bits: Bits) -> str:
+    """Bytes in the standard's order, whatever the ports' order is."""
+    return concrete(values, bits).to_bytes(-(-len(bits) // 8), "little").hex() or "(empty)"

@@ -9,7 +9,6 @@ from gemel_formal.engine.bits import (
     constant,
     invert,
     is_constant,
-    join,
     resize,
     shl,
     shr,
@@ -88,17 +87,6 @@ def _demux(c: Operands) -> Bits:
     return _barrel(c.logic, resize(c.a, len(c.undefined)), c.s, lambda x, n: shl(x, n * len(c.a)))
 
 
-def _write(c: Operands) -> Bits:
-    """Not one of Yosys's: the words A, with those bits of word S replaced that B enables."""
-    data, enables = split(c.b, len(c.b) // 2)
-    words = split(c.a, len(data))
-    for address in [to_int(c.s)] if is_constant(c.s) else range(len(words)):
-        written = tuple(map(c.logic.mux, enables, data, words[address]))
-        chosen = c.logic.equal(c.s, constant(address, len(c.s)))
-        words[address] = c.logic.select(chosen, written, words[address])
-    return join(words)
-
-
 def _divide(c: Operands) -> tuple[Bits, Bits]:
     """The quotient, rounded towards zero, and the remainder."""
     a, b = c.extended(max(len(c.a), len(c.b), len(c.undefined)))
@@ -151,5 +139,4 @@ MODELS: Mapping[str, Model] = {
     "$bmux": lambda c: c.logic.look_up(c.s, split(c.a, len(c.undefined)).__getitem__),
     "$pmux": _one_hot_mux,
     "$demux": _demux,
-    "write": _write,
 }

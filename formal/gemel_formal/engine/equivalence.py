@@ -92,6 +92,12 @@ def _random_patterns(circuit: Circuit) -> dict[int, int]:
     return {node: generator.getrandbits(PATTERNS) for node in inputs}
 
 
+def seen_to_differ(circuit: Circuit, first: Bits, second: Bits) -> bool:
+    """On some random inputs. False proves nothing."""
+    values = circuit.simulate(_random_patterns(circuit), ONES)
+    return any(_value(values, a) != _value(values, b) for a, b in zip(first, second))
+
+
 class _Rounds:
     """The circuit again, with a free input in place of each cut point.
 

@@ -26,12 +26,16 @@ class Fault(NotProved):
 class Leak(Fault):
     """The run's path, or an address in it, depends on data."""
 
+    def __init__(self, message: str, bits: Bits) -> None:
+        super().__init__(message)
+        self.bits = bits
+
 
 class Fork(Leak):
     """A branch on a symbolic bit. The machine waits there, and `resume` can take either way."""
 
     def __init__(self, message: str, condition: int) -> None:
-        super().__init__(message)
+        super().__init__(message, (condition,))
         self.condition = condition
 
 
@@ -54,6 +58,7 @@ class Region:
     cells: list[int]  # as far as any access has reached
     # A region that may be the same memory, and so holds nothing certain where this is written.
     alias: "Region | None" = None
+    exists: bool = True  # a local variable does not, outside its block
 
     def up_to(self, width: int) -> list[int]:
         self.cells += [UNSET] * (width - len(self.cells))
@@ -135,7 +140,7 @@ class Machine(ABC):
 
     def number(self, bits: Bits, role: str) -> int:
         if not is_constant(bits):
-            raise Leak(f"{role} depends on data at `{self.location}`")
+            raise Leak(f"{role} depends on data at `{self.location}`", bits)
         return to_int(bits)
 
     def branch(self, condition: int) -> int:
@@ -188,9 +193,15 @@ class Machine(ABC):
     def free(self, base: int) -> None:
         del self._regions[base >> self._slot_bits]
 
-    def forget(self, base: int) -> None:
+    def forget(self, base: int, exists: bool = True) -> None:
         """Make a region uninitialised again."""
-        self._find(base, 0)[0].cells = []
+        if not (region := self._regions.get(base >> self._slot_bits)):
+            raise self.fault("an access out of bounds")
+        region.cells, region.exists = [], exists
+
+    def is_unset(self, address: int) -> bool:
+        region, span = self._find(address, 8)
+        return UNSET in region.cells[span]
 
     def may_alias(self, written: int, other: int) -> None:
         """Cover both the case that two regions are apart, and the case that they are one."""
@@ -199,6 +210,8 @@ class Machine(ABC):
     def _find(self, address: int, width: int) -> tuple[Region, slice]:
         if region := self._regions.get(address >> self._slot_bits):
             start = 8 * (address - region.base)
+            if not region.exists:
+                raise self.fault("an access to a variable whose block has ended")
             if 0 <= start <= region.width - width:
                 if len(region.cells) < start + width:
                     region.up_to(start + width)

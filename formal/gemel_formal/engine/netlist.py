@@ -1,6 +1,7 @@
 """A module as Yosys elaborates it, evaluated one clock cycle at a time."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from gemel_dv.designs.module import Module
 from gemel_dv.designs.wiring import Wire
 from gemel_formal.engine.bits import Bits, Logic, resize
 from gemel_formal.engine.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
-from gemel_formal.engine.memories import MAP_THE_REST, replace_memories
+from gemel_formal.engine.memories import replace_memories
 from gemel_formal.engine.verdicts import NotProved
 
 # Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
@@ -25,8 +26,8 @@ ONE_DRIVER = """\
 design -push-copy; proc -noopt; flatten; insbuf
 logger -werror "conflicting drivers"; check; design -pop"""
 # No pass here may give an x a value: each becomes a free input.
-_ELABORATE = f"""\
-proc -noopt; flatten; delete t:$print; memory_collect; {MAP_THE_REST}; opt_expr -keepdc
+_ELABORATE = """\
+proc -noopt; flatten; delete t:$print; opt_expr -keepdc
 async2sync; dffunmap; opt_clean -purge"""
 # Slower, for a netlist in which some bits of a word follow from others of the same word.
 _BIT_BY_BIT = "splitcells; opt_clean -purge"
@@ -82,26 +83,42 @@ def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
     return module
 
 
+def _place(source: Module, origin: str) -> str:
+    """The file and the line, from Yosys's `src` attribute."""
+    if not (found := re.match(r"(.*?):(\d+)", origin)):
+        return source.top
+    return f"{source.sources.origins.get(found[1], found[1])}:{found[2]}"
+
+
 class Netlist:
     def __init__(self, source: Module, folder: Path, prepare: str = "") -> None:
         """`prepare` is Yosys commands for the module as it was read, such as `expose`."""
         self._memory: tuple[Logic, list[tuple[list[Bits], Bits]]] | None = None
         for extra in ("", _BIT_BY_BIT):
             with suppress(CycleError):
-                self._read(source.top, _elaborated(source, prepare, extra, folder))
+                self._read(source, _elaborated(source, prepare, extra, folder))
                 return
         raise NotProved(f"{source.top} has a combinational loop, or a sum that feeds itself")
 
-    def _read(self, top: str, module: Any) -> None:
+    def _read(self, source: Module, module: Any) -> None:
+        top = source.top
         nets = [bit for net in module["netnames"].values() for bit in net["bits"]]
         self._size = max(bit for bit in [1, *nets] if isinstance(bit, int)) + 1
+        # Where in the sources each net that may be undefined comes from.
+        self._origins = {
+            bit: net["attributes"]["src"]
+            for net in module["netnames"].values()
+            if "src" in net["attributes"]
+            for bit in net["bits"]
+        }
         self.inputs: dict[str, Nets] = {}
         self.outputs: dict[str, Nets] = {}
         for name, port in module["ports"].items():
+            origin = module["netnames"][name]["attributes"].get("src", "")
             if port["direction"] == "inout":
                 raise NotProved(f"{top} has the inout port {name}, which has no model here")
             side = self.inputs if port["direction"] == "input" else self.outputs
-            side[name] = self._nets(port["bits"])
+            side[name] = self._nets(port["bits"], origin)
 
         # A bit of a wire is a net, or else "0", "1", "x" or "z".
         self.wires: dict[str, list[int | str]] = {
@@ -119,7 +136,8 @@ class Netlist:
         cells, clocks = [], set()
         for cell in module["cells"].values():
             kind, parameters = cell["type"], cell["parameters"]
-            pins = {pin: self._nets(bits) for pin, bits in cell["connections"].items()}
+            origin = cell["attributes"].get("src", "")
+            pins = {pin: self._nets(bits, origin) for pin, bits in cell["connections"].items()}
             if kind == "$dff":
                 pairs = zip(pins["D"], pins["Q"])
                 self.flops += [Flop(names.get(q, "?"), d, q, initial.get(q)) for d, q in pairs]
@@ -128,11 +146,12 @@ class Netlist:
                 raise NotProved(
                     f"{top} holds the latch {names.get(pins['D'][0], '')}, which has no model here"
                 )
-            elif kind in MODELS:
-                undefined = self._nets(["x" if kind in CAN_BE_UNDEFINED else 0] * len(pins["Y"]))
+            elif model := cell.get("model") or MODELS.get(kind):
+                free = cell.get("undefined", len(pins["Y"]) * (kind in CAN_BE_UNDEFINED))
+                undefined = self._nets(["x"] * free, origin) + [0] * (len(pins["Y"]) - free)
                 operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
                 signs = tuple(bool(int(parameters.get(f"{pin}_SIGNED", "0"), 2)) for pin in "AB")
-                cells.append(_Cell(MODELS[kind], operands, signs, pins["Y"]))
+                cells.append(_Cell(model, operands, signs, pins["Y"]))
             elif kind != "$scopeinfo":
                 raise NotProved(f"{top} holds a {kind} cell, which has no model here")
         if len(clocks) > 1:
@@ -150,6 +169,9 @@ class Netlist:
             (cell, list(map(_reader, cell.operands)), _runs(cell.result))
             for cell in self._in_order(cells)
         ]
+        self.undefined_at = [
+            _place(source, self._origins.get(net, "")) for net in self.inputs.get(UNDEFINED, ())
+        ]
         self._state_runs = _runs([flop.q for flop in self.flops])
         self._next_state = _reader([flop.d for flop in self.flops])
 
@@ -158,11 +180,12 @@ class Netlist:
             edge = "falling" if self._clock.inverted else "rising"
             raise NotProved(f"the registers are clocked by the {edge} edge of {self._clock.port}")
 
-    def _nets(self, bits: Sequence[int | str]) -> Nets:
+    def _nets(self, bits: Sequence[int | str], origin: str) -> Nets:
         nets = []
         for bit in bits:
             if bit in ("x", "z"):
                 bit, self._size = self._size, self._size + 1
+                self._origins[bit] = origin
             nets.append(int(bit))
         return nets
 

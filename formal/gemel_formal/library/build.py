@@ -1,6 +1,6 @@
 """The library's own files as one LLVM module, with the kernels left undefined."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from gemel_formal.kernels import compilers
 from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
 
-ALWAYS = ("src/base.c", "src/dispatch.c")
+DISPATCH = "src/dispatch.c"
+ALWAYS = ("src/base.c", DISPATCH)
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,14 @@ class Build:
     module: Module
     kernels: Sequence[Kernel]
     description: str
+    # The writable globals of dispatch.c, for which its own proof accounts. No others are allowed.
+    memos: Collection[str]
 
 
 def build(target: str, files: Sequence[str], bug: Bug | None, folder: Path) -> Build:
     root = compilers.source_tree(bug, folder)
     sources = [Path(__file__).with_name("layout.c"), *(root / name for name in (*ALWAYS, *files))]
+    dispatch, _ = compilers.linked_ir(target, root, [root / DISPATCH], folder)
+    memos = {name for name, variable in dispatch.globals.items() if variable.writable}
     module, description = compilers.linked_ir(target, root, sources, folder)
-    return Build(module, kernels(target), description)
+    return Build(module, kernels(target), description, memos)

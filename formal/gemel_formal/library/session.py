@@ -37,6 +37,8 @@ class Session:
         self.logic = _Logic()
         self.machine = Interpreter(build.module, self.logic)
         self.machine.declassifying = {"gemel_verify"}
+        self._memos, self._refuse_global = build.memos, self.machine.on_first_use
+        self.machine.on_first_use = self._admit
         self.opaque = Opaque(Uninterpreted(self.logic, by_value))
         StandIns(self.machine, self.opaque, build.kernels)
         self.secrets: dict[str, Bits] = {}
@@ -44,6 +46,20 @@ class Session:
         self.layout = cache(self._layout)
         self._buffers: list[int] = []
         self._contexts: dict[object, Context] = {}
+
+    def _admit(self, name: str) -> None:
+        if name not in self._memos:
+            self._refuse_global(name)
+
+    def memos(self) -> dict[str, Bits]:
+        found = self.machine.writable_globals().items()
+        return {name: self.machine.read(*place) for name, place in found}
+
+    def set_memos(self, memos: Mapping[str, Bits]) -> None:
+        """Those that are not given become empty."""
+        empty = {name: (0,) * len(bits) for name, bits in self.memos().items()}
+        for name, bits in (empty | dict(memos)).items():
+            self.machine.write(self.machine.address_of(name), bits)
 
     def secret(self, name: str, length: int) -> Bits:
         """`length` bytes of any value. Cases share their symbols, and so their gates."""
@@ -160,13 +176,21 @@ class Context:
 Case = tuple[Any, ...]
 
 
-def _decide(build: Build, case: Case, folder: Path) -> str:
-    """For a case whose results are not the very gates of the specification."""
+def _name(case: Case) -> str:
+    return f"{case[0].__name__}{case[1:]}"
+
+
+def _decide(build: Build, memos: Mapping[str, Bits], case: Case, folder: Path) -> str:
+    """For a case whose results are not the very gates of the specification.
+
+    It runs again, from the same memos, with calls of a primitive matched by their values.
+    """
     session = Session(build, by_value=True)
+    session.set_memos(memos)
     session.run(case)
     pairs = session.differences + session.opaque.functions.debts
     if not pairs:
-        return METHODS[0]
+        raise NotProved(f"{_name(case)} differs after the cases before it, but not on its own")
     got, expected = map(join, zip(*pairs))
     return prove(Claim(session.logic, session.secrets, expected, 8, [got]), folder)
 
@@ -176,10 +200,12 @@ def prove_cases(build: Build, cases: Iterable[Case], folder: Path) -> str:
     for case in cases:
         try:
             with refuting_faults(folder):
+                memos = session.memos()
                 session.run(case)
-                methods.append(_decide(build, case, folder) if session.differences else METHODS[0])
+                differs = bool(session.differences)
+                methods.append(_decide(build, memos, case, folder) if differs else METHODS[0])
         except Refuted as refuted:
-            name = f"{case[0].__name__}{case[1:]}"
+            name = _name(case)
             refuted.trace.write_text(f"case: {name}\n{refuted.trace.read_text()}")
             reason = str(refuted).partition("; trace:")[0]
             raise Refuted(f"{name[:120]}: {reason}", refuted.trace) from None

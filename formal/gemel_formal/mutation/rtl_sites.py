@@ -7,7 +7,7 @@ from typing import Any
 from pyslang import ast
 
 from gemel_dv.designs.design import Design
-from gemel_dv.designs.elaboration import compiled, own_parameters
+from gemel_dv.designs.elaboration import Compiled, own_parameters
 
 _DATA_BITS = 8  # narrower inputs are control
 
@@ -66,8 +66,8 @@ class Sites:
     def __init__(self, design: Design, left_out: Collection[str]) -> None:
         self._left_out, self._clocks = left_out, {design.port("clock"), "clk_i"}
         self._flows: list[tuple[list[Signal], list[Signal]]] = []
-        compilation = compiled(design.module)
-        self._manager, (top,) = compilation.sourceManager, compilation.getRoot().topInstances
+        code = Compiled(design.module)
+        self._manager, top = code.manager, code.top
         scope = _scope_of(top)
         self.all = list(self._within(top.body, scope))
         self._data = {signal.path for signal in scope.inputs if signal.width >= _DATA_BITS}

@@ -12,7 +12,6 @@ from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import DATA_ROLES
 from gemel_formal.engine.bits import Bits, Logic, join
 from gemel_formal.engine.circuit import XOR
-from gemel_formal.engine.memories import KEEP_WHOLE
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.rtl.by_role import ByRole
 
@@ -87,7 +86,7 @@ def _after_wipe(netlist: ByRole, cause: str) -> Bits:
 
 
 def prove_secrecy(design: Design, folder: Path) -> str:
-    netlist = ByRole(design, folder, KEEP_WHOLE if design.description.wipe_cycles else "")
+    netlist = ByRole(design, folder)
     secret = _secret_flops(netlist, folder)
     # AXI holds a beat on offer through an abort. The stream proof shows it zeroed once taken.
     logic = Logic()

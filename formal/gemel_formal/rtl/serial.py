@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from gemel_dv.designs.design import Design
 from gemel_formal.engine.bits import Bits, Logic, constant, is_constant, join, split
-from gemel_formal.engine.memories import KEEP_WHOLE
 from gemel_formal.engine.netlist import Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.rtl.by_role import ByRole
@@ -46,7 +45,7 @@ class _Pair:
         contract = contract_of(design)
         assert isinstance(contract, SerialContract)
         self._explorer, self._contract = explorer, contract
-        self._core = ByRole(design, folder, KEEP_WHOLE)
+        self._core = ByRole(design, folder)
         self._model = Netlist(contract.model, folder)
         self._is_cipher = "finish" not in design.roles
         self._held_roles = [role for role in contract.held_roles if role in design.roles]

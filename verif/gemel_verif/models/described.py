@@ -24,6 +24,8 @@ class DescribedModel:
     def random_step(self, rng: Random) -> tuple[Values, Values]:
         """The operands and results of one step or round, with a constant that really occurs."""
         operands, results = self._code.random_step(self._interface, self.design.roles, rng)
+        if "index" in operands and not self.design.description.has_step(operands["index"][0]):
+            return self.random_step(rng)
         return {role: operands[role] for role in operands if role in self.design.roles}, results
 
     def answer(self, operands: Values) -> bytes:

@@ -87,8 +87,8 @@ def simd_primitive(interface: Interface) -> str:
 
 
 def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
-    w, stride = interface.word_bits, 1 if "odd" in roles or "index" in roles else 2
-    step = rng.randrange(0, 26 if w == 32 else 28, stride)
+    w = interface.word_bits
+    step = rng.randrange(26 if w == 32 else 28)
     data = {"state": rng.randbytes(2 * w), "message": rng.randbytes(2 * w)}
     which = {
         "constants": golden.lsh_constants(w, step),

@@ -17,13 +17,13 @@ from gemel_formal.engine.bits import (
     to_signed,
 )
 from gemel_formal.engine.llvm import arithmetic
-from gemel_formal.engine.llvm.syntax import Tokens, Type
+from gemel_formal.engine.llvm.syntax import Tokens, Type, unescaped
 from gemel_formal.engine.machine import Machine
 
 Locals = dict[str, Bits]
 Value = Callable[[Locals], Bits]
 
-_CASTS = ("zext", "sext", "trunc", "bitcast", "ptrtoint", "inttoptr")
+_CASTS = ("zext", "sext", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr")
 _NAMED_NUMBERS = {"zeroinitializer": "0", "null": "0", "false": "0", "true": "1"}
 
 
@@ -50,8 +50,12 @@ class Reader:
         if token.startswith("@"):
             return constant(self.address_of(token[1:]), type_.width)
         if token.startswith('c"'):
-            text = re.findall(r"\\([0-9A-F]{2})|\\?(.)", token[2:-1])
-            return from_bytes(bytes(int(code, 16) if code else ord(char) for code, char in text))
+            return from_bytes(unescaped(token[2:-1]))
+        if token == "splat":
+            tokens.expect("(")
+            element, value = self.operand(tokens)
+            tokens.expect(")")
+            return value({}) * (type_.width // element.width)
         if token in _CASTS:
             tokens.expect("(")
             value = self._cast(token, tokens)
@@ -153,7 +157,7 @@ class Reader:
 
     def _access(self, tokens: Tokens, type_: Type) -> tuple[Value, int]:
         """A load's or a store's address, and the alignment that it needs."""
-        if type_.width % 8:
+        if type_.width % 8 and type_.element:
             raise self.machine.refuse("an access to part of a byte")
         _, address = self.operand(tokens)
         # With one thread, an atomic access is a plain one.
@@ -166,9 +170,10 @@ class Reader:
         type_ = tokens.type()
         tokens.expect(",")
         (address, align), width = self._access(tokens, type_), type_.width
+        stored = width + -width % 8
 
         def load(values: Locals) -> Bits:
-            bits = self.machine.load(address(values), width, 0, align)
+            bits = self.machine.load(address(values), stored, 0, align)[:width]
             return constant(to_int(bits), width) if width <= 64 and is_constant(bits) else bits
 
         return load
@@ -178,8 +183,10 @@ class Reader:
         type_, value = self.operand(tokens)
         address, align = self._access(tokens, type_)
 
+        padding = (0,) * (-type_.width % 8)
+
         def store(values: Locals) -> Bits:
-            self.machine.store(address(values), value(values), 0, align)
+            self.machine.store(address(values), value(values) + padding, 0, align)
             return ()
 
         return store
@@ -189,7 +196,7 @@ class Reader:
 
     def select(self, tokens: Tokens, on_data: bool) -> Value:
         (mask, condition), (type_, a), (_, b) = (self.operand(tokens) for _ in range(3))
-        if mask.element is None and not on_data:
+        if mask.element is None and not (on_data or self.machine.allow_tables):
             # The code generator is free to turn a scalar select into a branch.
             return lambda v: a(v) if self.machine.number(condition(v), "a select") else b(v)
         width = type_.width // mask.width
@@ -229,10 +236,19 @@ class Reader:
 
         return insert
 
-    def _op_extractvalue(self, tokens: Tokens) -> Value:
-        type_, aggregate = self.operand(tokens)
+    def _member(self, tokens: Tokens, type_: Type) -> slice:
         start = 0
         for index in tokens.items(tokens.next, ""):
             offset, type_ = type_.member(int(index))
             start += offset
-        return lambda v: aggregate(v)[start : start + type_.width]
+        return slice(start, start + type_.width)
+
+    def _op_extractvalue(self, tokens: Tokens) -> Value:
+        type_, aggregate = self.operand(tokens)
+        member = self._member(tokens, type_)
+        return lambda v: aggregate(v)[member]
+
+    def _op_insertvalue(self, tokens: Tokens) -> Value:
+        (type_, aggregate), (_, value) = self.operand(tokens), self.operand(tokens)
+        member = self._member(tokens, type_)
+        return lambda v: (bits := aggregate(v))[: member.start] + value(v) + bits[member.stop :]

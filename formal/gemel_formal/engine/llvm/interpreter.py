@@ -7,13 +7,14 @@ from functools import cache, partial
 from inspect import signature
 from typing import Any
 
-from gemel_formal.engine.bits import Bits, Logic, constant
+from gemel_formal.engine.bits import Bits, Logic, constant, resize
 from gemel_formal.engine.llvm import intrinsics
 from gemel_formal.engine.llvm.instructions import Locals, Reader, Value
 from gemel_formal.engine.llvm.syntax import Module, Tokens, Type
 from gemel_formal.engine.machine import Machine
 
 _TERMINATORS = ("ret", "br", "switch", "unreachable")
+_SANITIZER = re.compile(r"@__ubsan_handle_(\w+)_minimal")
 
 
 @dataclass
@@ -43,6 +44,13 @@ class Interpreter(Machine):
         self.externals: dict[str, Callable[..., Bits]] = {}
         # Functions whose result is public, and which may therefore choose it by the data.
         self.declassifying: set[str] = set()
+        # For IR that no optimiser has seen, in which a load is a read that the source makes.
+        self.as_written = False
+        # Is given each bit that clang's sanitizer requires, and what goes wrong without it.
+        self.require: Callable[[int, str], None] = self._require_now
+        # Must account for each writable global, which holds its initial value until then.
+        self.on_first_use: Callable[[str], None] = self._refuse_global
+        self.entered: set[str] = set()  # the functions that have run
         self._signature = cache(signature)
         self._reader = Reader(self, self.address_of)
         self._addresses: dict[str, int] = {}
@@ -62,14 +70,32 @@ class Interpreter(Machine):
             tokens = Tokens(variable.definition, self.module)
             type_, content = self._reader.operand(tokens)
             align = tokens.alignment(type_.align)
+            bits = resize(content({}), 8 * type_.size)
             if variable.writable:
-                address = self.allocate(content({}), align=align)
+                address = self.allocate(bits, align=align)
             else:
-                address = self.allocate_constant(content({}), align)
+                address = self.allocate_constant(bits, align)
         else:
             raise self.refuse(f"an unknown function or variable @{name}")
         self._addresses[name] = address
+        if name in self.module.globals and self.module.globals[name].writable:
+            self.on_first_use(name)
         return address
+
+    def _refuse_global(self, name: str) -> None:
+        raise self.refuse(f"the global variable {name}, which may hold anything by now,")
+
+    def writable_globals(self) -> dict[str, tuple[int, int]]:
+        """Those that have been used so far, each with its address and its width."""
+        found = {}
+        for name, address in self._addresses.items():
+            if (variable := self.module.globals.get(name)) and variable.writable:
+                found[name] = address, 8 * Tokens(variable.definition, self.module).type().size
+        return found
+
+    def _require_now(self, bit: int, otherwise: str) -> None:
+        if not self.number((bit,), otherwise):
+            raise self.fault(otherwise)
 
     def _enter(self, function: str, arguments: tuple[int | Bits, ...]) -> None:
         self._frames, self.location = [], function
@@ -85,6 +111,7 @@ class Interpreter(Machine):
         function = self.module.functions[name]
         if not function.blocks or list(map(len, arguments)) != self.module.parameter_widths(name):
             raise self.refuse(f"a call that does not fit the parameters of {name}")
+        self.entered.add(name)
         self._frames.append(_Frame(name, function.entry, dict(zip(function.parameters, arguments))))
 
     def _run(self) -> Bits:
@@ -129,9 +156,11 @@ class Interpreter(Machine):
     def _compile_block(self, function: str, label: str) -> list[_Part]:
         parts: list[_Part] = []
         body: list[tuple[str, str, Value]] = []
-        for line in self.module.functions[function].blocks[label]:
-            self.location = line
+        code = self.module.functions[function]
+        lines, scalars = code.blocks[label], code.scalars if self.as_written else ()
+        for line, mark, following in zip(lines, code.marks[label], [*lines[1:], ""]):
             target, _, text = line.partition(" = ") if line[0] == "%" else ("", "", line)
+            self.location = line = self.module.source_line(mark) or line
             tokens = Tokens(text, self.module)
             opcode = tokens.next()
             if opcode == "phi" or "@llvm.experimental.noalias" in text:
@@ -142,6 +171,10 @@ class Interpreter(Machine):
                 parts.append(_Part(body, line, target, self._call(tokens)))
                 body = []
             else:
+                read = re.fullmatch(r"load .*, ptr (%\S+), align \d+", text)
+                # A function may end without a value, as long as its caller uses none.
+                if read and read[1] in scalars and not following.startswith("ret "):
+                    body.append((line, "", partial(self._require_set, read[1])))
                 body.append((line, target, self._instruction(function, opcode, tokens)))
             tokens.finish()
         return parts
@@ -156,6 +189,11 @@ class Interpreter(Machine):
         if opcode == "call":
             return self._built_in(tokens)
         return self._reader.instruction(opcode, tokens)
+
+    def _require_set(self, variable: str, values: Locals) -> Bits:
+        if self.is_unset(self.resolve(values[variable])):
+            raise self.fault("a read of a variable that has no value yet")
+        return ()
 
     def _alloca(self, size: int, align: int, _: Locals) -> Bits:
         self._frames[-1].allocas.append(address := self.reserve(size, align))
@@ -179,13 +217,23 @@ class Interpreter(Machine):
             return edge()
         _, condition = self._reader.operand(tokens)
         if opcode == "br":
+            otherwise = self.module.functions[function].blocks[tokens.text.split()[-1]]
             edges = [edge(), edge()]
+            if check := _SANITIZER.search(" ".join(otherwise)):
+                what = f"undefined behaviour ({check[1].replace('_', ' ')})"
+                return partial(self._checked, condition, what, edges[0])
             return lambda frame: edges[1 - self.branch(condition(frame.values)[0])](frame)
         default = edge()
         tokens.expect("[")
         listed = tokens.items(lambda: (self._reader.operand(tokens)[1]({}), edge()), "]")
         cases = {self.number(value, "a case"): follow for value, follow in listed}
         return lambda f: cases.get(self.number(condition(f.values), "a branch"), default)(f)
+
+    def _checked(
+        self, condition: Value, what: str, go_on: Callable[[_Frame], None], frame: _Frame
+    ) -> None:
+        self.require(condition(frame.values)[0], what)
+        go_on(frame)
 
     def _edge(self, function: str, source: str, label: str) -> Callable[[_Frame], None]:
         """A jump, with the phis of the block where it lands."""
@@ -222,12 +270,24 @@ class Interpreter(Machine):
 
     def _arguments(self, tokens: Tokens) -> list[tuple[Type, Value]]:
         def argument() -> tuple[Type, Value]:
-            type_, align = tokens.type(), tokens.alignment(1)
+            type_, size = tokens.type(), 0
+            if tokens.accept("byval"):
+                tokens.expect("(")
+                size = tokens.type().size
+                tokens.expect(")")
+            align = tokens.alignment(1)
             value = self._reader.value(tokens, type_)
+            if size:
+                return type_, partial(self._by_value, value, size, align)
             return type_, partial(self._promised_aligned, value, align) if align > 1 else value
 
         tokens.expect("(")
         return tokens.items(argument, ")")
+
+    def _by_value(self, pointer: Value, size: int, align: int, values: Locals) -> Bits:
+        copy = self._alloca(size, align, values)
+        self.copy(copy, pointer(values), constant(size, self.pointer_width))
+        return copy
 
     def _promised_aligned(self, pointer: Value, align: int, values: Locals) -> Bits:
         self.resolve(bits := pointer(values), align)

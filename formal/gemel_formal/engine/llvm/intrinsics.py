@@ -38,10 +38,19 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
             return operation(*arguments[:count])
         return join(map(operation, *(split(argument, width) for argument in arguments[:count])))
 
+    def choice(condition: int, if_set: Bits, if_clear: Bits) -> Bits:
+        if len(a) == width and not machine.allow_tables:  # many processors branch for a scalar
+            machine.number((condition,), "a minimum or maximum")
+        return logic.select(condition, if_set, if_clear)
+
     match _stem(name):
-        case ["lifetime", _]:
-            machine.forget(machine.resolve(b))
+        case ["lifetime", edge]:
+            machine.forget(machine.resolve(arguments[-1]), exists=edge == "start")
             return ()
+        case ["expect"]:
+            return a
+        case ["is", "constant"]:
+            return (0,)
         case ["assume"]:
             if a == (0,):
                 raise machine.fault("a false assumption")
@@ -58,6 +67,12 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
         case ["umul", "with", "overflow"]:
             product = logic.mul(resize(a, 2 * width), resize(b, 2 * width))
             return resize((*product[:width], logic.any(product[width:])), 2 * width)
+        case ["sadd" | "ssub" | "smul" as kind, "with", "overflow"]:
+            operation = getattr(logic, kind[1:])
+            wide = 2 * width if kind == "smul" else width + 1
+            exact = operation(resize(a, wide, True), resize(b, wide, True))
+            fits = logic.equal(exact[width:], exact[width - 1 : -1])
+            return resize((*operation(a, b), fits ^ 1), 2 * width)
         case ["ctlz"] if len(a) == width:
             used = machine.number(a, "a count of leading zeros").bit_length()
             return logic.unknown(width) if b == (1,) and not used else constant(width - used, width)
@@ -69,10 +84,10 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
             return each(lambda *words: _funnel(machine, direction == "fshl", *words))
         case ["umin" | "umax" | "smin" | "smax" as kind]:
             return each(
-                lambda x, y: logic.select(logic.less(x, y, kind[0] == "s") ^ ("max" in kind), x, y)
+                lambda x, y: choice(logic.less(x, y, kind[0] == "s") ^ ("max" in kind), x, y)
             )
         case ["usub", "sat"]:
-            return each(lambda x, y: logic.select(logic.less(x, y), (0,) * width, logic.sub(x, y)))
+            return each(lambda x, y: choice(logic.less(x, y), (0,) * width, logic.sub(x, y)))
         case ["vector", "reduce", "xor" | "or" as kind]:
             return tuple(map(logic.parity if kind == "xor" else logic.any, zip(*split(a, width))))
         case ["x86", _, "pshuf", "b"]:
@@ -88,6 +103,14 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
         case ["x86", _, "pslli" | "psrli" as kind, _]:
             shift = shl if kind == "pslli" else shr
             return each(lambda word: shift(word, machine.number(b, "a shift count")), 1)
+        case ["x86", _, "psllv" | "psrlv" as kind, _]:
+            shift = shl if kind == "psllv" else shr
+            return each(lambda word, count: shift(word, machine.number(count, "a shift count")))
+        case ["x86", _, "psll" | "psrl" as kind, "w" | "d" | "q"]:
+            shift = shl if kind == "psll" else shr
+            return each(lambda word: shift(word, machine.number(b[:64], "a shift count")), 1)
+        case ["x86", _, "pblendvb"]:
+            return each(lambda x, y, mask: logic.select(mask[7], y, x))
         case ["aarch64", "neon", "tbl1" | "tbl2" | "tbl3" | "tbl4"]:
             return simd.table_bytes(logic, join(arguments[:-1]), arguments[-1])
         case ["aarch64", "neon", "vsli" | "vsri" as kind]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from gemel_formal.engine.verdicts import NotProved
@@ -14,12 +15,14 @@ T = TypeVar("T")
 
 _TOKEN = re.compile(r'c?"[^"]*"|[%@]?[-\w.$]+|\S')
 _METADATA = re.compile(r",? ![\w.]+ !\d+| #\d+")
+_MARK = re.compile(r"!dbg !(\d+)")
 # Promises that help the optimiser, and change nothing in a program free of undefined behaviour.
 _HINTS = re.compile(
     r"(?<![\w.%@])(?:(?:nuw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull"
     r"|noalias|nocapture|readonly|writeonly|readnone|writable|signext|zeroext|immarg|returned"
-    r"|volatile|dead_on_unwind)\s"
-    r"|(?:dereferenceable|dereferenceable_or_null|range|alignstack|sret)\([^)]*\))"
+    r"|volatile|dead_on_unwind|dead_on_return|samesign|nofree)\s"
+    r"|(?:dereferenceable|dereferenceable_or_null|range|alignstack|sret|captures|initializes)"
+    r"\((?:[^()]|\([^()]*\))*\))"
 )
 
 
@@ -41,6 +44,11 @@ class Type:
 
     def member(self, index: int) -> tuple[int, Type]:
         return (index * self.element.width, self.element) if self.element else self.fields[index]
+
+
+def unescaped(string: str) -> bytes:
+    parts = re.findall(r"\\([0-9A-F]{2})|\\?(.)", string)
+    return bytes(int(code, 16) if code else ord(char) for code, char in parts)
 
 
 def _natural_alignment(width: int) -> int:
@@ -123,6 +131,13 @@ class Function:
     parameters: dict[str, str]  # name -> type
     entry: str
     blocks: dict[str, list[str]] = field(default_factory=dict)
+    # For each of those lines, the number of its debug location, or else an empty string.
+    marks: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def scalars(self) -> set[str]:
+        """The addresses of the local variables that are one integer or pointer."""
+        return set(re.findall(r"(%\S+) = alloca (?:i\d+|ptr),", "\n".join(self.blocks[self.entry])))
 
     @cached_property
     def block_local(self) -> set[str]:
@@ -144,22 +159,24 @@ class Global:
 
 
 def _function(signature: str, body: str) -> Function:
-    declared = _HINTS.sub("", signature).partition(")")[0]
+    declared = re.sub(r"byval\([^)]*\)", "", _HINTS.sub("", signature)).partition(")")[0]
     if "(" in declared or "..." in declared:
-        # A struct by value, or variable arguments. It has no blocks, so a call is refused.
+        # An unknown attribute, or variable arguments. It has no blocks, so a call is refused.
         return Function({}, "")
     pairs = re.findall(r"([^%]+?) *(?:align \d+ +)?(%[\w.]+),? *", declared)
     unnamed = sum(name[1:].isdigit() for _, name in pairs)
     named_entry = re.match(r"([\w.]+):", body)
     entry = f"%{named_entry[1] if named_entry else unnamed}"
     function = Function({name: type_ for type_, name in pairs}, entry)
-    block = function.blocks[entry] = []
+    current = entry
     # A switch is the one instruction that spans lines.
     for line in re.sub(r"\n    |\n  (?=\])", " ", body).splitlines():
         if label := re.match(r"([\w.]+):", line):
-            block = function.blocks[f"%{label[1]}"] = []
+            current = f"%{label[1]}"
         elif line.strip():
-            block.append(_HINTS.sub("", _METADATA.sub("", line)).strip())
+            text = _HINTS.sub("", _METADATA.sub("", line)).strip()
+            function.blocks.setdefault(current, []).append(text)
+            function.marks.setdefault(current, []).append("".join(_MARK.findall(line)))
     return function
 
 
@@ -177,6 +194,16 @@ class Module:
         definitions = re.findall(r"^define [^@]*@([\w.]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
         self.functions = {name: _function(signature, body) for name, signature, body in definitions}
         self._widths: dict[str, list[int]] = {}
+        self._debug = dict(re.findall(r"^!(\d+) = (?:distinct )?!DI(.*)", text, re.MULTILINE))
+
+    def source_line(self, mark: str) -> str:
+        """The file and line of a debug location, or an empty string if there is none."""
+        node = self._debug.get(mark, "")
+        if not (found := re.search(r"line: ([1-9]\d*).*scope: !(\d+)", node)):
+            return ""
+        file = self._debug[re.findall(r"file: !(\d+)", self._debug[found[2]])[0]]
+        name, folder = (unescaped(part).decode(errors="replace") for part in file.split('"')[1:4:2])
+        return f"{Path(folder, name)}:{found[1]}"
 
     def parameter_widths(self, function: str) -> list[int]:
         if function not in self._widths:

@@ -24,9 +24,7 @@ def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
 
 
 def step_scope(design: Design) -> str:
-    if "decrypt" in design.roles:
-        return "It covers both directions."
-    return "It has no port for decrypt, so the proof covers encryption."
+    return "both directions" if "decrypt" in design.roles else "encryption only"
 
 
 def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:

@@ -30,7 +30,7 @@ def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
 
 
 def step_scope(design: Design) -> str:
-    return "It covers every round, each with its own constant."
+    return "every round, each with its own constant"
 
 
 def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:

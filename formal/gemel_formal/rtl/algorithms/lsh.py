@@ -22,18 +22,15 @@ def step_trials(design: Design, logic: Logic, fresh: Fresh) -> Iterator[Trial]:
     if design.is_gemels:
         constants = [fresh(8 * w)] * 2
     for j, row in enumerate(constants):
-        if j % 2 == 0 or "odd" in design.roles or "index" in design.roles:
+        if design.description.has_step(j):
             t, m, sc = (logic.words(bits, w) for bits in (*data.values(), row))
             operands = data | {"constants": row, "odd": (j % 2,)} | index_of(design, j)
             yield Trial(f"step {j}", operands, {"result": flatten(LSH[w].step(t, m, sc, j % 2))})
 
 
 def step_scope(design: Design) -> str:
-    if "odd" in design.roles or "index" in design.roles:
-        return "It covers every step, each with its own constants."
-    return (
-        "It has no port for odd, so the proof covers the even steps, each with its own constants."
-    )
+    steps = design.description.steps
+    return f"every {'' if steps == 'all' else f'{steps} '}step, each with its own constants"
 
 
 def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
