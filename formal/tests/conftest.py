@@ -47,7 +47,9 @@ class Instructions:
     @staticmethod
     def matching(pattern, wild=()):
         """All that a regular expression matches, with `wild` for each repeat."""
-        return {text for text in _spellings(_parser.parse(pattern), wild) if re.match(pattern, text)}
+        return {
+            text for text in _spellings(_parser.parse(pattern), wild) if re.match(pattern, text)
+        }
 
     @staticmethod
     def cased_in(module):

@@ -34,7 +34,10 @@ class Queue:
         if inputs["pop"] == HIGH and count:
             output = tuple(bit ^ 1 for bit in old)
             if "wrong for" in self.bug:
-                output = (logic.xor(output[0], logic.equal(old, self.bug["wrong for"])), *output[1:])
+                output = (
+                    logic.xor(output[0], logic.equal(old, self.bug["wrong for"])),
+                    *output[1:],
+                )
             if not self.explorer.owe(output, right_old):
                 raise Violation("the output is wrong")
             old, right_old, count, waited = new, right_new, count - 1, 0

@@ -48,11 +48,15 @@ def design(interface, text, right="", wrong="", secret=()):
     assert right in text
     module = elaborate("m", Sources.of_text("m.sv", text.replace(right, wrong, 1)), {})
     roles = {name: (Wire(name, 0, port.width),) for name, port in module.ports.items()}
-    return Design("m", Description("", INTERFACES[interface], "m", {}, secret=secret), module, roles)
+    return Design(
+        "m", Description("", INTERFACES[interface], "m", {}, secret=secret), module, roles
+    )
 
 
 def secrecy(folder, *edit):
-    return prove_secrecy(design("lsh-core", CORE, *edit, secret=("input_data", "output_data")), folder)
+    return prove_secrecy(
+        design("lsh-core", CORE, *edit, secret=("input_data", "output_data")), folder
+    )
 
 
 def test_the_secret_bits_are_counted(tmp_path):

@@ -93,7 +93,9 @@ def vector_forms(name):
         mask = rng.choice(["{k1}", "{k1}{z}"])
         shapes += [a, f"{a},{b}", f"{a},{b},{c}", f"{a},{MEMORY[bits]}", f"{MEMORY[bits]},{b}"]
         shapes += [f"{a}{mask},{b}", f"{a}{mask},{b},{c}", f"{MEMORY[bits]}{{k1}},{b}"]
-        shapes.append(f"{a},{b},{MEMORY[(element := rng.choice([32, 64]))]}{{1to{bits // element}}}")
+        shapes.append(
+            f"{a},{b},{MEMORY[(element := rng.choice([32, 64]))]}{{1to{bits // element}}}"
+        )
     for shape in shapes:
         for rest in ("", f",{rng.randrange(20)}", f",{rng.randrange(256)}"):
             yield f"kmovq k1,rcx; {name} {shape}{rest}; kmovq rcx,k1"

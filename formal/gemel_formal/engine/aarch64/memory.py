@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from gemel_formal.engine.aarch64.cpu import SIZES, Cpu, register, register_list
 from gemel_formal.engine.bits import Bits, is_constant, join, resize, split, to_signed
 
+STRUCTURES = r"(ld|st)[1-4]|ld1r"
+REGISTERS = r"(ld|st)(?:p|u?r(?:(s?)([bh])|(s)w)?)"
+
 
 def _address(cpu: Cpu, operand: str) -> tuple[str, Bits, int]:
     """The base register, and the address as bits and a number."""
@@ -47,9 +50,9 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
 
     if name in ("prfm", "prfum"):
         cpu.resolve(address, offset=offset)
-    elif re.fullmatch(r"(ld|st)[1-4]|ld1r", name):
+    elif re.fullmatch(STRUCTURES, name):
         _structure(cpu, name, register_list(names[0]), address, offset)
-    elif found := re.fullmatch(r"(ld|st)(?:p|u?r(?:(s?)([bh])|(s)w)?)", name):
+    elif found := re.fullmatch(REGISTERS, name):
         width = register(names[0]).width
         size = SIZES[found[3]] if found[3] else 32 if found[4] else width
         if found[1] == "st":

@@ -67,9 +67,9 @@ def _move(c: Call, _: str | None) -> Bits:
     return c.values[0]
 
 
-@_instruction(r"k?mov([bwdq])")
-def _move_low(c: Call, size: str) -> Bits:
-    return resize(c.values[0][: _ELEMENT[size]], c.width)
+@_instruction(r"kmov([bwdq])|mov([dq])")
+def _move_low(c: Call, of_mask: str | None, of_vector: str) -> Bits:
+    return resize(c.values[0][: _ELEMENT[of_mask or of_vector]], c.width)
 
 
 @_instruction(r"mov(?:h|lh)p[sd]")
