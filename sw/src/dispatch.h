@@ -94,7 +94,8 @@ static inline hight_kernel *hight_entry(const struct kernel *row, gemel_directio
 }
 
 static inline hight_cbc_kernel *hight_cbc_entry(const struct kernel *row) {
-    return (void)row, NULL;
+    (void)row;
+    return NULL;
 }
 #endif
 

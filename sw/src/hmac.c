@@ -44,13 +44,18 @@ NEVER_INLINE void write_tag(const struct hmac *h, void *tag, size_t tag_length) 
     gemel_wipe(digest, sizeof digest);
 }
 
+/* The buffers of those two lie between the public call and the library's usual frames. */
+ALWAYS_INLINE void scrub_below(const struct hmac *h) {
+    scrub(MAX_BLOCK_BYTES + h->kernel_stack);
+}
+
 static bool tag_length_fits(const struct hmac *h, size_t length) {
     return length >= 1 && length <= h->digest_bytes;
 }
 
 static gemel_status start(struct hmac h, const void *key, size_t key_length) {
     set_key(&h, key, key_length);
-    scrub(h.kernel_stack);
+    scrub_below(&h);
     return GEMEL_OK;
 }
 
@@ -58,7 +63,7 @@ static gemel_status finish(struct hmac h, void *tag, size_t tag_length) {
     if (!tag_length_fits(&h, tag_length))
         return GEMEL_ERROR_LENGTH;
     write_tag(&h, tag, tag_length);
-    scrub(h.kernel_stack);
+    scrub_below(&h);
     return GEMEL_OK;
 }
 
@@ -71,7 +76,7 @@ static gemel_status at_once(struct hmac h, const void *key, size_t key_length, c
     set_key(&h, key, key_length);
     h.update(h.inner, data, length);
     write_tag(&h, tag, tag_length);
-    scrub(h.kernel_stack);
+    scrub_below(&h);
     return GEMEL_OK;
 }
 
