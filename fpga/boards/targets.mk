@@ -7,7 +7,7 @@ bitstream: $(call toolsets,hdl pnr) ## synthesize, route and pack a board's bits
 	@$(call command,boards:bitstream)
 
 takes.program := BOARD FLASH
-program: $(call toolsets,hdl pnr) ## load it with openFPGALoader (BOARD=; FLASH=1 to keep it)
+program: $(call toolsets,hdl pnr) ## load it with openFPGALoader (BOARD=; FLASH=1 to write the flash)
 	@$(call command,boards:program)
 
 takes.sim-board := BOARD PORT

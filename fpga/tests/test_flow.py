@@ -67,14 +67,16 @@ def test_program_calls_the_loader(tmp_path, monkeypatch, capfd):
     assert capfd.readouterr().out == "--board ulx3s --write-flash gemel.bit\n"
 
 
-def test_programming_the_icebreaker_warns_of_its_flash(tmp_path, monkeypatch, capfd):
-    built = bitstream.Bitstream("icebreaker", "gemel.bin", 1, 2, 12.0, 15.0)
-    monkeypatch.setattr(targets, "build", lambda workspace, board: built)
+def test_the_flash_is_written_only_when_asked(monkeypatch, capfd):
+    monkeypatch.setattr(targets, "_make_bitstream", lambda workspace, board: "gemel.bin")
     monkeypatch.setattr(targets, "require_tool", lambda *_: "echo")
-    monkeypatch.chdir(tmp_path)
-    assert targets.program(Settings({"BOARD": "icebreaker"})) == 0
-    first, *_, last = capfd.readouterr().out.splitlines()
-    assert "always writes this board's flash" in first and last == "--board ice40_generic gemel.bin"
+    with pytest.raises(UsageError, match="FLASH=1 allows it"):
+        targets.program(Settings({"BOARD": "icebreaker"}))
+    assert targets.program(Settings({"BOARD": "icebreaker", "FLASH": "1"})) == 0
+    assert targets.program(Settings({"BOARD": "ulx3s"})) == 0
+    calls = ["--board ice40_generic --write-flash gemel.bin", "--board ulx3s gemel.bin"]
+    assert capfd.readouterr().out.splitlines() == calls
+    assert replace(boards.board("ulx3s"), programmer="ulx3s_dfu").loads_only_from_flash
 
 
 def test_the_ulx3s_revisions_differ_only_in_the_esp32s_pin():

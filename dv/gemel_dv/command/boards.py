@@ -3,6 +3,7 @@
 import subprocess
 from dataclasses import asdict
 
+from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import reading_report, write_report
 from gemel_dv.base.tools import require_tool
 from gemel_dv.base.workspace import Workspace
@@ -36,6 +37,11 @@ def program(settings: Settings) -> int:
     flags = ["--board", chosen.programmer]
     if settings.switch("FLASH"):
         flags.append("--write-flash")
+    elif chosen.loads_only_from_flash:
+        raise UsageError(
+            f"{chosen.name} can be programmed only through its flash, and what that holds "
+            "would be lost; FLASH=1 allows it"
+        )
     loader = require_tool("openFPGALoader", "install it (on Debian: apt install openfpgaloader)")
     return subprocess.run([loader, *flags, _make_bitstream(settings.workspace, chosen)]).returncode
 

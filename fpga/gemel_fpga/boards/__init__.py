@@ -16,6 +16,8 @@ REQUIRED_PINS = ("clk_i", "rx_i", "tx_o", "led_pass_o")
 OPTIONAL_PINS = ("led_fail_o", "high_o")
 
 _MAX_BAUD_ERROR = 0.02
+# openFPGALoader reaches these boards through a bootloader, as it does those named *_dfu.
+_BOOTLOADED = ("orangeCrab",)
 _REQUIRED_KEYS = {
     "family": str,
     "device": list[str],
@@ -46,6 +48,12 @@ class Board:
 
     def folder(self, workspace: Workspace) -> Path:
         return workspace.build / "boards" / self.name
+
+    @property
+    def loads_only_from_flash(self) -> bool:
+        """An iCE40 has no JTAG, so openFPGALoader writes its flash even when not asked to."""
+        has_bootloader = self.programmer in _BOOTLOADED or self.programmer.endswith("_dfu")
+        return self.family == "ice40" or has_bootloader
 
     @property
     def clock_mhz(self) -> float:
