@@ -42,7 +42,7 @@ def spelling_of(name: str) -> str:
 
 @lru_cache(maxsize=64)
 def parse_hash(name: str) -> HashName:
-    spelling = spelling_of(name)
+    spelling = re.sub("^(kangaroo-?twelve|k12)$", "kt128", spelling_of(name))
     if lsh := re.fullmatch("lsh-(256|512)(?:-([1-9][0-9]{0,2}))?", spelling):
         size, bits = int(lsh[1]), int(lsh[2] or lsh[1])
         if bits <= size:

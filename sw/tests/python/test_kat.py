@@ -30,6 +30,20 @@ def short_chains(monkeypatch):
     monkeypatch.setattr(_kat, "CHECKPOINTS", 2)
 
 
+@pytest.mark.parametrize("name", ["KangarooTwelve", "TurboSHAKE", "SHA-3", "KMAC"])
+@pytest.mark.parametrize("heading", ["# Algorithm name: {}", "Alg = {}"])
+def test_a_wrong_answer_of_a_known_family_is_never_skipped(inline, write, samples, name, heading):
+    write("a.rsp", samples["nist.rsp"])
+    write("b.txt", f"{heading.format(name)}\n\nLen = 24\nMsg = 616263\nOutput = {ABC}\n")
+    assert " 0 skipped" in inline("kat", ".", status=1).out.splitlines()[-1]
+
+
+def test_kangarootwelve_is_kt128(inline, write):
+    write("KangarooTwelve.txt", "Msg = 616263\nOutput = ab174f328c55a5510b0b209791bf8b60\n")
+    for flags in ((), ("-a", "KangarooTwelve")):
+        assert "1 passed" in inline("kat", *flags, "KangarooTwelve.txt").out
+
+
 def test_counts_failures_and_reasons(inline, write, samples):
     write("a.rsp", samples["nist.rsp"].replace("616263", "616264"))
     write("b.txt", samples["cryptopp.txt"] + "Name: MD5\nTest: Verify\n")

@@ -13,6 +13,7 @@ from gemel.vectorfile import LongHashCase, Skipped, VectorFileError, _reading
 KEY = f"KEY = {'00' * 16}\n"
 BLOCK = f"{KEY}PT = {'00' * 8}\n"
 CHAINED = f"{BLOCK}IV = {'00' * 8}\n"
+XOF = "Msg = 00\nOutLen = 8\n"
 DIGEST = f"MD = {'00' * 32}\n"
 
 SAVINGS = {
@@ -73,6 +74,16 @@ def test_without_blank_lines_or_packed(read, samples):
         ("a.req", "[SHA3-224]\nMsg = 00\n[SHA3-512]\nMsg = 00", "sha3-224 sha3-512"),
         ("a.req", "Alg = LSH-224\nMsg =\nAlg = SHA3-224\nMsg =", "lsh-256-224 sha3-224"),
         ("a.req", "# LSH-224\nMsg =\n\nAlg = SHA3-224\n\nMsg =", "lsh-256-224 sha3-224"),
+        ("KangarooTwelve.req", XOF, "kt128"),
+        ("a.req", f"# Algorithm name: Kangaroo Twelve\n{XOF}", "kt128"),
+        ("a.req", f"[K12]\n{XOF}\nAlg = KangarooTwelve-256\n{XOF}", "kt128 kt256"),
+        ("KT256.req", f"# KangarooTwelve\n{XOF}", "kt256"),
+        ("KT256.req", f"Alg = KangarooTwelve\n{XOF}", "kt256"),
+        ("a.req", f"# KangarooTwelve and TurboSHAKE\n# TurboSHAKE256\n{XOF}", "turboshake256"),
+        ("a.req", f"# SHA3-224\nMsg =\n\n# KangarooTwelve\n{XOF}", "sha3-224 kt128"),
+        ("SHAKE128.req", f"# Algorithm name: SHAKE\n{XOF}", "shake128"),
+        ("SHAKE128.req", f"Alg = SHAKE\n{XOF}", "shake128"),
+        ("a.req", f"Alg = HmacSHA3256\n{KEY}Msg =", "hmac-sha3-256"),
         ("SHA3-256.rsp", f"# SHA3-256\n# LSH-256\nMsg =\n{DIGEST}", "sha3-256"),
     ],
 )

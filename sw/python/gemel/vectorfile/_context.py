@@ -5,7 +5,7 @@ import re
 from ._cases import Location, VectorFileError
 from ._dialects import Dialect
 from ._fields import Field
-from ._naming import Algorithm, Claims, declared, require_agreement
+from ._naming import FAMILY, Algorithm, Claims, declared, require_agreement
 from ._reading import Reading
 from ._records import Record, is_placeholder
 from ._values import Values
@@ -20,7 +20,7 @@ def comment_claims(text: str, where: Location) -> Claims:
         claims.is_heading = True
         name = words_of(submission[1])
         # Every candidate of the SHA-3 competition has files of the same names as Keccak's.
-        if name and "primitive" not in claims.topics and not re.match("keccak|hight|lsh", name):
+        if name and "primitive" not in claims.topics and not FAMILY.match(name):
             claims.other = name
             claims.topics["primitive"] = {name: where}
     return claims

@@ -36,6 +36,7 @@ _CLAIMS = [
         ("primitive", r"(shake|cshake|turboshake|kt|kmac)(?: xof)? (128|256)", r"\1\2"),
         ("primitive", rf"keccak ({_LENGTHS})", r"keccak-\1"),
         ("primitive", "hight", "hight"),
+        ("primitive", "kangaroo", "kangarootwelve"),
         ("mode", "(ecb|cbc|cfb|ofb|ctr|cmac)", r"\1"),
         ("segment", r"cfb-(\d+)|cfb (1|8|32|64)", r"\1\2"),
         ("hmac", "hmac", "hmac"),
@@ -50,6 +51,10 @@ _CLAIMS = [
         ("competition", "(?:msg-kat|monte-carlo) 0", "keccak-r1024-c576"),
     )
 ]
+# What Gemel has, short of a size or a mode.
+FAMILY = re.compile(r"sha[- ]3|c?shake|turboshake|kmac|keccak|lsh|hight|hmac")
+# KangarooTwelve is built on TurboSHAKE, and a file of either may have both in its title.
+_UNDER_KT = ("kt128", "kt256", "turboshake128", "turboshake256")
 _MAX_VALUES = 32  # of one topic; two already make a conflict
 _PART_OF_THE_NAME = ("primitive", "digest", "mode", "segment", "hmac", "xof", "construction")
 
@@ -149,7 +154,9 @@ class Claims:
         return "hmac" in actual or not {"hmac", "primitive"} <= self.topics.keys()
 
     def value(self, topic: str) -> str | None:
-        values = iter(self.topics.get(topic, {}).items())
+        claimed = self.topics.get(topic, {})
+        vague = "kangarootwelve" if any(name in claimed for name in _UNDER_KT) else None
+        values = (item for item in claimed.items() if item[0] != vague)
         first, second = next(values, None), next(values, None)
         if first and second:
             said = [f"{_source(where)} says {value}" for value, where in (first, second)]
@@ -165,6 +172,8 @@ class Claims:
         name = self.value("primitive") or self.value("competition")
         if name == "hight":
             name = self._hight_name()
+        elif name == "kangarootwelve":
+            name = "kt128"
         elif name and name.startswith("lsh"):
             name = f"{name}-{self.value('digest') or name[-3:]}"
         elif name and name.startswith("kmac") and "xof" in self.topics:
@@ -182,7 +191,9 @@ class Claims:
 
 @cache
 def _topics_of(algorithm: str) -> dict[str, dict[str, Location]]:
-    return Claims.of(algorithm, NOWHERE).topics
+    return Claims.of(
+        f"{algorithm}, kangaroo" if algorithm in _UNDER_KT else algorithm, NOWHERE
+    ).topics
 
 
 def _source(where: Location) -> str:
@@ -204,20 +215,21 @@ def is_known(name: str) -> bool:
 
 def _says_only(text: str, name: str) -> bool:
     """Whether `text` has no word beyond those of the name, as RSA/SHA3-256 and SHA3-256-128 do."""
-    given, allowed = (re.findall(r"\w+", words_of(each)) for each in (text, f"{name} keccakr"))
+    spellings = f"{name} keccakr kangaroo"
+    given, allowed = (re.findall(r"\w+", words_of(each)) for each in (text, spellings))
     return Counter(given) <= Counter(allowed)
 
 
 def declared(text: str, where: Location, around: Claims) -> Algorithm:
-    """The algorithm in a field that holds nothing else. `around` may add HIGHT's mode."""
-    claims = Claims.of(text, where)
-    if text.lower() == "hight":
-        claims = claims.within(around)
-        if "mode" not in claims.topics:
-            raise VectorFileError(where, "nothing gives HIGHT's mode; -a names one")
-    algorithm = claims.algorithm()
+    """The algorithm in a field that holds nothing else. `around` may add a size or HIGHT's mode."""
+    claims, words = Claims.of(text, where), words_of(text)
+    is_family = words == "kangaroo" or FAMILY.fullmatch(words)
+    algorithm = (claims.within(around) if is_family else claims).algorithm()
     if algorithm and algorithm.is_known and _says_only(text, algorithm.name):
         return algorithm
+    if is_family:
+        lacking = "HIGHT's mode" if words == "hight" else f"the rest of the name {shortened(text)}"
+        raise VectorFileError(where, f"nothing gives {lacking}; -a names one")
     return Algorithm(text, is_known=False)
 
 

@@ -10,12 +10,19 @@ _VOCABULARY = """
     aes aria lea seed tdes des md kt blake drbg kdf hkdf kbkdf pbkdf gcm ccm gmac duplex tuplehash
     parallelhash hash mac kat mmt mct smt lmt monte carlo short long extremely msg variable out gen
     ver verify vs bit bits byte bytes test tests vector vectors sample samples encrypt decrypt
+    kangaroo twelve
 """
 _WORDS = frozenset(_VOCABULARY.split())
 _LONGEST_WORD = max(map(len, _WORDS))
 _MAX_RUNS, _MAX_RUN_LETTERS = 200, 64
 _RUN = re.compile(r"[^\W\d_]+|[0-9]+")
 _JOINERS = "-_/()[]="
+# Other spellings of a name, applied in turn.
+_SPELLINGS = (
+    (re.compile(r"\b(?:kangaroo[- ](?:twelve|12)|k-12)\b"), "kangaroo"),
+    (re.compile(r"\bkangaroo[- ](128|256)\b"), r"kt-\1"),
+    (re.compile(r"\bsha-3(224|256|384|512)\b"), r"sha-3-\1"),
+)
 _DENIAL = re.compile(r"\b(not|non|no|unlike)[- ](an? |the )?(monte[- ]carlo|[^ ,]+)")
 
 
@@ -43,4 +50,7 @@ def words_of(text: str) -> str:
                 pieces.append(", " if gap.strip(_JOINERS + " \t") else " ")
         word, end = run[0][:_MAX_RUN_LETTERS].lower(), run.end()
         pieces.append("-".join(_parts(word) or [word]))
-    return _DENIAL.sub("", "".join(pieces))
+    words = "".join(pieces)
+    for pattern, usual in _SPELLINGS:
+        words = pattern.sub(usual, words)
+    return _DENIAL.sub("", words)
