@@ -40,7 +40,7 @@ def test_windows(checkout, recipe, shell, run, need, public_calls):
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_windows_needs_no_flag_for_its_unaligned_stack(checkout, run, need, level):
-    """Debian patches its compiler to emit no aligned move, so the test adds those of a stock one."""
+    """Debian patches its compiler to emit no aligned move, so the test adds a stock one's."""
     moves = ("vmovaps", "vmovapd", "vmovdqa", "vmovdqa32", "vmovdqa64")
     spills = "".join(f'__asm__("{move} %ymm0, 32(%rsp)");' for move in moves)
     source = f'#include "sw/simd/x86/lsh256_avx2_x8.c"\nvoid spill(void) {{ {spills} }}\n'

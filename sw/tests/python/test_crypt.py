@@ -65,14 +65,14 @@ def test_bad_input_gets_one_line_and_loses_nothing(command, tmp_path, arguments,
 
 
 @pytest.mark.parametrize(
-    "saved", (b"0123456789abcde\n", b"0123456789abcd\r\n", b"0x0123456789abcd")
+    "saved", (b"0123456789abcde\n", b"0123456789abcd\r\n", b"0x0123456789abcd", b"0123456789abcdef")
 )
 def test_short_hex_is_no_raw_key_but_what_it_encrypted_still_opens(inline, tmp_path, saved):
     (tmp_path / "key").write_bytes(saved)
     (tmp_path / "text").write_bytes(b"twin")
     flags = ("-a", "hight-ctr", "--iv", IV.hex(), "--key-file", "key", "text")
-    assert "too few digits" in inline.refuses("encrypt", *flags)
     expected = hight.new(saved, hight.MODE_CTR, IV).encrypt(b"twin")
-    assert inline("encrypt", *flags, "--key-format", "raw").stdout == expected
-    opened = inline("decrypt", *flags)
-    assert opened.stdout == expected and "WARNING" in opened.err
+    for direction in ("encrypt", "decrypt"):
+        assert "too few digits; --key-format raw" in inline.refuses(direction, *flags)
+        assert inline(direction, *flags, "--key-format", "raw").stdout == expected
+    assert "too few digits" in inline.refuses("mac", "-a", "hight-cmac", *flags[4:])

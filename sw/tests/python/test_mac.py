@@ -62,6 +62,38 @@ def test_every_line_of_a_list_must_verify(inline, tmp_path, line):
 
 
 @pytest.mark.parametrize(
+    "line",
+    (
+        f"HMAC-SHA3-256(text)= {TAG}",
+        f"HMAC-SHA3-256(text)= {bytes.fromhex(TAG).hex(':')}",
+        f"SHA3-256(stdin)= {TAG}",
+        f"{TAG} *text",
+    ),
+)
+def test_openssls_lines_verify(command, tmp_path, line):
+    (tmp_path / "tags").write_text(f"{line}\n")
+    assert command(*SHA3, "-c", "tags", stdin=TEXT).out.endswith(": OK\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "agrees"),
+    [
+        ("hmac-lsh-256", "HMAC-LSH-256-256", True),
+        ("hight-cmac", "CMAC", True),
+        ("kmac128", "KMAC-128", True),
+        ("hmac-lsh-256", "HMAC-SHA3-256", False),
+        ("hmac-sha3-256", "SHA3-256", False),
+        ("kmac128", "KMAC256", False),
+    ],
+)
+def test_a_lines_label_must_agree_with_the_flag(inline, tmp_path, name, label, agrees):
+    flags = ("mac", "-a", name, "--key", KEY[:16].hex())
+    (tmp_path / "tags").write_text(f"{label}(text)= {inline(*flags, 'text').out.split()[0]}")
+    done = inline(*flags, "-c", "tags", status=int(not agrees))
+    assert done.out == "text: OK\n" if agrees else f"the line says {label}" in done.err
+
+
+@pytest.mark.parametrize(
     ("saved", "flags", "key"),
     [
         (KEY + b"\n", (), KEY + b"\n"),

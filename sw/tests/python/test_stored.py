@@ -36,7 +36,7 @@ LISTS = [
 """,
     ),
     (
-        (),
+        ("-l", "64"),
         r"""SHAKE128 (a b) = 5881092dd818bf5c
 \SHAKE128 (back\\slash) = 5881092dd818bf5c
 """,

@@ -10,6 +10,7 @@ import struct
 import subprocess
 import sys
 import termios
+import threading
 from random import Random
 
 import pytest
@@ -37,7 +38,7 @@ def as_sha256sum_would(command, *arguments, prepare=None):
     run = {"cwd": command.folder, "input": b"", "capture_output": True}
     if prepare:
         prepare(subprocess.run(["sha256sum", *NAMES], **run).stdout)
-    model = subprocess.run(["sha256sum", *arguments], **run)
+    model = subprocess.run(["sha256sum", *(["--strict"] if prepare else []), *arguments], **run)
     if prepare:
         prepare(command("sum", "-a", "sha3-256", *NAMES).stdout)
     ours = command("sum", "-a", "sha3-256", *arguments, status=model.returncode)
@@ -84,26 +85,43 @@ def test_how_a_list_was_saved_does_not_matter(command, files, style):
 def test_tagged_lines_choose_the_algorithm_unless_a_flag_does(command, files):
     listing = b"".join(
         command("sum", "--tag", "-a", *flags, "plain").stdout
-        for flags in (["lsh-512-224"], ["shake128", "-l", "64"])
+        for flags in (["lsh-512-224"], ["shake128", "-l", "136"])
     )
-    assert listing.endswith(f"(plain) = {hashlib.shake_128(b'plain').hexdigest(8)}\n".encode())
+    assert listing.endswith(f"(plain) = {hashlib.shake_128(b'plain').hexdigest(17)}\n".encode())
     assert command("sum", "-c", stdin=listing).out == "plain: OK\n" * 2
     assert "no properly formatted" in command.refuses("sum", "-c", "-a", "sha3-256", stdin=listing)
 
 
 @pytest.mark.parametrize(
-    ("listed", "flags", "warns"),
+    ("listed", "flags", "passes"),
     [
-        (("-a", "shake128", "-l", 8), ("-a", "shake128"), True),
-        (("-a", "shake128", "-l", 8), ("-a", "shake128", "-l", 8), False),
-        (("-a", "shake128", "-l", 128, "--tag"), (), False),
-        (("-a", "lsh-256-8", "--tag"), (), True),
-        (("-a", "lsh-256-8", "--tag"), ("-a", "lsh-256-8"), False),
+        (("-a", "shake128", "-l", 8), ("-a", "shake128"), False),
+        (("-a", "shake128", "-l", 8), ("-a", "shake128", "-l", 8), True),
+        (("-a", "shake128", "-l", 120, "--tag"), ("--strict",), False),
+        (("-a", "shake128", "-l", 128, "--tag"), (), True),
+        (("-a", "lsh-256-8", "--tag"), (), False),
+        (("-a", "lsh-256-127", "--tag"), (), False),
+        (("-a", "lsh-256-8", "--tag"), ("-a", "lsh-256-8"), True),
     ],
 )
-def test_a_short_digest_that_nobody_asked_for(inline, files, tmp_path, listed, flags, warns):
+def test_a_short_digest_passes_only_if_asked_for(inline, files, tmp_path, listed, flags, passes):
     (tmp_path / "list").write_text(inline("sum", *listed, "plain").out)
-    assert ("fewer than 128 bits" in inline("sum", "-c", *flags, "list").err) == warns
+    done = inline("sum", "-c", *flags, "list", status=int(not passes))
+    assert (done.out == "plain: OK\n") == passes != ("fewer than 128 bits" in done.err)
+
+
+def test_a_list_of_a_short_length_and_safe_ones_checks_whole(inline, files, tmp_path):
+    lines = (inline("sum", "--tag", "-a", "shake128", "-l", n, "plain").out for n in (64, 256))
+    (tmp_path / "list").write_text("".join(lines))
+    assert inline("sum", "-c", "-l", 64, "list").out == "plain: OK\n" * 2
+    inline("sum", "-c", "-l", 72, "list", status=1)
+
+
+@pytest.mark.parametrize("flags", ((), ("--quiet",), ("--ignore-missing",), ("--status",)))
+def test_a_damaged_line_hides_no_changed_file(inline, files, tmp_path, flags):
+    (tmp_path / "list").write_text(inline("sum", "plain").out + inline("sum", "*star").out[1:])
+    complaints = inline("sum", "-c", *flags, "list", status=1).err
+    assert ("list: 2: improperly formatted" in complaints) == ("--status" not in flags)
 
 
 def test_a_tree_is_listed_whole_and_in_order(command, tmp_path):
@@ -145,6 +163,32 @@ def test_a_tree_hash_is_spread_over_threads(inline, tmp_path, name):
         (tmp_path / str(size)).write_bytes(content[:size])
     expected = "".join(f"{gemel.new(name, content[:n]).hexdigest(16)}  {n}\n" for n in sizes)
     assert inline("sum", "-a", name, "-l", 128, "-j", 3, *sizes).out == expected
+
+
+@pytest.mark.parametrize("allowed", [0, 1, 3])
+@pytest.mark.parametrize("name", ["lsh-256", "kt128"])
+def test_threads_that_cannot_start_are_done_without(inline, tmp_path, monkeypatch, name, allowed):
+    content, start, starts = Random(0).randbytes(5 << 20), threading.Thread.start, []
+
+    def rationed(thread):
+        starts.append(thread)
+        if len(starts) > allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    (tmp_path / "big").write_bytes(content)
+    monkeypatch.setattr(threading.Thread, "start", rationed)
+    digest = gemel.new(name, content).hexdigest(32 if name == "kt128" else None)
+    assert inline("sum", "-a", name, "-j", 4, *["big"] * 6).out == f"{digest}  big\n" * 6
+    assert len(starts) > allowed
+
+
+@pytest.mark.parametrize("kilobytes", [100_000, 200_000, 500_000])
+def test_threads_leave_the_work_its_memory(command, tmp_path, kilobytes):
+    (tmp_path / "big").write_bytes(content := bytes(5 << 20))
+    limited = f"ulimit -v {kilobytes}; exec timeout -s KILL 60 {sys.executable} -m gemel"
+    listing = command.shell(f"{limited} sum -a kt128 -j 64 {'big ' * 40}").out
+    assert listing == f"{gemel.new('kt128', content).hexdigest(32)}  big\n" * 40
 
 
 @pytest.mark.parametrize("length", [5, 3_000_000])

@@ -97,8 +97,8 @@ def _sum(parser: argparse.ArgumentParser) -> None:
     _flag(parser, "--ignore-missing", "with -c: pass over files that do not exist")
     _flag(parser, "--quiet", "with -c: do not print OK")
     _flag(parser, "--status", "with -c: print nothing; the exit status tells")
-    _flag(parser, "--strict", "with -c: fail on an improperly formatted line")
-    _flag(parser, "-w --warn", "with -c: report each improperly formatted line")
+    _flag(parser, "--strict", "with -c: as in sha256sum, and always in force")
+    _flag(parser, "-w --warn", "with -c: name every improperly formatted line, not just the first")
     _jobs(parser)
     _engine(parser)
 

@@ -1,4 +1,4 @@
-"""The lines of a checksum list, in the two styles of GNU coreutils."""
+"""The lines of a checksum list, in the two styles of GNU coreutils and those of OpenSSL."""
 
 import os
 import re
@@ -11,7 +11,8 @@ _MAX_LINE_BYTES = 4 << 20
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r"}
 _ESCAPING = str.maketrans(_ESCAPES)
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_HEX = r"(?P<digest>(?:[0-9a-fA-F]{2})+)"
+_BYTE = "[0-9a-fA-F]{2}"
+_HEX = f"(?P<digest>(?:{_BYTE})+|{_BYTE}(?::{_BYTE})+)"
 _TAGGED = re.compile(rf"(?P<label>[\w-]+) ?\((?P<name>.+)\) ?= ?{_HEX}\s*")
 _PLAIN = re.compile(rf"{_HEX}[ \t][ *]?(?P<name>.+)")
 
@@ -69,4 +70,5 @@ def parse_line(line: str) -> Entry | None:
             name = re.sub(r"\\.?", lambda escape: _UNESCAPES[escape[0]], name)
         except KeyError:
             return None
-    return Entry(name, bytes.fromhex(found["digest"]), found.groupdict().get("label", ""))
+    digest = bytes.fromhex(found["digest"].replace(":", ""))
+    return Entry(name, digest, found.groupdict().get("label", ""))

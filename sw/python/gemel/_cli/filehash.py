@@ -5,7 +5,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from .._engine import Engine, Hasher
 from .._kt import Tree
 from .output import Progress
 from .streams import open_input, size_of
+from .threads import Pool
 from .treehash import spread
 
 _MAX_DEFAULT_JOBS = 12  # each holds two chunks
@@ -34,7 +35,7 @@ def _chunks(stream: io.BufferedReader, size: int) -> Iterator[bytes | memoryview
             chunk = stream.read1(size)
         return
     spare, filling = (memoryview(bytearray(size)) for _ in range(2))
-    with ThreadPoolExecutor(1) as reader:
+    with Pool(1) as reader:
         while chunk:
             read = reader.submit(stream.readinto, filling)
             yield chunk
@@ -55,7 +56,7 @@ class _FileHasher:
     ) -> Generator[bytes | OSError, None, None]:
         """A size is None unless the file is a regular one."""
         pending: deque[tuple[Job, int | None] | Future[bytes | OSError]] = deque()
-        with ThreadPoolExecutor(self._threads) as pool:
+        with Pool(self._threads) as pool:
             try:
                 for work in zip(jobs, sizes):
                     if self._is_bulk(*work):

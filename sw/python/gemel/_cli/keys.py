@@ -3,7 +3,6 @@
 import re
 from argparse import Namespace
 
-from .output import warn
 from .streams import open_input, same_file
 
 _MAX_KEY_FILE_BYTES = 1 << 12
@@ -50,11 +49,7 @@ def _from_file(options: Namespace, inputs: list[str], size: int | None) -> bytes
     if len(content) != size:
         return from_hex(text)
     if _looks_like_hex(text):
-        problem = f"{name}: the file looks like hex, but with too few digits"
-        # Whatever was once encrypted under such a file must still open.
-        if options.command != "decrypt" and not re.fullmatch("[0-9a-fA-F]+", text):
-            raise ValueError(f"{problem}; {_SAY_WHICH}")
-        warn(f"WARNING: {problem}; its {size} bytes are used as they are")
+        raise ValueError(f"{name}: the file looks like hex, but with too few digits; {_SAY_WHICH}")
     return content
 
 
@@ -66,7 +61,7 @@ def _key_of_any_size(name: str, content: bytes, text: str) -> bytes | None:
     """No length tells hex from bytes here, so whatever could be meant either way is refused."""
     if _looks_like_hex(text):
         if len(content) == 16:
-            advice = "which `gemel encrypt` reads as bytes; give --key-format raw or hex"
+            advice = "which may be meant as 16 bytes; give --key-format raw or hex"
             raise ValueError(f"{name}: the file is 16 characters of hex, {advice}")
         return from_hex(text)
     if content.startswith((b"\xff\xfe", b"\xfe\xff")) and content.count(0) >= len(content) // 3:

@@ -5,6 +5,7 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from .. import _constructors as hashes
@@ -20,6 +21,7 @@ from .output import describe, warn, write
 
 
 class _Mac(NamedTuple):
+    name: str
     start: Callable[[], Hasher]
     tag_size: int
 
@@ -51,7 +53,7 @@ def _keyed(options: Namespace, names: list[str]) -> _Mac:
         raise ValueError(
             f"--length: a tag of {keyed.name} has {8 * keyed.digest_size} bits at most"
         )
-    return _Mac(keyed.copy, tag_size)
+    return _Mac(keyed.name, keyed.copy, tag_size)
 
 
 def _require_length(place: str, tag: bytes, mac: _Mac) -> None:
@@ -61,12 +63,26 @@ def _require_length(place: str, tag: bytes, mac: _Mac) -> None:
         raise ValueError(f"{place}: {lengths}; --length gives the length that was agreed")
 
 
+def _in_openssls_terms(place: str, entry: Entry, mac: _Mac) -> Entry:
+    """`openssl dgst` labels a tag with its MAC, or for standard input with the hash alone."""
+    label = spelling_of(entry.label)
+    is_piped = entry.name == "stdin" and not label.startswith("hmac-")
+    with suppress(ValueError):
+        if is_piped or label.startswith("hmac-"):
+            label = f"hmac-{parse_hash(label.removeprefix('hmac-')).name}"
+    if label.replace("kmac-", "kmac") not in (mac.name, mac.name.removeprefix("hight-")):
+        raise ValueError(f"{place}: the line says {entry.label}, but -a says {mac.name}")
+    return entry._replace(name="-") if is_piped else entry
+
+
 def _listed(name: str, mac: _Mac) -> list[Entry]:
     """Unlike a checksum list, this one has no line that may be passed over."""
     entries = []
     for number, line in list_lines(name):
         entry = parse_line(line)
-        if not entry or entry.label or name == entry.name == "-":
+        if entry and entry.label:
+            entry = _in_openssls_terms(f"{name}: {number}", entry, mac)
+        if not entry or name == entry.name == "-":
             raise ValueError(f"{name}: {number}: expected a tag in hex and a file's name")
         _require_length(f"{name}: {number}", entry.digest, mac)
         entries.append(entry)

@@ -44,6 +44,7 @@ class Progress:
         if os.isatty(2):
             from tqdm import tqdm
 
+            tqdm.monitor_interval = 0  # it needs no thread of its own
             self._bar = tqdm(total=total, unit=unit, unit_scale=unit == "B", delay=1, leave=False)
 
     @property

@@ -1,4 +1,4 @@
-"""`gemel sum`, with the flags, messages and exit codes of sha256sum."""
+"""`gemel sum`, with the flags, messages and exit codes of `sha256sum --strict`."""
 
 import os
 from argparse import Namespace
@@ -19,8 +19,8 @@ _SHORTEST_SAFE_BITS = 128
 _WARNINGS = {
     "malformed": ("line is improperly formatted", "lines are improperly formatted"),
     "short": (
-        f"checksum has fewer than {_SHORTEST_SAFE_BITS} bits, and proves little",
-        f"checksums have fewer than {_SHORTEST_SAFE_BITS} bits, and prove little",
+        f"checksum has fewer than {_SHORTEST_SAFE_BITS} bits; -l BITS accepts that length",
+        f"checksums have fewer than {_SHORTEST_SAFE_BITS} bits; -l BITS accepts that length",
     ),
     "unreadable": ("listed file could not be read", "listed files could not be read"),
     "wrong": ("computed checksum did NOT match", "computed checksums did NOT match"),
@@ -80,13 +80,20 @@ def _print_list(names: list[str], algorithm: HashName, engine: Engine, options: 
     return complete
 
 
+def _bits_of(entry: Entry, algorithm: HashName) -> int:
+    return algorithm.digest_bits or 8 * len(entry.digest)
+
+
 def _algorithm_of(entry: Entry, default: HashName, options: Namespace) -> HashName | None:
     """None if the line does not fit. It cannot choose another algorithm or length than a flag's."""
     try:
         algorithm = parse_hash(entry.label) if entry.label else default
     except ValueError:
         return None
-    for bits in (algorithm.digest_bits, options.length):
+    asked = options.length
+    if asked and asked < _SHORTEST_SAFE_BITS <= _bits_of(entry, algorithm):
+        asked = None  # to accept a short length is not to refuse the safe ones
+    for bits in (algorithm.digest_bits, asked):
         if bits and len(entry.digest) != (bits + 7) // 8:
             return None
     return None if options.algorithm and algorithm != default else algorithm
@@ -96,25 +103,26 @@ def _read_list(
     name: str, default: HashName, options: Namespace
 ) -> tuple[list[tuple[Entry, HashName]], int]:
     """The entries, and the number of improperly formatted lines."""
-    entries, malformed = [], 0
+    entries, malformed = [], []
     for number, line in list_lines(name):
         entry = parse_line(line)
         algorithm = _algorithm_of(entry, default, options) if entry else None
         if entry and algorithm and not name == entry.name == "-":
             entries.append((entry, algorithm))
         else:
-            malformed += 1
-            if options.warn:
-                warn(f"{name}: {number}: improperly formatted checksum line")
+            malformed.append(number)
+    if options.warn or (entries and not options.status):
+        for number in malformed if options.warn else malformed[:1]:
+            warn(f"{name}: {number}: improperly formatted checksum line; a remark begins with #")
     if not entries:
         raise ValueError(f"{name}: no properly formatted {default.name} checksum lines found")
-    return entries, malformed
+    return entries, len(malformed)
 
 
 def _is_too_short(entry: Entry, algorithm: HashName, options: Namespace) -> bool:
     """Whether the list, and not the user, chose a length that a wrong file could match."""
     asked_for = options.length or (options.algorithm and algorithm.digest_bits)
-    return 8 * len(entry.digest) < _SHORTEST_SAFE_BITS and not asked_for
+    return _bits_of(entry, algorithm) < _SHORTEST_SAFE_BITS and not asked_for
 
 
 def _check_list(name: str, default: HashName, engine: Engine, options: Namespace) -> bool:
@@ -124,19 +132,23 @@ def _check_list(name: str, default: HashName, engine: Engine, options: Namespace
         warn(describe(error))
         return False
 
-    counts = Counter(malformed=malformed, short=sum(_is_too_short(*e, options) for e in entries))
+    counts = Counter(malformed=malformed)
     jobs = [
         Job(entry.name, partial(engine.hasher, algorithm.name, len(entry.digest)))
         for entry, algorithm in entries
     ]
-    for digest, (entry, _) in zip(hash_files(jobs, engine, options.jobs), entries):
+    for digest, (entry, algorithm) in zip(hash_files(jobs, engine, options.jobs), entries):
         if isinstance(digest, FileNotFoundError) and options.ignore_missing:
             continue
         if isinstance(digest, OSError):
             warn(describe(digest))
             outcome, verdict = "unreadable", "FAILED open or read"
+        elif digest != entry.digest:
+            outcome, verdict = "wrong", "FAILED"
+        elif _is_too_short(entry, algorithm, options):
+            outcome, verdict = "short", "FAILED checksum too short"
         else:
-            outcome, verdict = ("right", "OK") if digest == entry.digest else ("wrong", "FAILED")
+            outcome, verdict = "right", "OK"
         counts[outcome] += 1
         if not options.status and not (options.quiet and outcome == "right"):
             write(verdict_line(entry.name, verdict))
@@ -147,5 +159,4 @@ def _check_list(name: str, default: HashName, engine: Engine, options: Namespace
                 warn(f"WARNING: {counts[outcome]} {one if counts[outcome] == 1 else several}")
         if options.ignore_missing and not counts["right"]:
             warn(f"{name}: no file was verified")
-    failed = counts["unreadable"] or counts["wrong"] or (options.strict and malformed)
-    return bool(counts["right"]) and not failed
+    return 0 < counts["right"] == counts.total()

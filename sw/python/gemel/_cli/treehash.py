@@ -5,11 +5,12 @@ import os
 import threading
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from itertools import islice
 
 from .._abi import KT_CHUNK_BYTES
 from .._kt import Tree
+from .threads import Pool
 
 _PIECE_BYTES = 32 * KT_CHUNK_BYTES  # stays in a core's cache between being read and being hashed
 _TASK_BYTES = 8 * _PIECE_BYTES
@@ -47,7 +48,7 @@ def spread(
     position = stream.tell()
     offsets = range(position, size - _TASK_BYTES + 1, _TASK_BYTES)
     reader = _Reader(tree, stream.fileno())
-    with ThreadPoolExecutor(threads) as pool:
+    with Pool(threads) as pool:
         tasks = (pool.submit(reader.leaves, offset) for offset in offsets)
         pending: deque[Future[bytes | None]] = deque(islice(tasks, 4 * threads))
         while pending and (values := pending.popleft().result()):
