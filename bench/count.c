@@ -36,7 +36,7 @@ static const char *name_of(const struct contestant *c) {
 
 int main(int argc, char **argv) {
     uint8_t *input = patterned_buffer(MOST_BYTES), *output = patterned_buffer(MOST_BYTES);
-    enter_gemel();
+    enter_gemel(false);
     enter_peers(gemel_peers());
     for (size_t i = 0; argc == 1 && i < contestant_count; i++) {
         const struct contestant *c = &contestants[i];

@@ -10,24 +10,35 @@
     CIPHER, GEMEL_PRIMITIVE_HIGHT, 8, 0, shape, GEMEL_HIGHT_##mode, GEMEL_##direction
 
 static const struct job jobs[] = {
-    {"lsh-256", LSH, HASH(LSH256, 128, 32, ONE)},
-    {"lsh-256-many", LSH, HASH(LSH256, 128, 32, MANY)},
-    {"lsh-512", LSH, HASH(LSH512, 256, 64, ONE)},
-    {"lsh-512-many", LSH, HASH(LSH512, 256, 64, MANY)},
-    {"sha3-256", SPONGE, HASH(KECCAK1600, 136, 32, ONE)},
-    {"sha3-256-many", SPONGE, HASH(KECCAK1600, 136, 32, MANY)},
-    {"shake128-output", SQUEEZE, HASH(KECCAK1600, 168, 0, DEFAULT_ONLY)},
-    {"kt128", TREE, HASH(KECCAK1600, 168, 32, DEFAULT_ONLY)},
-    {"keccak-800", SPONGE, HASH(KECCAK800, 68, 32, ONE)},
-    {"keccak-400", SPONGE, HASH(KECCAK400, 18, 16, ONE)},
-    {"sha-256", PEERS_ONLY, 0, 64, 32, ONE, 0, 0},
-    {"sha-512", PEERS_ONLY, 0, 128, 64, ONE, 0, 0},
-    {"hight-ecb", MODE(ECB, ENCRYPT, ONE)},
-    {"hight-ctr", MODE(CTR, ENCRYPT, ONE)},
-    {"hight-cbc-decrypt", MODE(CBC, DECRYPT, ONE)},
-    {"hight-cbc-encrypt", MODE(CBC, ENCRYPT, SERIAL)},
-    {"hight-ofb", MODE(OFB, ENCRYPT, DEFAULT_ONLY)},
-    {"hight-cmac", MAC, HASH(HIGHT, 8, 8, DEFAULT_ONLY)},
+    {"lsh-256", LSH, HASH(LSH256, 128, 32, ONE), 0, 0},
+    {"lsh-256-many", LSH, HASH(LSH256, 128, 32, MANY), 0, 0},
+    {"lsh-512", LSH, HASH(LSH512, 256, 64, ONE), 0, 0},
+    {"lsh-512-many", LSH, HASH(LSH512, 256, 64, MANY), 0, 0},
+    {"sha3-256", SPONGE, HASH(KECCAK1600, 136, 32, ONE), 0, 0},
+    {"sha3-256-many", SPONGE, HASH(KECCAK1600, 136, 32, MANY), 0, 0},
+    {"shake128-output", SQUEEZE, HASH(KECCAK1600, 168, 0, DEFAULT_ONLY), 0, 0},
+    {"kt128", TREE, HASH(KECCAK1600, 168, 32, DEFAULT_ONLY), 0, 0},
+    {"keccak-800", SPONGE, HASH(KECCAK800, 68, 32, ONE), 0, 0},
+    {"keccak-400", SPONGE, HASH(KECCAK400, 18, 16, ONE), 0, 0},
+    {"sha-256", PEERS_ONLY, 0, 64, 32, ONE, 0, 0, 0, 0},
+    {"sha-512", PEERS_ONLY, 0, 128, 64, ONE, 0, 0, 0, 0},
+    {"hight-ecb", MODE(ECB, ENCRYPT, ONE), 0, 0},
+    {"hight-ctr", MODE(CTR, ENCRYPT, ONE), 0, 0},
+    {"hight-cbc-decrypt", MODE(CBC, DECRYPT, ONE), 0, 0},
+    {"hight-cbc-encrypt", MODE(CBC, ENCRYPT, SERIAL), 0, 0},
+    {"hight-ofb", MODE(OFB, ENCRYPT, DEFAULT_ONLY), 0, 0},
+    {"hight-cmac", MAC, HASH(HIGHT, 8, 8, DEFAULT_ONLY), 0, 0},
+    {"hight-cfb64-encrypt", MODE(CFB64, ENCRYPT, DEFAULT_ONLY), 4096, 0},
+    {"hight-key-and-block", KEYED_CIPHER, HASH(HIGHT, 8, 0, DEFAULT_ONLY), 8, 0},
+    {"hmac-lsh-256", HMAC, HASH(LSH256, 128, 32, DEFAULT_ONLY), 32, 0},
+    {"lsh-256-by-1", LSH, HASH(LSH256, 128, 32, DEFAULT_ONLY), 4096, 1},
+    {"lsh-512-by-1", LSH, HASH(LSH512, 256, 64, DEFAULT_ONLY), 4096, 1},
+    {"lsh-256-by-13", LSH, HASH(LSH256, 128, 32, DEFAULT_ONLY), 4096, 13},
+    {"sha3-256-by-1", SPONGE, HASH(KECCAK1600, 136, 32, DEFAULT_ONLY), 4096, 1},
+    {"sha3-256-by-13", SPONGE, HASH(KECCAK1600, 136, 32, DEFAULT_ONLY), 4096, 13},
+    {"kt128-by-4096", TREE, HASH(KECCAK1600, 168, 32, DEFAULT_ONLY), 1 << 20, 4096},
+    {"hight-ctr-by-13", MODE(CTR, ENCRYPT, DEFAULT_ONLY), 4096, 13},
+    {"hight-ctr-by-64", MODE(CTR, ENCRYPT, DEFAULT_ONLY), 4096, 64},
 };
 static const struct job *const jobs_end = jobs + sizeof jobs / sizeof *jobs;
 
@@ -66,9 +77,9 @@ static bool suits(const struct job *job, const gemel_kernel_info *kernel) {
     return (job->shape == MANY) == (kernel->lanes > 1);
 }
 
-void enter_gemel(void) {
+void enter_gemel(bool sweep_too) {
     for (const struct job *job = jobs; job < jobs_end; job++) {
-        if (job->family == PEERS_ONLY)
+        if (job->family == PEERS_ONLY || (job->length && !sweep_too))
             continue;
         enter((struct contestant){.job = job, .kind = "backend", .name = "default"});
         const char *name;
@@ -90,14 +101,62 @@ void enter_peers(const struct gemel_peer *peers) {
         const struct job *job = jobs;
         while (strcmp(job->name, peers->job))
             if (++job == jobs_end)
-                fail(peers->job, "no such job; bench/peer.h lists them");
+                fail(peers->job, "no such job; bench/jobs.c lists them");
         enter((struct contestant){.job = job, .kind = "peer", .name = peers->name, .peer = peers});
+    }
+}
+
+#define FOR_EACH_UPDATE(job, length)                                                               \
+    for (size_t done = 0, n;                                                                       \
+         (n = length - done < job->update_bytes ? length - done : job->update_bytes); done += n)
+
+static void hash_in_updates(const struct contestant *c, const uint8_t *in, size_t length,
+                            uint8_t *out) {
+    const struct job *job = c->job;
+    unsigned bits = 8 * (unsigned)job->digest_bytes;
+    if (job->family == LSH) {
+        gemel_lsh_ctx ctx;
+        must(gemel_lsh_init(&ctx, bits / 8, bits, c->backend), c);
+        FOR_EACH_UPDATE(job, length) {
+            must(gemel_lsh_update(&ctx, in + done, n), c);
+        }
+        must(gemel_lsh_final(&ctx, out, bits / 8), c);
+    } else if (job->family == SPONGE) {
+        gemel_sponge_ctx ctx;
+        must(gemel_sha3_init(&ctx, bits, c->backend), c);
+        FOR_EACH_UPDATE(job, length) {
+            must(gemel_sponge_update(&ctx, in + done, n), c);
+        }
+        must(gemel_sponge_final(&ctx, out, bits / 8), c);
+    } else {
+        static _Alignas(64) uint8_t buffer[GEMEL_KT_BUFFER_BYTES];
+        gemel_kt_ctx ctx;
+        must(gemel_kt_init(&ctx, 128, c->backend), c);
+        must(gemel_kt_lend(&ctx, buffer, sizeof buffer), c);
+        FOR_EACH_UPDATE(job, length) {
+            must(gemel_kt_update(&ctx, in + done, n), c);
+        }
+        must(gemel_kt_final(&ctx, out, bits / 8), c);
+    }
+}
+
+static void crypt(const struct contestant *c, const uint8_t *in, size_t length, uint8_t *out) {
+    const struct job *job = c->job;
+    gemel_hight_ctx *ctx = &contestants[c - contestants].cipher;
+    if (job->mode != GEMEL_HIGHT_ECB)
+        must(gemel_hight_set_iv(ctx, PEER_IV, 8), c); /* as the peers go back to it */
+    if (!job->update_bytes)
+        must(gemel_hight_update(ctx, in, out, length), c);
+    FOR_EACH_UPDATE(job, length) {
+        must(gemel_hight_update(ctx, in + done, out + done, n), c);
     }
 }
 
 static gemel_status hash(const struct contestant *c, const uint8_t *in, size_t length, size_t count,
                          uint8_t *out) {
     const struct job *job = c->job;
+    if (job->family == HMAC)
+        return gemel_lsh_hmac(32, 256, PEER_KEY, 16, in, length, out, 32, c->backend);
     if (job->family == SQUEEZE)
         return gemel_shake(128, in, PEER_SEED_BYTES, out, length, c->backend);
     if (job->family == TREE)
@@ -126,11 +185,14 @@ void run_contestant(const struct contestant *c, const uint8_t *in, size_t length
                     uint8_t *out) {
     if (c->peer) {
         c->peer->run(in, length, count, out);
-    } else if (c->job->family == CIPHER && c->job->mode == GEMEL_HIGHT_ECB) {
-        must(gemel_hight_update(&contestants[c - contestants].cipher, in, out, length), c);
     } else if (c->job->family == CIPHER) {
-        gemel_hight_ctx ctx = c->cipher; /* back to the IV, as the peers go */
-        must(gemel_hight_update(&ctx, in, out, length), c);
+        crypt(c, in, length, out);
+    } else if (c->job->family == KEYED_CIPHER) {
+        must(gemel_hight(GEMEL_HIGHT_ECB, GEMEL_ENCRYPT, PEER_KEY, 16, NULL, 0, in, out, length,
+                         c->backend),
+             c);
+    } else if (c->job->update_bytes) {
+        hash_in_updates(c, in, length, out);
     } else if (c->job->family == MAC) {
         gemel_hight_cmac_ctx ctx = c->mac;
         must(gemel_hight_cmac_update(&ctx, in, length), c);

@@ -9,12 +9,14 @@
 
 struct job {
     const char *name;
-    enum { LSH, SPONGE, SQUEEZE, TREE, CIPHER, MAC, PEERS_ONLY } family;
+    enum { LSH, SPONGE, SQUEEZE, TREE, CIPHER, MAC, HMAC, KEYED_CIPHER, PEERS_ONLY } family;
     gemel_primitive primitive;
     size_t block_bytes, digest_bytes; /* with no digest, the output is as long as the input */
     enum { ONE, MANY, SERIAL, DEFAULT_ONLY } shape; /* SERIAL enters only one-lane kernels */
     gemel_hight_mode mode;
     gemel_direction direction;
+    /* A job with a length is timed only at that length, in the sweep. */
+    size_t length, update_bytes; /* with no update_bytes, a message goes in one call */
 };
 
 struct contestant {
@@ -32,7 +34,7 @@ extern struct contestant contestants[MAX_CONTESTANTS];
 extern size_t contestant_count;
 
 /* Enters the default, every back end and every kernel that runs here. */
-void enter_gemel(void);
+void enter_gemel(bool sweep_too);
 void enter_peers(const struct gemel_peer *peers);
 
 void run_contestant(const struct contestant *c, const uint8_t *in, size_t length, size_t count,

@@ -18,9 +18,9 @@ extern "C" {
 #define PEER_SEED_BYTES 32
 
 struct gemel_peer {
-    /* lsh-256, lsh-512, sha3-256 (each also with "-many"), sha-256, sha-512, keccak-800,
-     * keccak-400, shake128-output, kt128 (32 bytes out), hight-ecb, hight-ctr, hight-cbc-decrypt,
-     * hight-cbc-encrypt, hight-ofb or hight-cmac */
+    /* One of the jobs in bench/jobs.c, such as lsh-256, sha3-256-many, kt128 (32 bytes out) or
+     * hight-ctr. A job that ends in "-by-N" takes its message in updates of N bytes.
+     * hight-key-and-block and hmac-lsh-256 start from PEER_KEY in every call. */
     const char *job;
     const char *name; /* with its version */
 

@@ -11,14 +11,26 @@
 
 #include "jobs.h"
 
-enum { MIB = 1 << 20, SIZES = 7, SAMPLES_A_ROUND = 3, ROUNDS_FOR_SLOW = 3 };
-static const size_t sizes[SIZES] = {8, 64, 128, 256, 4096, MIB, 16 * MIB};
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+enum { MIB = 1 << 20, MAX_CELLS = 64, SAMPLES_A_ROUND = 3, ROUNDS_FOR_SLOW = 3 };
+static const size_t sizes[] = {8, 64, 128, 256, 4096, MIB, 16 * MIB};
 static const double sample_ns = 50e3, slow_ns = 40e6;
 
-static struct cell {
-    size_t count, calls; /* messages a call, and calls a sample; 0 if the cell is left out */
-    double best_ns;
-} cells[MAX_CONTESTANTS][SIZES];
+/* The sweep is for the default and the peers, on what nobody would think of tuning for. */
+static const size_t odd_sizes[] = {1,   13,   24,   32,   100,  137,   257,
+                                   520, 1000, 1032, 1500, 8200, 30000, 70000};
+static const size_t batch_sizes[] = {64, 1000, 4096};
+static const size_t batch_counts[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 17, 20, 33};
+
+static struct row {
+    size_t used;
+    struct cell {
+        size_t length, count, calls; /* bytes a message, messages a call, and calls a sample */
+        bool in_sweep;
+        double best_ns;
+    } cells[MAX_CELLS];
+} rows[MAX_CONTESTANTS];
 
 static uint8_t *input, *output;
 
@@ -52,10 +64,10 @@ static double settle(double cycle) {
     return latest < cycle ? latest : cycle;
 }
 
-static double sample(const struct contestant *c, size_t length, const struct cell *cell) {
+static double sample(const struct contestant *c, const struct cell *cell) {
     double start = now_ns();
     for (size_t i = 0; i < cell->calls; i++)
-        run_contestant(c, input, length, cell->count, output);
+        run_contestant(c, input, cell->length, cell->count, output);
     return (now_ns() - start) / (double)cell->calls;
 }
 
@@ -69,25 +81,48 @@ static void load_peers(const char *path) {
     enter_peers(peers());
 }
 
-static void prepare(const struct contestant *c, struct cell row[SIZES]) {
+static void add_cell(const struct contestant *c, struct row *row, size_t length, size_t count,
+                     bool in_sweep) {
+    struct cell *cell = &row->cells[row->used++];
+    *cell = (struct cell){.length = length, .count = count, .calls = 1, .in_sweep = in_sweep};
+    check_contestant(c, input, length, count, output);
+    cell->best_ns = sample(c, cell);
+    cell->calls = 1 + (size_t)(sample_ns / (cell->best_ns + 1));
+}
+
+static void add_sweep(const struct contestant *c, struct row *row) {
+    const struct job *job = c->job;
+    bool whole_blocks = job->family == CIPHER && job->mode <= GEMEL_HIGHT_CBC;
+    for (size_t s = 0; job->shape != MANY && s < LENGTH(odd_sizes); s++)
+        if (!whole_blocks || odd_sizes[s] % 8 == 0)
+            add_cell(c, row, odd_sizes[s], 1, true);
+    for (size_t s = 0; job->shape == MANY && !c->peer && s < LENGTH(batch_sizes); s++)
+        for (size_t n = 0; n < LENGTH(batch_counts); n++)
+            add_cell(c, row, batch_sizes[s], batch_counts[n], true);
+}
+
+static void prepare(const struct contestant *c, struct row *row) {
+    if (c->job->length) {
+        add_cell(c, row, c->job->length, 1, true);
+        return;
+    }
     bool many = c->job->shape == MANY;
-    int end = c->job->family == TREE ? SIZES : SIZES - 1;
-    for (int s = c->job->family == CIPHER ? 0 : 1; s < end; s++) {
+    size_t end = LENGTH(sizes) - (c->job->family != TREE);
+    for (size_t s = c->job->family == CIPHER ? 0 : 1; s < end; s++) {
         bool long_many = many && sizes[s] == MIB;
         if (long_many && c->backend && !strcmp(c->backend, "ref"))
             continue; /* seconds a call, for the figure that one message gives */
-        row[s] = (struct cell){.count = long_many ? 16 : many ? MAX_MESSAGES : 1, .calls = 1};
-        check_contestant(c, input, sizes[s], row[s].count, output);
-        row[s].best_ns = sample(c, sizes[s], &row[s]);
-        row[s].calls = 1 + (size_t)(sample_ns / (row[s].best_ns + 1));
+        add_cell(c, row, sizes[s], long_many ? 16 : many ? MAX_MESSAGES : 1, false);
     }
+    if (!c->backend && c->job->family != PEERS_ONLY)
+        add_sweep(c, row);
 }
 
-static void improve(const struct contestant *c, size_t length, struct cell *cell, int round) {
-    if (!cell->calls || (cell->best_ns > slow_ns && round >= ROUNDS_FOR_SLOW))
+static void improve(const struct contestant *c, struct cell *cell, int round) {
+    if (cell->best_ns > slow_ns && round >= ROUNDS_FOR_SLOW)
         return;
     for (int i = 0; i < (cell->best_ns > 1e6 ? 1 : SAMPLES_A_ROUND); i++) {
-        double ns = sample(c, length, cell);
+        double ns = sample(c, cell);
         cell->best_ns = ns < cell->best_ns ? ns : cell->best_ns;
     }
 }
@@ -99,7 +134,7 @@ int main(int argc, char **argv) {
     double cycle = cycle_ns();
     for (int i = 0; i < 100; i++)
         cycle = settle(cycle);
-    enter_gemel();
+    enter_gemel(true);
     for (int i = 3; i < argc; i++)
         load_peers(argv[i]);
     input = patterned_buffer(16 * MIB);
@@ -109,23 +144,22 @@ int main(int argc, char **argv) {
         char label[200];
         snprintf(label, sizeof label, "%s %s", contestants[i].job->name, contestants[i].name);
         if (!regexec(&filter, label, 0, NULL, 0))
-            prepare(&contestants[i], cells[i]);
+            prepare(&contestants[i], &rows[i]);
     }
     for (int round = 0; round < atoi(argv[1]); round++) {
         for (size_t i = 0; i < contestant_count; i++) {
-            for (int s = 0; s < SIZES; s++)
-                improve(&contestants[i], sizes[s], &cells[i][s], round);
-            if (cells[i][1].calls)
+            for (size_t s = 0; s < rows[i].used; s++)
+                improve(&contestants[i], &rows[i].cells[s], round);
+            if (rows[i].used)
                 cycle = settle(cycle);
         }
     }
     for (size_t i = 0; i < contestant_count; i++) {
         const struct contestant *c = &contestants[i];
-        for (int s = 0; s < SIZES; s++) {
-            double ns_a_byte = cells[i][s].best_ns / (double)(sizes[s] * cells[i][s].count);
-            if (cells[i][s].calls)
-                printf("%s\t%s\t%s\t%zu\t%.4f\t%.5f\n", c->job->name, c->kind, c->name, sizes[s],
-                       ns_a_byte / cycle, 1 / ns_a_byte);
+        for (const struct cell *cell = rows[i].cells; cell < rows[i].cells + rows[i].used; cell++) {
+            double ns_a_byte = cell->best_ns / (double)(cell->length * cell->count);
+            printf("%s\t%s\t%s\t%zu\t%.4f\t%.5f\t%zu\t%d\n", c->job->name, c->kind, c->name,
+                   cell->length, ns_a_byte / cycle, 1 / ns_a_byte, cell->count, cell->in_sweep);
         }
     }
     return 0;

@@ -1,6 +1,7 @@
 /* LSH above the compression function: initial value, buffering, padding and output. */
 #include "batch.h"
 #include "lsh_iv.h"
+#include "pieces.h"
 
 static gemel_primitive primitive(unsigned word_bits) {
     return word_bits == 32 ? GEMEL_PRIMITIVE_LSH256 : GEMEL_PRIMITIVE_LSH512;
@@ -12,38 +13,6 @@ static size_t block_bytes(const gemel_lsh_ctx *ctx) {
 
 ALWAYS_INLINE void compress(uint8_t kernel, uint8_t *cv, const uint8_t *blocks, size_t count) {
     lsh_entry (&gemel_kernels[kernel])(cv, &blocks, count);
-}
-
-/* Whole pieces, with a barrier each: a plain memset or memcpy of a few hundred bytes becomes a slow
- * string instruction on x86. A kernel that loads no more than a piece at once also gets them
- * straight from the stores, and need not wait for the cache. */
-enum { PIECE = 32 };
-
-ALWAYS_INLINE void copy_pieces(uint8_t *to, const uint8_t *from, size_t length) {
-#if GEMEL_X86
-    __asm__("" : "+r"(from)); /* GCC would store a known initial value byte by byte */
-    for (size_t i = 0; i < length; i += PIECE) {
-        uint8_t piece __attribute__((vector_size(PIECE)));
-        memcpy(&piece, from + i, PIECE);
-        memcpy(to + i, &piece, PIECE);
-        __asm__ volatile("" : : "r"(to) : "memory");
-    }
-#else
-    memcpy(to, from, length);
-#endif
-}
-
-ALWAYS_INLINE void wipe_pieces(uint8_t *bytes, size_t length) {
-#if GEMEL_X86
-    const uint8_t zeros __attribute__((vector_size(PIECE))) = {0};
-#pragma GCC unroll 8
-    for (size_t i = 0; i < length; i += PIECE) {
-        memcpy(bytes + i, &zeros, PIECE);
-        __asm__ volatile("" : : "r"(bytes) : "memory");
-    }
-#else
-    wipe(bytes, length);
-#endif
 }
 
 ALWAYS_INLINE void initial_value(uint8_t cv[128], unsigned word_bits, unsigned digest_bits,
@@ -95,13 +64,7 @@ gemel_status gemel_lsh_init(gemel_lsh_ctx *ctx, unsigned word_bits, unsigned dig
     return GEMEL_OK;
 }
 
-gemel_status gemel_lsh_update(gemel_lsh_ctx *ctx, const void *data, size_t length) {
-    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : check(ctx);
-    if (status)
-        return status;
-    if (ctx->partial_bits)
-        return GEMEL_ERROR_MESSAGE_ENDED;
-    const uint8_t *bytes = data;
+NEVER_INLINE gemel_status absorb(gemel_lsh_ctx *ctx, const uint8_t *bytes, size_t length) {
     for (size_t block = block_bytes(ctx), taken; length; bytes += taken, length -= taken) {
         if (!ctx->filled && length >= block) {
             size_t count = block == 128 ? length / 128 : length / 256;
@@ -116,6 +79,24 @@ gemel_status gemel_lsh_update(gemel_lsh_ctx *ctx, const void *data, size_t lengt
             compress(ctx->kernel, ctx->cv, ctx->block, 1);
     }
     return GEMEL_OK;
+}
+
+gemel_status gemel_lsh_update(gemel_lsh_ctx *ctx, const void *data, size_t length) {
+    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : check(ctx);
+    if (status)
+        return status;
+    if (ctx->partial_bits)
+        return GEMEL_ERROR_MESSAGE_ENDED;
+#ifndef GEMEL_SMALL
+    /* One byte at a time is common, and needs neither memcpy nor a saved register. */
+    if (length == 1 && ctx->filled + 1u < block_bytes(ctx)) {
+        size_t filled = ctx->filled;
+        ctx->block[filled] = *(const uint8_t *)data;
+        ctx->filled = (uint16_t)(filled + 1);
+        return GEMEL_OK;
+    }
+#endif
+    return absorb(ctx, data, length);
 }
 
 gemel_status gemel_lsh_update_bits(gemel_lsh_ctx *ctx, const void *data, size_t bits) {

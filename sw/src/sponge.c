@@ -3,6 +3,7 @@
 
 #include "../ref/ref.h"
 #include "batch.h"
+#include "pieces.h"
 #include "scrub.h"
 #include "sponge_lanes.h"
 
@@ -234,31 +235,40 @@ gemel_status gemel_sponge_complete(gemel_status status, gemel_sponge_ctx *ctx, c
 }
 
 #ifndef GEMEL_SMALL
+static void xor_word(uint8_t *state, size_t i, uint64_t value) {
+    store_le(state + 8 * i, load_le(state + 8 * i, 8) ^ value, 8);
+}
+
 /* Short messages notice a context's bookkeeping, so the one-shot call does without. The kernel
  * absorbs the last block's whole words too, and the rest is stored as words, because its loads
  * would have to wait for single bytes to reach the cache. */
-static void hash_at_once(uint8_t kernel, const gemel_sponge_params *p, const uint8_t *data,
-                         size_t length, uint8_t *output, size_t output_length) {
+void gemel_sponge_at_once(uint8_t kernel, const gemel_sponge_params *p, const uint8_t *data,
+                          size_t length, bool zero_follows, uint8_t *output, size_t output_length) {
     keccak_kernel *run = keccak_entry(&gemel_kernels[kernel]);
-    CACHE_ALIGNED uint8_t state[200];
-    gemel_wipe(state, sizeof state); /* inlined, a memset would be a slow string instruction */
+    CACHE_ALIGNED uint8_t state[7 * PIECE];
+    wipe_pieces(state, sizeof state);
     size_t rate = p->rate, blocks = length < rate ? 0 : length / rate;
-    size_t rest = length - blocks * rate, stray = rest % 8;
+    size_t rest = length - blocks * rate, stray = rest % 8, end = rest + zero_follows;
     if (blocks)
         run(state, &data, blocks, p->rate / 8, p->rounds);
     const uint8_t *last = rest ? data + (length - rest) : state;
-    uint8_t *end = state + (rest - stray), *top = state + (rate - 8);
-    uint64_t ending = load_le(last + (rest - stray), stray) | (uint64_t)p->suffix << 8 * stray;
-    store_le(end, load_le(end, 8) ^ ending, 8);
-    store_le(top, load_le(top, 8) ^ UINT64_C(1) << 63, 8);
-    run(state, &last, 1, (unsigned)rest / 8, p->rounds);
+    unsigned words = (unsigned)rest / 8;
+    if (stray)
+        xor_word(state, words, load_le(last + 8 * words, stray));
+    if (end == rate) {
+        run(state, &last, 1, words, p->rounds);
+        end = words = 0;
+    }
+    xor_word(state, end / 8, (uint64_t)p->suffix << end % 8 * 8);
+    xor_word(state, rate / 8 - 1, UINT64_C(1) << 63);
+    run(state, &last, 1, words, p->rounds);
     for (size_t done = 0; done < output_length; done += rate) {
         if (done)
             last_rounds(kernel, state, p->rounds);
         memcpy(output + done, state, smaller(output_length - done, rate));
     }
     trim_last_byte(output, output_length, p->digest_bits);
-    gemel_wipe(state, sizeof state);
+    wipe_pieces(state, sizeof state);
 }
 #endif
 
@@ -271,7 +281,7 @@ gemel_status gemel_sponge(const gemel_sponge_params *params, const void *data, s
         !missing(data, length) && !missing(output, output_length) &&
         output_length_fits(params, output_length) &&
         !gemel_choose_single(backend, GEMEL_PRIMITIVE_KECCAK1600, &kernel)) {
-        hash_at_once(kernel, params, data, length, output, output_length);
+        gemel_sponge_at_once(kernel, params, data, length, false, output, output_length);
         return GEMEL_OK;
     }
 #endif

@@ -32,6 +32,13 @@ enum count_side { COUNT_ON_LEFT, COUNT_ON_RIGHT };
 HIDDEN void gemel_sponge_append_number(gemel_sponge_ctx *ctx, uint64_t number,
                                        enum count_side side);
 
+/* A one-shot call with valid arguments, for a sponge that fits_lanes and whose suffix is under
+ * 0x80. The small build lacks it. A zero byte may follow the data, as it does in a short KT
+ * message. */
+HIDDEN void gemel_sponge_at_once(uint8_t kernel, const gemel_sponge_params *params,
+                                 const uint8_t *data, size_t length, bool zero_follows,
+                                 uint8_t *output, size_t output_length);
+
 /* The rest of a one-shot call whose _init returned `status`. */
 HIDDEN gemel_status gemel_sponge_complete(gemel_status status, gemel_sponge_ctx *ctx,
                                           const void *data, size_t length, void *output,

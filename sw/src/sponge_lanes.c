@@ -76,14 +76,18 @@ static void end_block(const struct lanes *lanes, const gemel_sponge_params *p, s
     absorb_words(lanes, p->rounds, inputs, offset, 1, words);
 }
 
-void gemel_hash_in_lanes(const struct lanes *lanes, const gemel_sponge_params *p,
-                         const void *const messages[], size_t length, uint8_t *outputs,
-                         size_t output_length) {
-    memset(lanes->states, 0, lanes->kernel->lanes * STATE_BYTES);
-    size_t blocks = length < p->rate ? 0 : length / p->rate;
+void gemel_absorb_in_lanes(const struct lanes *lanes, const gemel_sponge_params *p,
+                           const void *const messages[], size_t from, size_t to) {
+    if (!from)
+        memset(lanes->states, 0, lanes->kernel->lanes * STATE_BYTES);
+    if (to > from)
+        absorb_words(lanes, p->rounds, messages, from * p->rate, to - from, p->rate / 8);
+}
+
+void gemel_finish_in_lanes(const struct lanes *lanes, const gemel_sponge_params *p,
+                           const void *const messages[], size_t blocks, size_t length,
+                           uint8_t *outputs, size_t output_length) {
     size_t rest = length - blocks * p->rate, stray = rest % 8;
-    if (blocks)
-        absorb_words(lanes, p->rounds, messages, 0, blocks, p->rate / 8);
     xor_inputs(lanes, rest - stray, messages, length - stray, stray);
     end_block(lanes, p, rest, messages, length - rest, rest / 8);
     for (size_t done = 0, n; done < output_length; done += n) {
@@ -95,6 +99,14 @@ void gemel_hash_in_lanes(const struct lanes *lanes, const gemel_sponge_params *p
     }
     for (size_t k = 0; p->digest_bits % 8 && k < lanes->used; k++)
         trim_last_byte(outputs + k * output_length, output_length, p->digest_bits);
+}
+
+void gemel_hash_in_lanes(const struct lanes *lanes, const gemel_sponge_params *p,
+                         const void *const messages[], size_t length, uint8_t *outputs,
+                         size_t output_length) {
+    size_t blocks = length < p->rate ? 0 : length / p->rate;
+    gemel_absorb_in_lanes(lanes, p, messages, 0, blocks);
+    gemel_finish_in_lanes(lanes, p, messages, blocks, length, outputs, output_length);
 }
 
 static bool all_equal(const size_t lengths[], size_t count) {

@@ -27,6 +27,14 @@ HIDDEN void gemel_hash_in_lanes(const struct lanes *lanes, const gemel_sponge_pa
                                 const void *const messages[], size_t length, uint8_t *outputs,
                                 size_t output_length);
 
+/* The same in steps. The first absorbs the whole blocks `from` up to `to`, into empty states if
+ * `from` is 0. The second follows once all `blocks` whole ones are in. */
+HIDDEN void gemel_absorb_in_lanes(const struct lanes *lanes, const gemel_sponge_params *params,
+                                  const void *const messages[], size_t from, size_t to);
+HIDDEN void gemel_finish_in_lanes(const struct lanes *lanes, const gemel_sponge_params *params,
+                                  const void *const messages[], size_t blocks, size_t length,
+                                  uint8_t *outputs, size_t output_length);
+
 /* Hashes the leading messages for as long as those that share a kernel are equally long, which
  * needs none of a scheduler's bookkeeping. Returns how many that was. */
 HIDDEN size_t gemel_hash_in_step(backend_choice choice, const gemel_sponge_params *params,

@@ -44,6 +44,16 @@ def in_pieces(s: Session, security: int, lengths: Sequence[int]) -> None:
     _finish(s, address, security, message)
 
 
+def with_a_buffer(s: Session, security: int, lengths: Sequence[int]) -> None:
+    rest = message = s.secret("data", sum(lengths))
+    s.call("gemel_kt_init", address := s.blank(STRUCT), security, NULL)
+    s.call("gemel_kt_lend", address, s.output(2 * CHUNK + 1), 2 * CHUNK + 1)
+    for length in lengths:
+        s.call("gemel_kt_update", address, s.buffer(rest[: 8 * length]), length)
+        rest = rest[8 * length :]
+    _finish(s, address, security, message)
+
+
 def customized(s: Session, security: int, length: int, customization_length: int) -> None:
     message, string = s.secret("data", length), s.secret("customization", customization_length)
     s.call("gemel_kt_init", address := s.blank(STRUCT), security, NULL)
@@ -63,11 +73,15 @@ def by_leaves(s: Session, security: int, count: int) -> None:
 
 def cases() -> Iterator[Case]:
     # The customization's length is encoded after it, in one byte more than it has digits.
+    yield from ((at_once, 128, length, 0) for length in (7, 8, 166, 167, 168))
     for length in (0, CHUNK - 1, CHUNK, 2 * CHUNK - 1, 2 * CHUNK):
         yield (at_once, 128, length, 0)
     yield (at_once, 128, CHUNK - 100, 256)
+    yield (in_pieces, 128, (CHUNK - 1,))
     yield (customized, 128, 17, 41)
     yield (in_pieces, 128, (1, CHUNK - 1, 0, 5, 2 * CHUNK))
+    yield from ((at_once, 128, chunks * CHUNK + 400, 0) for chunks in (1, 3))
+    yield (with_a_buffer, 128, (5, 2 * CHUNK, 2 * CHUNK - 5, 2 * CHUNK + 3))
     yield from ((by_leaves, 128, count) for count in (0, 2))
     yield (at_once, 256, 1, 1)
     yield (at_once, 256, 3 * CHUNK + 1, 0)

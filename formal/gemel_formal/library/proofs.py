@@ -56,7 +56,7 @@ def subjects(target: str) -> Iterator[Subject]:
     yield Subject("cSHAKE and KMAC", _SPONGE, keyed.sp800_185_cases)
     cases = partial(lanes.cases, _backends(target, hight_too=False))
     yield Subject("sponges in step", _LANES, cases)
-    yield Subject("KT128 and KT256", ("src/kt.c", *_LANES), kt.cases)
+    yield Subject("KT128 and KT256", ("src/kt.c", "src/batch.c", *_LANES), kt.cases)
     yield Subject("HMAC", ("src/hmac.c", "src/lsh.c", *_SPONGE), keyed.hmac_cases)
     yield Subject("HIGHT's modes, short updates", _HIGHT, hight.short_cases)
     cases = partial(hight.long_cases, _backends(target, hight_too=True))

@@ -17,6 +17,35 @@ void kt_known_answers(const struct subject *s) {
     SAME_HEX(out, "74e47879f10a9c5d11bd2da7e194fe57");
 }
 
+/* The buffer goes back in the middle of a chunk, and another comes. */
+static void check_lending(unsigned bits, const uint8_t *message, size_t size,
+                          const uint8_t expected[200]) {
+    enum { LENT = 3 * CHUNK + 5 };
+    uint8_t *buffer = memset(random_bytes(LENT), 0, LENT), out[200];
+    for (size_t longest = 1000; longest <= 64000; longest *= 8) {
+        gemel_kt_ctx ctx, copy;
+        OK(gemel_kt_init(&ctx, bits, NULL));
+        EXPECT(GEMEL_ERROR_LENGTH, gemel_kt_lend(&ctx, buffer, 2 * CHUNK - 1));
+        OK(gemel_kt_lend(&ctx, buffer, LENT));
+        OK(gemel_kt_update(&ctx, message, 100));
+        copy = ctx;
+        EXPECT(GEMEL_ERROR_CONTEXT, gemel_kt_final(&copy, out, 200));
+        OK(gemel_kt_lend(&ctx, NULL, 0));
+        CHECK(all_zero(buffer, LENT));
+        copy = ctx;
+        OK(gemel_kt_lend(&copy, buffer, LENT));
+        for (size_t done = 100, n; done < size; done += n) {
+            n = random_below(longest);
+            n = n < size - done ? n : size - done;
+            OK(gemel_kt_update(&copy, message + done, n));
+        }
+        OK(gemel_kt_customize(&copy, "C", 1));
+        CHECK(all_zero(buffer, LENT));
+        OK(gemel_kt_final(&copy, out, 200));
+        SAME(out, expected, 200);
+    }
+}
+
 /* Updates too short for a whole leaf, updates of any length, and leaves that are hashed apart. */
 void kt_chunking(const struct subject *s) {
     (void)s;
@@ -38,6 +67,8 @@ void kt_chunking(const struct subject *s) {
             SAME(out, expected, 200);
             CHECK(all_zero(&ctx, sizeof ctx));
         }
+
+        check_lending(bits, message, SIZE, expected);
 
         uint8_t *values = random_bytes(LEAVES * bits / 4);
         OK(gemel_kt_leaves(bits, message + CHUNK, LEAVES, values, NULL));
