@@ -1,4 +1,6 @@
-/* The GPU's LOP3 and PRMT instructions, and their meaning for the host. */
+/* The GPU's LOP3 and PRMT instructions and its aligned accesses, and their meaning for the host. */
+#include <assert.h>
+
 #include "../simd/shared/tuning.h"
 
 #ifdef __CUDACC__
@@ -10,7 +12,34 @@ template <int table> INLINE uint32_t lop3(uint32_t a, uint32_t b, uint32_t c) {
 }
 #define TERNARY(a, b, c, table) lop3<(table)>(a, b, c)
 #define permute_bytes __byte_perm
+#define ROLLED _Pragma("unroll 1")
+
+INLINE uint64_t load_aligned(const uint8_t *bytes) {
+    return *(const uint64_t *)bytes;
+}
+INLINE void store_aligned(uint8_t *bytes, uint64_t value) {
+    *(uint64_t *)bytes = value;
+}
+INLINE void load_aligned_pair(uint64_t pair[2], const uint8_t *bytes) {
+    ulonglong2 loaded = *(const ulonglong2 *)bytes;
+    pair[0] = loaded.x, pair[1] = loaded.y;
+}
 #else
+#define ROLLED
+
+INLINE uint64_t load_aligned(const uint8_t *bytes) {
+    assert((uintptr_t)bytes % 8 == 0);
+    return load_le(bytes, 8);
+}
+INLINE void store_aligned(uint8_t *bytes, uint64_t value) {
+    assert((uintptr_t)bytes % 8 == 0);
+    store_le(bytes, value, 8);
+}
+INLINE void load_aligned_pair(uint64_t pair[2], const uint8_t *bytes) {
+    assert((uintptr_t)bytes % 16 == 0);
+    pair[0] = load_le(bytes, 8), pair[1] = load_le(bytes + 8, 8);
+}
+
 INLINE uint32_t lop3(uint32_t a, uint32_t b, uint32_t c, int table) {
     uint32_t result = 0;
     UNROLL for (int row = 0; row < 8; row++) {

@@ -4,6 +4,7 @@
 #define GEMEL_H
 
 #include "gemel/base.h"
+#include "gemel/device.h"
 #include "gemel/golden.h"
 #include "gemel/hight.h"
 #include "gemel/keccak.h"

@@ -18,10 +18,12 @@ const char *gemel_status_text(gemel_status status) {
         [GEMEL_ERROR_BACKEND_UNKNOWN] = "this build has no such back end (is GEMEL_BACKEND set?)",
         [GEMEL_ERROR_BACKEND_CPU] = "this CPU cannot run that back end",
         [GEMEL_ERROR_BACKEND_ALGORITHM] = "that back end does not offer this algorithm or mode",
-        [GEMEL_ERROR_GPU_DRIVER] = "no CUDA driver is installed, or it is too old",
+        [GEMEL_ERROR_GPU_DRIVER] = "no CUDA driver is installed, or it is too old or incomplete",
         [GEMEL_ERROR_GPU_DEVICE] = "there is no CUDA device, or none that this build has code for",
         [GEMEL_ERROR_GPU_MEMORY] = "too little GPU or pinned memory",
         [GEMEL_ERROR_GPU] = "a CUDA call failed",
+        [GEMEL_ERROR_GPU_FORK] = "CUDA cannot start, as in a fork of a process that has used it",
+        [GEMEL_ERROR_GPU_POINTER] = "a buffer is not on the current CUDA device",
     };
     return (unsigned)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

@@ -75,7 +75,7 @@ static inline gemel_status check_cipher(const gemel_hight_ctx *ctx, const void *
     return overlap_partly(in, out, length) ? GEMEL_ERROR_OVERLAP : GEMEL_OK;
 }
 
-/* For a context with a CUDA back end, on the host's memory. */
+/* For a context with a CUDA back end. Returns when the output is complete. */
 HIDDEN gemel_status gemel_hight_update_on_gpu(struct hight_work *work, const uint8_t *in,
                                               uint8_t *out, size_t length);
 

@@ -1,22 +1,23 @@
-"""The sliced CUDA kernels, from nvcc's PTX, a thread at a time.
+"""The CUDA kernels, from nvcc's PTX, a thread at a time.
 
 Threads share no memory, so the grid is right if each thread turns its own blocks into the right
-ones, and touches no others.
+ones, and touches no others. The claims about HIGHT are here, and cuda_hashes.py has the rest.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from gemel_formal.engine.bits import Bits, constant, join, resize, split, swap_bytes
 from gemel_formal.engine.circuit import LANE
-from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.equivalence import Claim, prove_all
 from gemel_formal.engine.machine import Fault, refuting_faults
 from gemel_formal.engine.ptx import Entry, Thread, read_entries
 from gemel_formal.engine.public import PublicLogic, Sum
-from gemel_formal.kernels import compilers
+from gemel_formal.kernels import compilers, cuda_hashes
+from gemel_formal.kernels.cuda_hashes import PLACES, THREADS, lsh_cases, sponge_cases
 from gemel_formal.kernels.run import distinct_circuits, for_lanes
 from gemel_formal.kernels.table import SCHEDULE_BITS
 from gemel_formal.planted import Bug
@@ -27,9 +28,29 @@ ARCHITECTURE = "sm_90"
 OPERATIONS = ("ECB encryption", "ECB decryption", "CTR")  # in the order of enum gpu_operation
 THREAD_BLOCKS = {"byteslice": 4, "bitslice": 32}
 WARP = 32
-NARROW_BITS = 96  # of bitslice.cu's keys
 ROW_BYTES = 8 * WARP
-_BUG = Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
+_BUGS = {
+    "hight/byteslice.cu": [
+        Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
+    ],
+    "hash/lsh256.cu": [
+        Bug("planted: a read before the message", "message.h", "message.begun || !skew", "true"),
+        Bug(
+            "planted: the last two steps are left out",
+            "cuda/hash/lsh.h",
+            "j < STEPS",
+            "j < STEPS - 2",
+        ),
+    ],
+    "hash/sponge.cu": [
+        Bug(
+            "planted: no last bit in the padding when one byte is free",
+            "sponge.cu",
+            "whole ? 0",
+            "message.length + 1 >= 8 * words ? 0",
+        )
+    ],
+}
 
 
 @dataclass(frozen=True)
@@ -37,30 +58,28 @@ class Place:
     """A thread, and how far the task's end is from its first block."""
 
     group: int
-    group_size: int
     thread: int
     blocks_left: int
     in_place: bool = False
 
     def first_block(self, thread_blocks: int) -> int:
-        warp, lane = divmod(self.group * self.group_size + self.thread, WARP)
+        warp, lane = divmod(self.group * THREADS + self.thread, WARP)
         return warp * WARP * thread_blocks + lane
 
 
 def _places(thread_blocks: int) -> Iterator[Place]:
     """Every size of share, at threads from the first to the last that a grid can have."""
-    threads = [(0, 128, 0), (3, 32, 31), (0x12345, 256, 77), (2**31 - 2, 512, 511)]
     for count in range(thread_blocks + 1):
         least, most = max(WARP * (count - 1) + 1, 0), WARP * count
-        yield Place(*threads[count % len(threads)], least if count % 2 else most)
-    yield Place(*threads[-1], -1)
-    yield Place(*threads[0], 1 << 40, in_place=True)
+        yield Place(*PLACES[count % len(PLACES)], least if count % 2 else most)
+    yield Place(*PLACES[-1], -1)
+    yield Place(*PLACES[0], 1 << 40, in_place=True)
 
 
 def _expanded(method: str, schedule: Bits) -> Bits:
     """What the host's expand_keys() passes."""
     if method == "bitslice":
-        return join((bit,) * (8 if i < NARROW_BITS else 32) for i, bit in enumerate(schedule))
+        return join((bit,) * 32 for bit in schedule)
     return join(byte * 4 for byte in split(schedule, 8))
 
 
@@ -86,7 +105,7 @@ def _run_thread(
     return [thread.read(target + row, 64) for row in rows]
 
 
-def _claim(entries: Mapping[str, Entry], method: str, operation: int) -> Claim:
+def _hight_claims(method: str, operation: int, entries: Mapping[str, Entry]) -> Iterator[Claim]:
     logic, size = PublicLogic(), THREAD_BLOCKS[method]
     (function,) = (name for name in entries if f"gpu_operation{operation}E" in name)
     schedule, block, spec = logic.inputs(SCHEDULE_BITS), logic.inputs(64, LANE), Primitives(logic)
@@ -104,7 +123,7 @@ def _claim(entries: Mapping[str, Entry], method: str, operation: int) -> Claim:
         for j, bits in enumerate(for_lanes(inputs.get("counter", ()), size)):
             if bits:
                 logic.define(counter + Sum(first + WARP * j), bits)
-        special = {"%ctaid.x": place.group, "%ntid.x": place.group_size, "%tid.x": place.thread}
+        special = {"%ctaid.x": place.group, "%tid.x": place.thread}
         blocks = for_lanes(block, len(range(0, place.blocks_left, WARP)[:size]))
         thread = Thread(entries, logic, special)
         # A short share is filled up with zero blocks, which are cheaper to follow as one more lane.
@@ -113,25 +132,48 @@ def _claim(entries: Mapping[str, Entry], method: str, operation: int) -> Claim:
             thread, function, place, first, keys, blocks, logic.encode(counter, 64)
         )
         results.update(distinct_circuits(written))
-    return Claim(logic, inputs, expected, 8, sorted(results), spec.cuts)
+    yield Claim(logic, inputs, expected, 8, sorted(results), spec.cuts)
 
 
-def _prove(method: str, operation: int, bug: Bug | None, folder: Path) -> str:
+def _lsh_claims(word_bits: int, entries: Mapping[str, Entry]) -> Iterator[Claim]:
+    yield cuda_hashes.claim(entries, word_bits, lsh_cases(word_bits))
+
+
+def _sponge_claims(entries: Mapping[str, Entry]) -> Iterator[Claim]:
+    for rounds in range(4, 25, 4):
+        yield cuda_hashes.claim(entries, 0, sponge_cases(rounds))
+
+
+_Claims = Callable[[Mapping[str, Entry]], Iterator[Claim]]
+
+
+def _prove(source: str, claims: _Claims, bug: Bug | None, folder: Path) -> str:
     root, output = compilers.source_tree(bug, folder), folder / "kernel.ptx"
     options = ["-ptx", "-O3", f"-arch={ARCHITECTURE}", *compilers.includes(root)]
-    compilers.run(compilers.nvcc(), *options, "-o", output, root / f"cuda/{method}.cu")
+    compilers.run(compilers.nvcc(), *options, "-o", output, root / "cuda" / source)
     text = output.read_text()
     with refuting_faults(folder):
-        verdict = prove(_claim(read_entries(text), method, operation), folder)
+        verdict = prove_all(claims(read_entries(text)), folder)
     return f"PTX, nvcc {re.findall(r'release ([0-9.]+)', text)[0]} {ARCHITECTURE}: {verdict}"
+
+
+def _subjects() -> Iterator[tuple[str, str, _Claims]]:
+    for method in THREAD_BLOCKS:
+        for operation, name in enumerate(OPERATIONS):
+            yield f"hight/{method}.cu", f"does {name}", partial(_hight_claims, method, operation)
+    yield "hash/lsh256.cu", "hashes its message", partial(_lsh_claims, 32)
+    yield "hash/lsh512.cu", "hashes its message", partial(_lsh_claims, 64)
+    yield "hash/sponge.cu", "hashes its message", _sponge_claims
 
 
 def proofs(sources: list[Path]) -> Iterator[Proof]:
     inputs = [*sources, compilers.SW / "cuda", *compilers.installed(compilers.nvcc)]
-    for method in THREAD_BLOCKS:
-        for operation, name in enumerate(OPERATIONS):
-            run = partial(_prove, method, operation, None)
-            property_ = f"a thread does {name}, in constant time"
-            yield Proof("kernel", property_, f"{method}.cu (PTX)", run, inputs, Tier.ALL)
-    run = partial(_prove, "byteslice", 0, _BUG)
-    yield Proof("kernel", _BUG.name, "byteslice.cu (PTX)", run, inputs, Tier.ALL, planted=True)
+    bugs = dict(_BUGS)
+    for source, action, claims in _subjects():
+        target, run = f"{Path(source).name} (PTX)", partial(_prove, source, claims)
+        property_ = f"a thread {action}, in constant time"
+        proof = Proof(
+            "kernel", property_, target, partial(run, None), inputs, Tier.ALL, run_with=run
+        )
+        yield proof
+        yield from (proof.planting(bug, Tier.ALL) for bug in bugs.pop(source, ()))

@@ -49,10 +49,12 @@ typedef enum gemel_status {
     GEMEL_ERROR_BACKEND_UNKNOWN = 11,   /* this build has no back end of that name */
     GEMEL_ERROR_BACKEND_CPU = 12,       /* this CPU cannot run that back end or kernel */
     GEMEL_ERROR_BACKEND_ALGORITHM = 13, /* that back end or kernel lacks this algorithm or mode */
-    GEMEL_ERROR_GPU_DRIVER = 14,        /* no CUDA driver, or one that is too old */
+    GEMEL_ERROR_GPU_DRIVER = 14,        /* no CUDA driver, or one too old or incomplete */
     GEMEL_ERROR_GPU_DEVICE = 15,        /* no usable CUDA device */
     GEMEL_ERROR_GPU_MEMORY = 16,        /* too little device or pinned memory */
-    GEMEL_ERROR_GPU = 17                /* any other CUDA failure */
+    GEMEL_ERROR_GPU = 17,               /* any other CUDA failure */
+    GEMEL_ERROR_GPU_FORK = 18,          /* CUDA was started before a fork */
+    GEMEL_ERROR_GPU_POINTER = 19        /* a buffer is not on the current CUDA device */
 } gemel_status;
 
 /* One line of English, never NULL. */

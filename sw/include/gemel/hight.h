@@ -55,9 +55,9 @@ GEMEL_API gemel_status gemel_hight_update(gemel_hight_ctx *ctx, const void *inpu
 GEMEL_API gemel_status gemel_hight_update_bits(gemel_hight_ctx *ctx, const void *input,
                                                void *output, size_t bits);
 
-/* gemel_hight_update for a context with a CUDA back end, on device memory aligned to 8 bytes. It
- * queues the work on `stream`, a cudaStream_t, and returns. It cannot start in the middle of a
- * block. */
+/* gemel_hight_update for a context with a CUDA back end, after the work on `stream`, a
+ * cudaStream_t. It only queues the work if both buffers are on the device, and the message's blocks
+ * lie at multiples of 8 bytes in them. Other buffers go through copies, for which it waits. */
 GEMEL_API gemel_status gemel_hight_update_device(gemel_hight_ctx *ctx, const void *input,
                                                  void *output, size_t length, void *stream);
 

@@ -42,9 +42,16 @@ INLINE void hight_round(slice x[8][8], unsigned round, const key_bit sk[32], boo
 INLINE void cipher(slice x[8][8], const key_bit keys[8 * HIGHT_SCHEDULE_BYTES], bool inverse) {
     transpose_all_bits(x);
     whiten(x, inverse ? LAST : 0, keys + (inverse ? 32 : 0), inverse);
-    UNROLL_ON_GPU for (unsigned done = 0; done < HIGHT_ROUNDS; done++) {
-        unsigned round = inverse ? LAST - done : done;
-        hight_round(x, round, keys + 8 * (HIGHT_WHITENING_KEYS + 4 * round), inverse);
+    /* Eight rounds bring the bytes back to their places, and fit a GPU's instruction cache. */
+#ifdef __CUDACC__
+#pragma unroll 1
+#endif
+    for (unsigned done = 0; done < HIGHT_ROUNDS; done += 8) {
+        const key_bit *sk = keys + 8 * (HIGHT_WHITENING_KEYS + 4 * (inverse ? 24 - done : done));
+        UNROLL_ON_GPU for (unsigned i = 0; i < 8; i++) {
+            unsigned round = inverse ? 7 - i : i;
+            hight_round(x, round, sk + 32 * round, inverse);
+        }
     }
     whiten(x, inverse ? 0 : LAST, keys + (inverse ? 0 : 32), inverse);
     transpose_all_bits(x);

@@ -1,11 +1,11 @@
 /* LSH with each word in a variable of its own, so that sigma and tau only rename variables. With
  * vector_words.h, each variable holds that word of several messages.
  *
- * Needs:   NAME and WORD_BITS; a `word`, from scalar_words.h or vector_words.h.
- * Defines: the kernel NAME. */
+ * Needs:   WORD_BITS; a `word`, from scalar_words.h or vector_words.h. NAME is optional.
+ * Defines: step_constants, step, and the kernel NAME. */
 #include "lsh_expand.h"
 
-static const scalar step_constants[STEPS][8] = {
+LSH_TABLE scalar step_constants[STEPS][8] = {
 #define ROW(step, ...) {__VA_ARGS__},
 #include "lsh_constants.def"
 };
@@ -29,6 +29,7 @@ INLINE void step(word t[16], word m[16], const word next_m[16], const scalar sc[
     }
 }
 
+#ifdef NAME
 KERNEL void NAME(uint8_t *cv, const uint8_t *const blocks[], size_t count) {
     word t[16], m[32];
     UNROLL for (size_t l = 0; l < 16; l++) {
@@ -50,3 +51,4 @@ KERNEL void NAME(uint8_t *cv, const uint8_t *const blocks[], size_t count) {
         store_state(cv, l, t[l]);
     }
 }
+#endif

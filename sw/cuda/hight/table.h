@@ -29,8 +29,8 @@ INLINE slice keyed_f1(slice x, slice key) {
 }
 
 #define WAYS THREAD_BLOCKS
-#include "../simd/shared/hight/hight_byteslice_rounds.h"
-#include "../simd/shared/hight/hight_nibbles.h"
+#include "../../simd/shared/hight/hight_byteslice_rounds.h"
+#include "../../simd/shared/hight/hight_nibbles.h"
 
 static void expand_keys(struct keys *keys, const uint8_t *schedule) {
     for (int x = 0; x < 256; x++) {
@@ -40,8 +40,8 @@ static void expand_keys(struct keys *keys, const uint8_t *schedule) {
     memcpy(keys->schedule, schedule, HIGHT_SCHEDULE_BYTES);
 }
 
-INLINE void fill_shared(const struct keys *keys, unsigned thread, unsigned threads) {
-    for (unsigned i = thread; i < sizeof shared; i += threads)
+INLINE void fill_shared(const struct keys *keys, unsigned thread) {
+    for (unsigned i = thread; i < sizeof shared; i += THREADS)
         ((uint8_t *)&shared)[i] = ((const uint8_t *)keys)[i];
 }
 

@@ -3,9 +3,9 @@
 #include "thread.h"
 
 #define SLICE_BITS 32
-#include "../simd/portable/hight_by_swar.h"
+#include "../../simd/portable/hight_by_swar.h"
 
-#include "../simd/shared/hight/hight_byteslice_rounds.h"
+#include "../../simd/shared/hight/hight_byteslice_rounds.h"
 #include "thread_slices.h"
 
 struct keys {

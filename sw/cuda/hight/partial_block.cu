@@ -1,22 +1,22 @@
-/* The partial block at the end of a CTR message that is on the device. */
-#include "../simd/shared/tuning.h"
-#include "launch.h"
+/* The partial block at either end of a CTR update. */
+#include "../../simd/shared/tuning.h"
+#include "../launch.h"
 
 INLINE void xor_byte(const uint8_t *in, uint8_t *out, uint64_t pad, unsigned i) {
     out[i] = in[i] ^ (uint8_t)(pad >> 8 * i);
 }
 
 #ifdef __CUDACC__
-static __global__ void ctr_tail(const uint8_t *in, uint8_t *out, uint64_t pad) {
+static __global__ void ctr_partial_block(const uint8_t *in, uint8_t *out, uint64_t pad) {
     xor_byte(in, out, pad, threadIdx.x);
 }
 #endif
 
-cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, uint64_t pad,
-                              cudaStream_t stream) {
+cudaError_t gemel_launch_partial_block(const uint8_t *in, uint8_t *out, unsigned length,
+                                       uint64_t pad, cudaStream_t stream) {
 #ifdef __CUDACC__
     void *arguments[] = {&in, &out, &pad};
-    return cudaLaunchKernel(ctr_tail, 1, length, arguments, 0, stream);
+    return cudaLaunchKernel(ctr_partial_block, 1, length, arguments, 0, stream);
 #else
     (void)stream;
     for (unsigned i = 0; i < length; i++)
@@ -29,7 +29,7 @@ cudaError_t gemel_launch_tail(const uint8_t *in, uint8_t *out, unsigned length, 
 cudaError_t gemel_find_code_for_device(void) {
     struct cudaFuncAttributes attributes;
 #ifdef __CUDACC__
-    return cudaFuncGetAttributes(&attributes, ctr_tail);
+    return cudaFuncGetAttributes(&attributes, ctr_partial_block);
 #else
     return cudaFuncGetAttributes(&attributes, NULL);
 #endif

@@ -1,0 +1,35 @@
+/* A `word` of WORD_BITS in a GPU thread's registers, for the templates of sw/simd/shared. */
+
+#if WORD_BITS == 32
+typedef uint32_t word;
+#else
+typedef uint64_t word;
+#endif
+
+#if defined(__CUDACC__) && WORD_BITS == 64
+/* Two funnel shifts, where the compiler would make three or four instructions. */
+INLINE word rotl(word x, unsigned n) {
+    uint32_t low = (uint32_t)(n < 32 ? x : x >> 32), high = (uint32_t)(n < 32 ? x >> 32 : x);
+    return (word)__funnelshift_l(low, high, n) << 32 | __funnelshift_l(high, low, n);
+}
+#else
+INLINE word rotl(word x, unsigned n) {
+    return x << n | x >> (WORD_BITS - n) % WORD_BITS;
+}
+#endif
+
+/* Names the primitive's arguments in the PTX, so that the proof can take the padding and the rounds
+ * apart. It costs no instruction. */
+INLINE void mark_arguments(word words[], unsigned count) {
+#ifdef __CUDACC__
+    UNROLL for (unsigned i = 0; i < count; i++) {
+#if WORD_BITS == 32
+        asm volatile("// cut.b32 %0;" : "+r"(words[i]));
+#else
+        asm volatile("// cut.b64 %0;" : "+l"(words[i]));
+#endif
+    }
+#else
+    (void)words, (void)count;
+#endif
+}
