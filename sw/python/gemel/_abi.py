@@ -80,6 +80,14 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "hight_cmac_init": (STATUS, [PTR, PTR, SIZE, STR]),
     "hight_cmac_update": (STATUS, [PTR, PTR, SIZE]),
     "hight_cmac_final": (STATUS, [PTR, PTR, SIZE]),
+    "lsh_many_device": (STATUS, [UINT, UINT, PTR, PTR, PTR]),
+    "sponge_many_device": (STATUS, [PTR, PTR, PTR, SIZE, PTR]),
+    "kt_update_device": (STATUS, [PTR, PTR, SIZE, PTR]),
+    "hight_update_device": (STATUS, [PTR, PTR, PTR, SIZE, PTR]),
+    "device_check_pointer": (STATUS, [PTR]),
+    "device_stream_create": (STATUS, [PTR]),
+    "device_stream_wait": (STATUS, [PTR]),
+    "device_stream_destroy": (STATUS, [PTR]),
     "golden_lsh_iv": (STATUS, [UINT, UINT, PTR]),
     "golden_lsh_constants": (STATUS, [UINT, UINT, PTR]),
     "golden_lsh_expand": (STATUS, [UINT, PTR, PTR, PTR]),
@@ -96,8 +104,10 @@ PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
 }
 
 # Each GEMEL_NAME that the package uses.
+ERROR_LENGTH, ERROR_OVERLAP = 3, 4
 ERROR_BACKEND_UNKNOWN, ERROR_BACKEND_CPU, ERROR_BACKEND_ALGORITHM = 11, 12, 13
 ERROR_GPU_DRIVER, ERROR_GPU_DEVICE, ERROR_GPU_MEMORY, ERROR_GPU = 14, 15, 16, 17
+ERROR_GPU_FORK, ERROR_GPU_POINTER = 18, 19
 STATE_LSH, STATE_KMAC, STATE_MAX_BYTES = 1, 3, 224
 PRIMITIVE_HIGHT = 2
 KECCAK_MAX_ROUNDS = 255
@@ -117,6 +127,16 @@ class SpongeParams(ctypes.Structure):
         ("rounds", c_uint32),
         ("suffix", c_uint32),
         ("digest_bits", c_uint64),
+    )
+
+
+class DeviceMessages(ctypes.Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("length", c_size_t),
+        ("count", c_size_t),
+        ("starts", c_void_p),
+        ("ends", c_void_p),
     )
 
 

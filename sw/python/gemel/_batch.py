@@ -8,11 +8,13 @@ import itertools
 import struct
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from typing import Any
+from typing import Any, overload
 
-from ._buffers import Borrowed, Buffer, output_buffer
+from ._buffers import Borrowed, Buffer, is_on_device, output_buffer, require_length
 from ._constructors import sponge_params
 from ._digest import digest_size
+from ._gpu import DeviceArray
+from ._gpu_batch import BAD_OFFSETS, hash_on_device, host_offsets
 from ._library import backend_argument, check, lib
 from ._names import HashName, parse_hash
 
@@ -83,9 +85,9 @@ def _batches(messages: Iterable[Buffer]) -> Iterator[Sequence[Buffer]]:
 
 
 def _table_rows(messages: Any) -> int | None:
-    """The number of rows, if this is a contiguous buffer of two dimensions that holds data."""
+    """The number of rows, if this is a contiguous buffer of two dimensions."""
     with suppress(TypeError, ValueError, BufferError), memoryview(messages) as view:
-        if view.ndim == 2 and view.c_contiguous and view.format != "O":
+        if view.ndim == 2 and view.c_contiguous:
             return len(view)
     return None
 
@@ -112,18 +114,75 @@ def _all_extents(messages: Any) -> Generator[tuple[bytes, bytes], None, None]:
             yield _extents(batch, borrowed)
 
 
+def _pieces(data: Any, offsets: Any) -> list[Buffer]:
+    bounds = host_offsets(offsets)
+    with Borrowed("messages", data) as (_, length):
+        if any(start > end for start, end in itertools.pairwise([*bounds, length])):
+            raise ValueError(BAD_OFFSETS)
+        view = memoryview(data).cast("B") if length else memoryview(b"")
+    return [view[start:end] for start, end in itertools.pairwise(bounds)]
+
+
+def _is_on_device(messages: Any) -> bool:
+    if type(messages) is list or type(messages) is tuple:
+        return bool(messages) and is_on_device(messages[0])
+    return is_on_device(messages)
+
+
+_Messages = Iterable[Buffer] | Buffer | Sequence[DeviceArray] | DeviceArray
+_Offsets = Iterable[int] | DeviceArray | None
+
+
+@overload
 def hash_many(
     name: str,
-    messages: Iterable[Buffer] | Buffer,
+    messages: _Messages,
     *,
     length: int | None = None,
     backend: str | None = None,
-) -> list[bytes]:
-    """The digest of each message, or of each row of a 2-D buffer. An XOF needs `length`."""
+    offsets: _Offsets = None,
+    stream: object = None,
+) -> list[bytes]: ...
+@overload
+def hash_many(
+    name: str,
+    messages: _Messages,
+    *,
+    length: int | None = None,
+    backend: str | None = None,
+    offsets: _Offsets = None,
+    output: Buffer | DeviceArray,
+    stream: object = None,
+) -> None: ...
+def hash_many(
+    name: str,
+    messages: Any,
+    *,
+    length: int | None = None,
+    backend: str | None = None,
+    offsets: _Offsets = None,
+    output: Any = None,
+    stream: object = None,
+) -> list[bytes] | None:
+    """The digest of each message, or of each row of a 2-D array. An XOF needs `length`.
+
+    With `offsets`, `messages` is one buffer, and message i runs from byte offsets[i] up to
+    offsets[i + 1]. With `output`, the digests go there, end to end, and nothing is returned.
+    Messages that are on a GPU are hashed there, on `stream` if it is given.
+    """
     algorithm = parse_hash(name)
     size = digest_size(algorithm, length)
+    if _is_on_device(messages):
+        return hash_on_device(algorithm, size, messages, backend, offsets, output, stream)
+    if stream is not None:
+        raise TypeError("stream goes only with messages that are on a GPU")
     digests: list[bytes] = []
-    with closing(_all_extents(messages)) as batches:
-        for pointers, lengths in batches:
+    with closing(_all_extents(messages if offsets is None else _pieces(messages, offsets))) as each:
+        for pointers, lengths in each:
             digests += _digests(algorithm, pointers, lengths, size, backend)
-    return digests
+    if output is None:
+        return digests
+    with Borrowed("output", output, writable=True) as (target, room):
+        require_length("output", room, size * len(digests))
+        ctypes.memmove(target, b"".join(digests), room)
+    return None

@@ -1,8 +1,9 @@
 """Passes Python's buffers to C without copying them, and owns the memory of C contexts."""
 
 import ctypes
+import re
 import sys
-from ctypes import c_int, c_ssize_t, c_void_p, py_object
+from ctypes import c_char_p, c_int, c_ssize_t, c_void_p, py_object
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -28,7 +29,8 @@ class _PyBuffer(ctypes.Structure):
         ("itemsize", c_ssize_t),
         ("readonly", c_int),
         ("ndim", c_int),
-        ("layout", c_void_p * 5),
+        ("format", c_char_p),
+        ("layout", c_void_p * 4),
     )
 
 
@@ -40,6 +42,40 @@ _new_bytes = ctypes.PYFUNCTYPE(py_object, c_void_p, c_ssize_t)(
     ("PyBytes_FromStringAndSize", ctypes.pythonapi)
 )
 
+_WITH_FORMAT = 0x0C  # PyBUF_ND | PyBUF_FORMAT, which still asks for contiguous memory
+_DLPACK_CUDA, _DLPACK_CUDA_MANAGED = 2, 13
+
+
+class OnDeviceError(TypeError):
+    """An array is on a GPU. The calls that can take it there catch this."""
+
+
+def is_on_device(data: Any) -> bool:
+    if hasattr(data, "__dlpack_device__"):
+        return data.__dlpack_device__()[0] in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED)
+    return hasattr(data, "__cuda_array_interface__")
+
+
+@cache
+def _has_references(item_format: bytes) -> bool:
+    """Objects, strings and pointers, in the syntax of PEP 3118 and ctypes. `Zf` is complex."""
+    return bool(re.search(rb"[Oz&X]|Z(?![efdg])", re.sub(rb":[^:]*:", b"", item_format)))
+
+
+def _view_of_data(data: Any, writable: bool) -> _PyBuffer | None:
+    """None if the buffer holds references, whose bytes are addresses that mean nothing."""
+    view = _PyBuffer()
+    try:
+        _get_buffer(py_object(data), ctypes.byref(view), writable | _WITH_FORMAT)
+    except ValueError:  # NumPy has no format for its dates, nor for its strings of any length
+        if getattr(getattr(data, "dtype", None), "hasobject", False):
+            return None
+        _get_buffer(py_object(data), ctypes.byref(view), writable)
+    if (item_format := view.format) and _has_references(item_format):
+        _release_buffer(ctypes.byref(view))
+        return None
+    return view
+
 
 class Borrowed:
     """`with Borrowed(name, data) as (pointer, length)`: the memory stays put inside the block."""
@@ -47,20 +83,25 @@ class Borrowed:
     __slots__ = ("_extent", "_view")
     _extent: tuple[Any, int]
 
-    def __init__(self, name: str, data: Buffer, *, writable: bool = False) -> None:
+    def __init__(self, name: str, data: object, *, writable: bool = False) -> None:
         self._view = None
         if type(data) is bytes and not writable:
             self._extent = (data, len(data))
             return
-        view = _PyBuffer()
         try:
-            _get_buffer(py_object(data), ctypes.byref(view), writable)
+            view = _view_of_data(data, writable)
         except (TypeError, BufferError, ValueError):
+            if is_on_device(data):
+                raise OnDeviceError(
+                    f"{name} is on a GPU, but this call or back end takes host memory only"
+                ) from None
             kind = "writable, contiguous" if writable else "contiguous"
             found = type(data).__name__
             raise TypeError(
                 f"{name} must be a {kind} bytes-like object, not this {found}"
             ) from None
+        if view is None:
+            raise TypeError(f"{name} must hold data, not references to objects or strings")
         self._view = view
         self._extent = (view.buf, view.len)
 

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from ._abi import KECCAK_MAX_ROUNDS, STATE_KMAC, STATE_LSH, SpongeParams
 from ._buffers import LENGTHS, Borrowed, Buffer, Context, context_type
+from ._gpu import DeviceArray, host_backend
 from ._hash import Hash, calls_of, copier
 from ._kt import kt
 from ._library import backend_argument, check, integer, lib
@@ -32,7 +33,7 @@ def sponge_params(algorithm: HashName, domain: int = _TURBOSHAKE_DOMAIN) -> Spon
     return params
 
 
-def _fed(hash_object: Hash, data: Buffer) -> Hash:
+def _fed(hash_object: Hash, data: Buffer | DeviceArray) -> Hash:
     if type(data) is not bytes or data:
         hash_object.update(data)
     return hash_object
@@ -79,13 +80,19 @@ def _maker(name: str) -> Callable[[], Hash]:
 
 
 def new(
-    name: str, data: Buffer = b"", *, usedforsecurity: bool = True, backend: str | None = None
+    name: str,
+    data: Buffer | DeviceArray = b"",
+    *,
+    usedforsecurity: bool = True,
+    backend: str | None = None,
 ) -> Hash:
     """A hash or XOF by name, such as "lsh-256-224", "sha3-256" or "shake128".
 
     `usedforsecurity` is hashlib's. No algorithm here is restricted, so either value allows all.
     """
-    return _fed(_maker(name)() if backend is None else _empty(name, backend), data)
+    return _fed(
+        _maker(name)() if backend is None else _empty(name, host_backend(data, backend)), data
+    )
 
 
 def hmac(name: str, key: Buffer, data: Buffer = b"", *, backend: str | None = None) -> Hash:

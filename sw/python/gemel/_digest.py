@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from ._buffers import LENGTHS, Borrowed, Buffer
-from ._constructors import sponge_params
+from ._buffers import LENGTHS, Borrowed, Buffer, OnDeviceError
+from ._constructors import new, sponge_params
+from ._gpu import DeviceArray
 from ._library import backend_argument, check, integer, lib
 from ._names import HashName, parse_hash
 
@@ -37,7 +38,7 @@ def _one_shot(name: str) -> tuple[_OneShot, int]:
 
 
 def digest(
-    name: str, data: Buffer, *, length: int | None = None, backend: str | None = None
+    name: str, data: Buffer | DeviceArray, *, length: int | None = None, backend: str | None = None
 ) -> bytes:
     """The digest of one message, without the cost of a `Hash`. An XOF needs `length`."""
     call, size = _one_shot(name)
@@ -48,8 +49,11 @@ def digest(
     if type(data) is bytes:
         status = call(data, len(data), output, size, chosen)
     else:
-        with Borrowed("data", data) as message:
-            status = call(*message, output, size, chosen)
+        try:
+            with Borrowed("data", data) as message:
+                status = call(*message, output, size, chosen)
+        except OnDeviceError:
+            return new(name, data, backend=backend).digest(size)
     if status:
         check(status, backend)
     return output.raw

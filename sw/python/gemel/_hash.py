@@ -7,7 +7,17 @@ from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
 from ._abi import STATE_MAX_BYTES
-from ._buffers import LENGTHS, Borrowed, Buffer, Context, copy_context, output_buffer, wipe
+from ._buffers import (
+    LENGTHS,
+    Borrowed,
+    Buffer,
+    Context,
+    OnDeviceError,
+    copy_context,
+    output_buffer,
+    wipe,
+)
+from ._gpu import DeviceArray, DeviceCall
 from ._library import check, integer, lib
 
 
@@ -19,6 +29,7 @@ class Calls(NamedTuple):
     final: Any
     squeeze: Any
     export: Any
+    update_device: Any
 
 
 @cache
@@ -48,16 +59,26 @@ class Hash:
     def __repr__(self) -> str:
         return f"<gemel.Hash {self.name}>"
 
-    def update(self, data: Buffer) -> None:
-        """Appends any contiguous buffer to the message."""
+    def update(self, data: Buffer | DeviceArray) -> None:
+        """Appends any contiguous buffer to the message. KT takes an array on a GPU too."""
         if type(data) is bytes:  # borrowing would double the time of a short update
             with self._lock:
                 status = self._calls.update(self._output or self._context, data, len(data))
         else:
-            with Borrowed("data", data) as extent, self._lock:
-                status = self._calls.update(self._output or self._context, *extent)
+            try:
+                with Borrowed("data", data) as extent, self._lock:
+                    status = self._calls.update(self._output or self._context, *extent)
+            except OnDeviceError:
+                if self._calls.update_device is None:
+                    raise
+                return self._update_on_device(data)
         if status:
             check(status)
+
+    def _update_on_device(self, data: object) -> None:
+        with DeviceCall() as call, self._lock:
+            context = self._output or self._context
+            call.run(self._calls.update_device, context, *call.extent("data", data))
 
     def update_bits(self, data: Buffer, nbits: int) -> None:
         """Appends the first `nbits` bits of `data`. A partial byte ends the message.

@@ -6,6 +6,7 @@ from typing import Any
 
 from ._abi import KT_CHUNK_BYTES
 from ._buffers import Borrowed, Buffer, Context, context_type, output_buffer
+from ._gpu import DeviceArray, host_backend
 from ._hash import Hash, calls_of
 from ._library import backend_argument, check, integer, lib
 
@@ -20,6 +21,8 @@ def _ended_with(customization: bytes, call: Any, context: Any, *output: Any) -> 
 def _start(strength: int, customization: bytes, backend: str | None) -> tuple[Hash, Context]:
     context, calls = context_type("kt", False)(), calls_of("kt")
     check(lib.kt_init(context, strength, backend_argument(backend)), backend)
+    if backend:  # it runs on the host
+        calls = calls._replace(update_device=None)
     if customization:
         calls = calls._replace(
             final=partial(_ended_with, customization, calls.final),
@@ -30,7 +33,7 @@ def _start(strength: int, customization: bytes, backend: str | None) -> tuple[Ha
 
 def kt(
     security_bits: int,
-    data: Buffer = b"",
+    data: Buffer | DeviceArray = b"",
     *,
     customization: Buffer = b"",
     backend: str | None = None,
@@ -38,7 +41,7 @@ def kt(
     """KT128 or KT256 (RFC 9861) with the customization string C."""
     strength = integer("security_bits", security_bits, (128, 256))
     with Borrowed("customization", customization) as string:
-        xof, _ = _start(strength, ctypes.string_at(*string), backend)
+        xof, _ = _start(strength, ctypes.string_at(*string), host_backend(data, backend))
     xof.update(data)
     return xof
 

@@ -11,7 +11,7 @@ from typing import Any
 from . import _abi as abi
 
 _LIBRARY_NAMES = {"darwin": ("libgemel.dylib",), "win32": ("gemel.dll", "libgemel.dll")}
-_GPU_STATUSES = (abi.ERROR_GPU_DRIVER, abi.ERROR_GPU_DEVICE, abi.ERROR_GPU_MEMORY, abi.ERROR_GPU)
+_GPU_STATUSES = range(abi.ERROR_GPU_DRIVER, abi.ERROR_GPU_FORK + 1)
 
 
 class UnsupportedError(ValueError):

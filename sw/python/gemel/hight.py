@@ -13,6 +13,7 @@ from . import _abi
 from ._buffers import (
     Borrowed,
     Buffer,
+    OnDeviceError,
     context_type,
     copy_context,
     output_buffer,
@@ -21,6 +22,7 @@ from ._buffers import (
     unwritten_bytes,
     wipe,
 )
+from ._gpu import DeviceArray, DeviceCall
 from ._library import backend_argument, check, integer, lib
 
 __all__ = [
@@ -51,6 +53,8 @@ _C_MODES = {
     (MODE_OFB, 64): _abi.HIGHT_OFB,
     (MODE_CTR, 64): _abi.HIGHT_CTR,
 }
+_Data = Buffer | DeviceArray
+_HOST_ONLY = {_abi.ERROR_BACKEND_ALGORITHM: "data on a GPU needs ECB or CTR with backend='cuda'"}
 _CHAIN_OFFSET = _abi.OFFSETS["gemel_hight_ctx", "chain"]
 
 
@@ -113,20 +117,24 @@ class Cipher:
         raise TypeError("cannot pickle a gemel.hight.Cipher, which holds a key")
 
     @overload
-    def encrypt(self, data: Buffer) -> bytes: ...
+    def encrypt(self, data: _Data, *, stream: object = None) -> bytes: ...
     @overload
-    def encrypt(self, data: Buffer, output: Buffer) -> None: ...
-    def encrypt(self, data: Buffer, output: Buffer | None = None) -> bytes | None:
+    def encrypt(self, data: _Data, output: _Data, *, stream: object = None) -> None: ...
+    def encrypt(
+        self, data: _Data, output: _Data | None = None, *, stream: object = None
+    ) -> bytes | None:
         """Returns the ciphertext, or writes it to `output`, which may be `data` itself."""
-        return self._run(_abi.ENCRYPT, data, output, None)
+        return self._run_anywhere(_abi.ENCRYPT, data, output, stream)
 
     @overload
-    def decrypt(self, data: Buffer) -> bytes: ...
+    def decrypt(self, data: _Data, *, stream: object = None) -> bytes: ...
     @overload
-    def decrypt(self, data: Buffer, output: Buffer) -> None: ...
-    def decrypt(self, data: Buffer, output: Buffer | None = None) -> bytes | None:
+    def decrypt(self, data: _Data, output: _Data, *, stream: object = None) -> None: ...
+    def decrypt(
+        self, data: _Data, output: _Data | None = None, *, stream: object = None
+    ) -> bytes | None:
         """Returns the plaintext, or writes it to `output`, which may be `data` itself."""
-        return self._run(_abi.DECRYPT, data, output, None)
+        return self._run_anywhere(_abi.DECRYPT, data, output, stream)
 
     def encrypt_bits(self, data: Buffer, nbits: int) -> bytes:
         """The first `nbits` bits, from the top of each byte. Only CFB1 takes a partial byte."""
@@ -141,10 +149,27 @@ class Cipher:
             for context in self._contexts:
                 wipe(context)
 
-    def _run(
-        self, direction: int, data: Buffer, output: Buffer | None, nbits: int | None
+    def _run_anywhere(
+        self, direction: int, data: _Data, output: _Data | None, stream: object
     ) -> bytes | None:
-        with Borrowed("data", data) as (source, length), self._lock:
+        if stream is None:
+            try:
+                return self._run(direction, data, output, None)
+            except OnDeviceError:
+                pass
+        with DeviceCall(stream) as call:
+            return self._run(direction, data, output, None, call)
+
+    def _run(
+        self,
+        direction: int,
+        data: _Data,
+        output: _Data | None,
+        nbits: int | None,
+        call: DeviceCall | None = None,
+    ) -> bytes | None:
+        borrow = Borrowed if call is None else call.borrow
+        with borrow("data", data) as (source, length), self._lock:
             if self._direction not in (None, direction) and self.mode != MODE_ECB:
                 raise TypeError("one cipher object cannot both encrypt and decrypt")
             bits = 8 * length if nbits is None else integer("nbits", nbits, range(8 * length + 1))
@@ -158,16 +183,21 @@ class Cipher:
 
             if output is None:
                 result = unwritten_bytes(length)
-                self._update(direction, source, result, bits)
+                self._update(direction, source, result, bits, call)
             else:
-                with Borrowed("output", output, writable=True) as (target, room):
+                with borrow("output", output, writable=True) as (target, room):
                     require_length("output", room, length)
-                    self._update(direction, source, target, bits)
+                    self._update(direction, source, target, bits, call)
             self._direction = direction
         return result if output is None else None
 
-    def _update(self, direction: int, source: Any, target: Any, bits: int) -> None:
+    def _update(
+        self, direction: int, source: Any, target: Any, bits: int, call: DeviceCall | None
+    ) -> None:
         context = self._contexts[direction]
+        if call is not None:
+            call.run(lib.hight_update_device, context, source, target, bits // 8, causes=_HOST_ONLY)
+            return
         if bits % 8:
             status = lib.hight_update_bits(context, source, target, bits)
         else:
@@ -197,12 +227,16 @@ class _CallbackCounter(Cipher):
         self._keystream = b""
         super().wipe()
 
-    def _update(self, direction: int, source: Any, target: Any, bits: int) -> None:
+    def _update(
+        self, direction: int, source: Any, target: Any, bits: int, call: DeviceCall | None
+    ) -> None:
+        if call is not None:
+            raise TypeError("data on a GPU needs an iv, not a counter function")
         length = bits // 8
         blocks = range(len(self._keystream), length, block_size)
         counters = b"".join(sized("each counter", self._counter(), block_size) for _ in blocks)
         fresh = output_buffer(len(counters))
-        super()._update(_abi.ENCRYPT, counters, fresh, 8 * len(counters))
+        super()._update(_abi.ENCRYPT, counters, fresh, 8 * len(counters), None)
         keystream = self._keystream + fresh.raw
         text = int.from_bytes(ctypes.string_at(source, length), "big")
         text ^= int.from_bytes(keystream[:length], "big")

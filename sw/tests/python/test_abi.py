@@ -10,7 +10,11 @@ import pytest
 from gemel import _abi
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-STRUCTURES = {"gemel_sponge_params": _abi.SpongeParams, "gemel_kernel_info": _abi.KernelInfo}
+STRUCTURES = {
+    "gemel_sponge_params": _abi.SpongeParams,
+    "gemel_kernel_info": _abi.KernelInfo,
+    "gemel_device_messages": _abi.DeviceMessages,
+}
 SCALARS = {
     "void": None,
     "int": ctypes.c_int,

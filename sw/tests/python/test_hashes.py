@@ -13,6 +13,7 @@ import threading
 import tracemalloc
 from functools import partial
 
+import numpy
 import pytest
 from Crypto.Hash import (
     KMAC128,
@@ -326,3 +327,47 @@ def test_wiping():
 def test_a_bad_argument_is_named(call, error, mentions):
     with pytest.raises(error, match=mentions):
         call()
+
+
+def test_buffers_of_references_are_refused():
+    """Their bytes are addresses, which differ from run to run."""
+    objects = numpy.array([[b"one", b"two"], [b"three", b"four"]], dtype=object)
+    cipher = gemel.hight.new(bytes(16), gemel.hight.MODE_ECB)
+    calls = [
+        lambda data: gemel.hash_many("sha3-256", data),
+        lambda data: gemel.hash_many("sha3-256", [data]),
+        lambda data: gemel.digest("lsh-256", data),
+        lambda data: gemel.new("kt128", data),
+        lambda data: gemel.hmac("lsh-256", data),
+        lambda data: cipher.encrypt(data),
+        lambda data: cipher.encrypt(bytes(32), data),
+        gemel.wipe,
+    ]
+    for data in (
+        objects,
+        numpy.zeros((2, 2), dtype=[("number", "i4"), ("name", "O")]),
+        numpy.array([["one", "two"]], dtype=numpy.dtypes.StringDType()),
+        (ctypes.py_object * 2 * 2)(),
+        (ctypes.c_char_p * 2 * 2)(),
+    ):
+        for call in calls:
+            with pytest.raises(TypeError, match="must hold data, not references"):
+                call(data)
+    assert gemel.hash_many("sha3-256", objects[0]) == gemel.hash_many("sha3-256", [b"one", b"two"])
+    for dtype in ("datetime64[s]", "complex64", "U3", [("Oz", "i4")]):
+        data = numpy.ones(3, dtype)
+        assert gemel.digest("lsh-256", data) == gemel.digest("lsh-256", data.tobytes())
+
+
+def test_offsets_and_an_output():
+    pieces, output = [b"ne", b"", b"two"], bytearray(96)
+    assert gemel.hash_many("sha3-256", b"onetwo!", offsets=[1, 3, 3, 6], output=output) is None
+    assert output == b"".join(hashlib.sha3_256(piece).digest() for piece in pieces)
+    with pytest.raises(ValueError, match="output must be 64 bytes, not 96"):
+        gemel.hash_many("sha3-256", pieces[:2], output=output)
+
+
+def test_a_device_array_in_a_build_without_cuda():
+    array = type("Array", (), {"__cuda_array_interface__": {}})()
+    with pytest.raises(ValueError, match="GEMEL_CUDA=ON"):
+        gemel.hash_many("sha3-256", array)
