@@ -22,7 +22,7 @@ class Kernel(TypedDict):
     mode: str
     registers: int
     spilled_bytes: int
-    instructions_per_block: float
+    instructions: int
 
 
 def tool(name: str) -> str:
@@ -41,14 +41,7 @@ def build(options: list[str]) -> None:
             raise UsageError("the CUDA build failed")
 
 
-def thread_blocks(method: str) -> int:
-    source = ROOT / "sw/cuda" / ("table.h" if method.startswith("table") else f"{method}.cu")
-    return int(re.findall(r"#define THREAD_BLOCKS (\d+)", source.read_text())[0])
-
-
 def inspect() -> list[Kernel]:
-    """The rounds are unrolled, so a kernel's length is what a thread executes, at most."""
-
     def dump(option: str) -> dict[tuple[str, str], str]:
         command = [tool("cuobjdump"), option, str(FOLDER / "libgemel.so")]
         text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
@@ -60,19 +53,22 @@ def inspect() -> list[Kernel]:
 
     kernels, usage = [], dump("--dump-resource-usage")
     for (architecture, symbol), code in dump("--dump-sass").items():
-        if not (name := re.search(r"hight_([a-z_]+)IL\d+gpu_operation(\d)", symbol)):
+        if not (
+            name := re.search(
+                r"(?:hight|hash)_([a-z_]+|lsh\d{3})(?:IL\d+gpu_operation(\d)|9hash_work)", symbol
+            )
+        ):
             continue
         resources = {k: int(v) for k, v in re.findall(r"(\w+):(\d+)", usage[architecture, symbol])}
         opcodes = re.findall(r"/\*[0-9a-f]{4,}\*/ +(\S+)", code)
-        instructions = sum(not opcode.startswith("NOP") for opcode in opcodes)
         kernels.append(
             Kernel(
                 architecture=architecture,
                 kernel=name[1],
-                mode=OPERATIONS[int(name[2])],
+                mode=OPERATIONS[int(name[2])] if name[2] else "hash",
                 registers=resources["REG"],
                 spilled_bytes=resources["STACK"] + resources["LOCAL"],
-                instructions_per_block=round(instructions / thread_blocks(name[1]), 1),
+                instructions=sum(not opcode.startswith("NOP") for opcode in opcodes),
             )
         )
     return sorted(kernels, key=lambda k: (k["architecture"], k["kernel"], k["mode"]))
@@ -80,7 +76,7 @@ def inspect() -> list[Kernel]:
 
 def report(workspace: Workspace) -> None:
     kernels = inspect()
-    header = ["", "kernel", "mode", "registers", "spilled bytes", "instructions a block"]
+    header = ["", "kernel", "mode", "registers", "spilled bytes", "instructions"]
     print(format_table(header, [list(kernel.values()) for kernel in kernels]))
     write_report(workspace, "cuda", kernels)
     if not kernels or any(kernel["spilled_bytes"] for kernel in kernels):

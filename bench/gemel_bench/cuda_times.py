@@ -1,49 +1,76 @@
 """`make bench-cuda`: check the GPU back ends on a GPU, and time them."""
 
+import os
 import subprocess
+import sys
+from importlib.util import find_spec
 from typing import TypedDict
 
 from gemel_bench.cuda import FOLDER
+from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.workspace import Workspace
+from gemel_dv.base.workspace import ROOT, Workspace
 
-TIMED_BYTES = 1 << 30
-ROUTES = {"device": "on the device", "pinned": "pinned memory", "ordinary": "ordinary memory"}
+TIMED_BYTES = 4 << 30
+# The first heading of each table that the timers print.
+TABLES = {
+    "hight": "HIGHT, Gbit/s",
+    "calls": "one CTR update, microseconds",
+    "hashes": "many messages, GB/s",
+    "kt": "one message, GB/s",
+    "python": "from Python",
+}
+PYTHON_TESTS = ("sw/cuda/tests", "formal/tests/test_ptx.py::test_against_a_gpu")
 
 
-class Rate(TypedDict):
+class Figure(TypedDict):
     gpu: str
-    subject: str
-    mode: str
-    route: str
-    gbit_s: float
+    table: str
+    row: str
+    column: str
+    value: float
 
 
-def read_rates(output: str) -> list[Rate]:
-    gpu, *lines = output.splitlines()
+def read_figures(gpu: str, lines: list[str]) -> list[Figure]:
     return [
-        Rate(gpu=gpu, subject=subject, mode=mode, route=route, gbit_s=float(rate))
-        for subject, mode, route, rate in (line.split("\t") for line in lines)
+        Figure(gpu=gpu, table=name, row=row, column=column, value=float(value))
+        for name, row, column, value in (line.split("\t") for line in lines)
     ]
 
 
-def table(rates: list[Rate]) -> tuple[list[str], list[list[object]]]:
-    lines: dict[tuple[str, str], dict[str, str]] = {}
-    for rate in rates:
-        cells = lines.setdefault((rate["subject"], rate["mode"]), dict.fromkeys(ROUTES, ""))
-        cells[rate["route"]] = f"{rate['gbit_s']:,.0f}"
-    header = [f"Gbit/s, {rates[0]['gpu']}", "mode", *ROUTES.values()]
-    return header, [[*key, *cells.values()] for key, cells in lines.items()]
+def table(name: str, figures: list[Figure]) -> tuple[list[str], list[list[object]]]:
+    cells = {(f["row"], f["column"]): f["value"] for f in figures if f["table"] == name}
+    rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
+
+    def text(value: float | None) -> str:
+        return "-" if value is None else f"{value:,.{int(value < 10)}f}"
+
+    return [TABLES[name], *columns], [
+        [r, *(text(cells.get((r, c))) for c in columns)] for r in rows
+    ]
+
+
+def _run(*command: object, capture: bool = False) -> list[str]:
+    environment = {**os.environ, "GEMEL_LIBRARY": str(FOLDER / "libgemel.so")}
+    words, output = list(map(str, command)), subprocess.PIPE if capture else None
+    done = subprocess.run(words, cwd=ROOT, env=environment, stdout=output, text=True)
+    if done.returncode:
+        raise UsageError(f"this failed: {' '.join(words)}")
+    return done.stdout.splitlines() if capture else []
 
 
 def report(workspace: Workspace) -> int:
-    if subprocess.run(FOLDER / "gemel_cuda_check").returncode:
-        return 1
-    command = [str(FOLDER / "gemel_cuda_time"), str(TIMED_BYTES)]
-    timed = subprocess.run(command, stdout=subprocess.PIPE, text=True)
-    if timed.returncode:
-        return 1
-    rates = read_rates(timed.stdout)
-    print(format_table(*table(rates)))
-    write_report(workspace, "bench-cuda", rates)
+    _run(FOLDER / "gemel_cuda_check")
+    gpu, *lines = _run(FOLDER / "gemel_cuda_time", TIMED_BYTES, capture=True)
+    if libraries := [name for name in ("cupy", "torch") if find_spec(name)]:
+        _run(sys.executable, "-m", "pytest", "-q", *PYTHON_TESTS)
+        timer = (sys.executable, "-m", "gemel_bench.cuda_python", TIMED_BYTES, *libraries)
+        lines += _run(*timer, capture=True)
+    figures = read_figures(gpu, lines)
+    print(gpu)
+    for name in dict.fromkeys(figure["table"] for figure in figures):
+        print("", format_table(*table(name, figures)), sep="\n")
+    if not libraries:
+        print(f"\nSKIPPED the Python route: install CuPy or PyTorch for {sys.executable}")
+    write_report(workspace, "bench-cuda", figures)
     return 0

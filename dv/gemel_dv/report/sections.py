@@ -1,6 +1,7 @@
 """What the report shows of each file in build/reports."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from gemel_bench import arm_tables, cuda_times
@@ -18,6 +19,11 @@ def _cores_on(family: str) -> Callable[[Any], bool]:
     return lambda row: row["family"] == family and bool(row["block_bits"])
 
 
+def _gpu_table(name: str, figures: Any) -> Table:
+    return Table(*cuda_times.table(name, figures))
+
+
+_GPU_KERNELS = {name: name for name in ("kernel", "mode", "registers", "instructions")}
 _SIMULATIONS = columns(
     {
         "configuration": "config",
@@ -242,8 +248,8 @@ SECTIONS = [
         "bench-cuda",
         "GPU speed",
         "make bench-cuda",
-        "Gbit/s on 1 GiB, by where the data lies. Each result was compared with the CPU's.",
-        {"speed-cuda": lambda rates: Table(*cuda_times.table(rates))},
+        "The best of several calls. Each result was compared with the CPU's.",
+        {f"cuda-{name}": partial(_gpu_table, name) for name in cuda_times.TABLES},
     ),
     Section(
         "cuda",
@@ -251,24 +257,12 @@ SECTIONS = [
         "make cuda",
         "Counted in the compiler's output, not timed.",
         {
-            "cuda-ecb": columns(
-                {
-                    "target": "architecture",
-                    "kernel": "kernel",
-                    "registers": "registers",
-                    "instructions a block": "instructions_per_block",
-                },
-                keep=lambda row: row["mode"] == "ECB encrypt",
+            "cuda-kernels": columns(
+                _GPU_KERNELS,
+                keep=lambda row: row["architecture"] == "sm_90" and row["mode"] in ("CTR", "hash"),
             ),
             "cuda": columns(
-                {
-                    "target": "architecture",
-                    "kernel": "kernel",
-                    "mode": "mode",
-                    "registers": "registers",
-                    "bytes spilled": "spilled_bytes",
-                    "instructions a block": "instructions_per_block",
-                },
+                {"target": "architecture", **_GPU_KERNELS, "bytes spilled": "spilled_bytes"},
                 "Every kernel",
                 failed=lambda row: bool(row["spilled_bytes"]),
             ),

@@ -5,10 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
+
+from gemel_bench import cuda_times
 
 BUILD = Path(__file__).parents[3] / "build"
 
@@ -30,14 +31,23 @@ def test_the_tests_of_every_back_end(emulated, run):
 
 
 def test_odd_sizes_carries_transfers_and_failures(emulated, run):
-    assert run(emulated / "gemel_cuda_check").count("agrees with the CPU") == len(BACKENDS)
+    agreed = re.findall("(.*) agrees with the CPU", run(emulated / "gemel_cuda_check"))
+    assert {*BACKENDS, "LSH-256", "LSH-512", "SHA3-256", "SHAKE128", "KT128", "KT256"} <= {*agreed}
 
 
-def test_the_timer_takes_every_back_end_by_every_route(emulated, run):
-    name, *lines = run(emulated / "gemel_cuda_time", "8200").splitlines()
+def test_device_arrays_from_python(emulated, run):
+    environment = {**os.environ, "GEMEL_LIBRARY": str(emulated / "libgemel.so")}
+    output = run(sys.executable, "-m", "pytest", BUILD.parent / "sw/cuda/tests", env=environment)
+    assert "skipped" not in output
+
+
+def test_the_timer_fills_its_tables(emulated, run):
+    name, *lines = run(emulated / "gemel_cuda_time", "65536").splitlines()
     assert "emulated" in name
-    timed = Counter(line.split("\t")[0] for line in lines)
-    assert [timed[backend] for backend in BACKENDS] == [3 * 3] * len(BACKENDS)
+    figures = cuda_times.read_figures(name, lines)
+    for table, shape in {"hight": (16, 4), "calls": (1, 5), "hashes": (5, 6), "kt": (2, 6)}.items():
+        header, rows = cuda_times.table(table, figures)
+        assert (len(rows), len(header)) == shape
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
