@@ -11,7 +11,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.masking import bugs, exhaustive, leakage
 from gemel_formal.masking.gates import Gate, read_gates
 from gemel_formal.masking.probing import Probes
-from gemel_formal.masking.simulation import Simulation, count_in_each_run, exchange
+from gemel_formal.masking.simulation import Simulation, count_in_each_run
 from gemel_formal.planted import Bug, with_bug
 
 
@@ -80,17 +80,6 @@ def test_a_fault_too_rare_for_simulation_is_not_proved(gadgets, tmp_path):
     )
     with pytest.raises(NotProved, match="rare state"):
         Probes(gates).prove(tmp_path)
-
-
-def test_each_block_has_a_sharing_of_its_own(tmp_path):
-    gates, runs, sharings = read_gates(config("hight-masked").design(), tmp_path), 64, []
-    mask = [net for net in gates.flops if gates.name(net).startswith("key_mask_q")]
-    simulation = Simulation(gates, runs)
-    for _ in exchange(simulation, 0, Random(3)):
-        if simulation.is_high("output_valid"):
-            sharings += [simulation.values[net] for net in mask]
-    changes = [before ^ after for before, after in zip(sharings, sharings[128:])]
-    assert len(set(changes) - {0}) == 2 * 128
 
 
 @pytest.mark.parametrize("bug", [None, bugs.ONE_SHARING])

@@ -27,6 +27,7 @@ STREAM_TESTS = (
     "long_messages",
     "noise",
     "secrets",
+    "resharing",
     "interrupts",
     "stalled_abort",
     "known_answers",
@@ -60,6 +61,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
+        "resharing": not (design.is_gemels and design.is_masked and algorithm == "hight"),
         "vector_files": not plan.vector_files,
         "side_by_side": not design.has_lanes,
         "stalled_lane": not design.has_lanes,

@@ -61,6 +61,11 @@ BUGS = {
         ("if (clear) key_q <= '0;", "if (!aresetn) key_q <= '0;"),
         "keeps a secret after abort",
     ),
+    "one-sharing": (
+        "hight-masked resharing",
+        ("else if (spare) fresh_q", "else if (1'b0) fresh_q"),
+        "not shared anew",
+    ),
     "timing-leak": (
         "hight-iterative secrets",
         (

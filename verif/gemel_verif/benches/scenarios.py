@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import cycle, product
+from itertools import cycle, pairwise, product
 from typing import Any
 
+import cocotb
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
-from cocotb.triggers import FallingEdge, Timer
+from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
 from gemel_dv.designs.design import Design
 from gemel_verif.benches import monitor
@@ -248,6 +249,33 @@ async def secrets(driver: StreamDriver) -> None:
                 )
 
 
+async def resharing(driver: StreamDriver) -> None:
+    """No port shows that masked HIGHT shares its key anew for each block, so this looks inside."""
+    core, ports = driver.core, driver.ports
+    if driver.foreign or not (core.masked and isinstance(core, CipherCore)):
+        return
+    blocks: list[tuple[int, list[int]]] = []  # the key's mask, and the random words consumed
+
+    async def watch() -> None:
+        was_busy = False
+        while True:
+            await RisingEdge(ports.clock)
+            if (is_busy := bool(ports.random_ready.value)) and not was_busy:
+                blocks.append((int(ports.dut.key_mask_q.value), []))
+            if is_busy and ports.random_valid.value:
+                blocks[-1][1].append(int(ports.random.value))
+            was_busy = is_busy
+
+    watcher = cocotb.start_soon(watch())
+    message = core.message(core.algorithms[0], 8 * amount(4, 12))
+    await driver.run([transfer(core, message)], "both", noisy=True)
+    watcher.cancel()
+    assert len(blocks) == len(message.data) // 8
+    for (mask, words), (next_mask, _) in pairwise(blocks):
+        spare_bits = "".join(str(word & 1) for word in words[::2])
+        assert mask ^ next_mask == int(spare_bits[-128:], 2), "the key is not shared anew"
+
+
 async def throughput(driver: StreamDriver) -> None:
     """Sustained cycles a block: what a longer message adds. The first mode's figure is reported."""
     core = driver.core
@@ -303,6 +331,7 @@ SCENARIOS: list[Scenario] = [
     long_messages,
     noise,
     secrets,
+    resharing,
     interrupts,
     stalled_abort,
     known_answers,
