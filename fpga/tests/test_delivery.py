@@ -75,6 +75,14 @@ def test_a_users_core_gets_the_stream_bench(make, tmp_path):
     assert "reproduce: make cosim RTL=" in output
 
 
+def test_the_core_files_have_only_keys_that_older_fusesocs_know():
+    """Before 2.4.4, FuseSoC passes over a core that has any other, such as `license`."""
+    texts = [path.read_text() for path in ROOT.glob("rtl/*/*.core")]
+    keys = {key for text in texts for key in re.findall(r"^(\w+):", text, re.MULTILINE)}
+    sections = {"filesets", "generate", "generators", "parameters", "targets"}
+    assert keys == {"name", "description", *sections}
+
+
 def fusesoc(folder, *words):
     """Gives the names of the source files that it set up."""
     command = ["fusesoc", "--cores-root", ROOT / "rtl", "run", *words]
