@@ -2,7 +2,7 @@
 
 export GEMEL_TOOLS ?= $(CURDIR)/build/tools
 export TOOLS
-BOOTSTRAP := $(GEMEL_TOOLS)/.bootstrap
+INSTALLERS := $(GEMEL_TOOLS)/.installers
 
 ifeq ($(TOOLS),system)
 toolsets =
@@ -12,20 +12,26 @@ else
 $(error TOOLS must be 'system' or unset)
 endif
 
-# Stamps are written last: an interrupted step has none, and starts over.
-$(BOOTSTRAP)/ready:
-	@echo "Fetching the installers into $(BOOTSTRAP)"
-	@python3 -m venv --clear $(BOOTSTRAP) >/dev/null || \
-	  { echo "python3 needs its venv module (on Debian: apt install python3-venv)" >&2; exit 1; }
-	@$(BOOTSTRAP)/bin/pip install --quiet --disable-pip-version-check uv==0.13.15 py-rattler==0.30.0
-	@touch $@
+# A stamp is a copy of its lock, so that it means the same to every checkout, however new. It is
+# written last: an interrupted step has none, and starts over.
+.PHONY: installers
+installers:
+	@cmp -s tools/locks/installers.pip $(INSTALLERS)/locked || { \
+	  echo "Fetching the installers into $(INSTALLERS)"; \
+	  python3 -m venv --clear $(INSTALLERS) >/dev/null || \
+	    { echo "python3 needs its venv module (on Debian: apt install python3-venv)" >&2; exit 1; }; \
+	  $(INSTALLERS)/bin/python -I -m pip install --quiet --no-user --disable-pip-version-check \
+	    --requirement tools/locks/installers.pip && \
+	  cp tools/locks/installers.pip $(INSTALLERS)/locked; }
 
-# A set's stamp is a copy of its pins, so that it means the same to every checkout, however new.
 TOOLSETS := $(basename $(notdir $(wildcard tools/toolsets/*.txt)))
 .PHONY: $(addprefix fetch-,$(TOOLSETS))
-$(addprefix fetch-,$(TOOLSETS)): fetch-%: | $(BOOTSTRAP)/ready
-	@cmp -s tools/toolsets/$*.txt $(GEMEL_TOOLS)/$*.ready || \
-	  $(BOOTSTRAP)/bin/python tools/bootstrap.py $(GEMEL_TOOLS) $*
+$(addprefix fetch-,$(TOOLSETS)): fetch-%: installers
+	@cmp -s tools/locks/$*.txt $(GEMEL_TOOLS)/$*.locked || \
+	  $(INSTALLERS)/bin/python tools/bootstrap.py $(GEMEL_TOOLS) $*
 
-.PHONY: tools
+.PHONY: tools locks
 tools: $(call toolsets,$(TOOLSETS)) ## fetch every tool now, to work offline later
+
+locks: installers ## renew the lock of each tool set whose pins have changed
+	@$(INSTALLERS)/bin/python tools/lock.py

@@ -48,7 +48,7 @@ def provide(settings: Settings, *programs: str) -> None:
     for program in programs:
         name = _PROGRAMS[program][0]
         prefix = tools / name
-        if own and (tools / f"{name}.ready").exists():  # a checkout's
+        if own and (tools / f"{name}.locked").exists():  # a checkout's
             _put_first(prefix / "bin")
         elif (own and prefix.exists()) or not _usable(program):
             fetch = [sys.executable, f"{ROOT}/tools/bootstrap.py", str(tools), name]
