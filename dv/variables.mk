@@ -7,8 +7,12 @@ USER_VARIABLES := $(foreach v,$(.VARIABLES),$(if $(findstring command line,$(ori
 $(foreach v,$(USER_VARIABLES),$(eval override $(v) := $$(value $(v)))$(eval export $(v)))
 MAKEOVERRIDES :=
 
-# Other tools set these two in the environment, for purposes of their own.
-$(foreach v,$(filter-out $(USER_VARIABLES),INCLUDE JSON),$(eval unexport $(v)))
+# Other tools set these in the environment, for purposes of their own.
+$(foreach v,$(filter-out $(USER_VARIABLES),INCLUDE JSON OUTPUT),$(eval unexport $(v)))
+
+ifneq ($(JOBS),)
+export PYTEST_XDIST_AUTO_NUM_WORKERS := $(JOBS)
+endif
 
 # Make's own command line, a word a line.
 typed = tr '\0' '\n' </proc/$$PPID/cmdline
@@ -35,6 +39,12 @@ USER_DESIGN := INCLUDE DEFINES PARAMS JUNIT JSON
 GOALS := $(or $(MAKECMDGOALS),all)
 taken_by = $(foreach goal,$(1),$(takes.$(goal)))
 quoted = '$(subst ','\'',$(1))'
+
+# The last run's results go first, since even a misspelt variable or a failed build ends this one.
+ifneq ($(JUNIT)$(filter JSON,$(USER_VARIABLES)),)
+$(shell PYTHONPATH=dv python3 -B -m gemel_dv.command.stale $(call quoted,$(GEMEL_CALLER)) \
+  $(call quoted,$(JUNIT)) $(call quoted,$(if $(filter JSON,$(USER_VARIABLES)),$(JSON))))
+endif
 
 refuse = $(error $(shell PYTHONPATH=dv python3 -B -m gemel_dv.command.unknown_variable \
   $(call quoted,$(GOALS)) $(call quoted,$(1)) $(sort $(call taken_by,$(GOALS))) $(GENERAL)))

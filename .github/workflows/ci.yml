@@ -12,9 +12,9 @@ permissions:
 jobs:
   x86-64:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: .ci/run
 
   # conda-forge has no Yosys or Icarus for this CPU, so it runs the software, with the system's tools.
@@ -24,8 +24,8 @@ jobs:
     env:
       TOOLS: system
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - name: Install the tools and the benchmark's peers
@@ -35,7 +35,7 @@ jobs:
           sed -n '/cocotb/!s/^pip //p' tools/toolsets/{base,test,report}.txt | xargs pip install
       # Timed first, and kept even if a test fails: these are real ARM timings.
       - run: make bench report
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: arm-report
           path: |
@@ -59,8 +59,8 @@ jobs:
       CC: gcc
       CMAKE_GENERATOR: Ninja
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - run: pip install ninja

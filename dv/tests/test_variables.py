@@ -35,7 +35,7 @@ def test_a_bad_variable_gets_one_line(refusal, command, message):
 
 
 def test_a_filter_does_not_hide_the_proofs_that_need_all(make, refusal):
-    assert "run only with ALL=1" in refusal("formal", "FILTER=lsh256_ssse3")
+    assert "run only with ALL=1" in refusal("formal", "FILTER=lsh256_avx512_phased")
     output = make("formal", FILTER="specification hight_neon_byteslice")
     assert "1 proved" in output and "Not run: 2 of the matching lines" in output
 

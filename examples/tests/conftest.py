@@ -17,13 +17,13 @@ def project(tmp_path):
         path = folder
 
         def edit(self, name, right, wrong):
-            text = (folder / name).read_text()
+            text = (self.path / name).read_text()
             assert right in text
-            (folder / name).write_text(text.replace(right, wrong, 1))
+            (self.path / name).write_text(text.replace(right, wrong, 1))
 
         def shell(self, *command):
             options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-            return subprocess.run(command, cwd=folder, **options)
+            return subprocess.run(command, cwd=self.path, **options)
 
         def dv(self, line, passes=True):
             done = self.shell("gemel-dv", *line.split())

@@ -4,7 +4,9 @@
 
 static uint64_t doubled(uint64_t x) {
     volatile uint64_t mask = 0 - (x >> 63); /* volatile, so that it cannot become a branch */
-    return x << 1 ^ (mask & 0x1b);
+    x = x << 1 ^ (mask & 0x1b);
+    mask = 0;
+    return x;
 }
 
 static bool tag_length_fits(size_t length) {

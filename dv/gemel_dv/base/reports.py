@@ -14,6 +14,8 @@ from xml.etree import ElementTree
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import ROOT, Workspace, write_whole
 
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
 
 def _origin() -> dict[str, str]:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
@@ -53,7 +55,9 @@ def write_junit(path: Path, suites: Mapping[str, Mapping[str, str | None]]) -> N
                 ElementTree.SubElement(
                     case, "failure", message=failure.split("\n")[0]
                 ).text = failure
-    write_whole(path, ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
+    text = ElementTree.tostring(root, encoding="unicode")
+    legal = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
+    write_whole(path, f"<?xml version='1.0' encoding='utf-8'?>\n{legal}".encode())
 
 
 @contextmanager

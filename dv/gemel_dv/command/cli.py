@@ -3,11 +3,14 @@
 import argparse
 import os
 import pkgutil
+import re
 import shlex
 import sys
+from pathlib import Path
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.command.main import run_main
+from gemel_dv.command.stale import remove_results
 
 # By variable: the option, what it takes (nothing, one value, or several), and its help.
 _OPTIONS = {
@@ -20,9 +23,10 @@ _OPTIONS = {
     "VECTORS": ("--vectors", "several", "a file of known answers; may be repeated"),
     "TOP": ("--top", "one", "the module's name"),
     "COMPUTES": ("--computes", "one", "what it computes, such as hight-encrypt"),
-    "OUTPUT": ("--output", "one", "the file to write; TOP.toml by default"),
+    "OUTPUT": ("--output", "one", "the file to write"),
     "JUNIT": ("--junit", "one", "write the results to this file as JUnit XML"),
     "JSON": ("--json", "one", "write the results to this file as JSON"),
+    "JOBS": ("--jobs", "one", "how many run at once; JOBS, or one for each CPU, by default"),
     "SIM": ("--simulator", "one", "verilator (the default) or icarus"),
     "SEED": ("--seed", "one", "of the random data and stalls; 1 by default"),
     "QUICK": ("--quick", "nothing", "a tenth of the traffic"),
@@ -35,12 +39,12 @@ _OPTIONS = {
     "TAU": ("--tau", "one", "likewise"),
     "GAMMA": ("--gamma", "one", "likewise"),
 }
-_SHORT = {"INCLUDE": "-I", "DEFINES": "-D", "PARAMS": "-G", "OUTPUT": "-o"}
+_SHORT = {"INCLUDE": "-I", "DEFINES": "-D", "PARAMS": "-G", "OUTPUT": "-o", "JOBS": "-j"}
 _READING = "INCLUDE DEFINES PARAMS"
 _OF_A_DESIGN = f"DESIGN {_READING} JUNIT JSON"
 _COMMANDS = {
     "init": ("init:init", f"RTL TOP COMPUTES OUTPUT {_READING}", "write a description to complete"),
-    "prove": ("prove:prove", _OF_A_DESIGN, "prove a design for all inputs, or refute it"),
+    "prove": ("prove:prove", f"{_OF_A_DESIGN} JOBS", "prove a design for all inputs, or refute it"),
     "cosim": (
         "cosim:cosim_described",
         f"{_OF_A_DESIGN} VECTORS SIM SEED QUICK WAVES",
@@ -52,10 +56,14 @@ _COMMANDS = {
         "measure a design's area and clock rate",
     ),
     "files": ("export:files", "CONFIG", "list the sources of a Gemel core, in compile order"),
-    "export": ("export:export", "CONFIG TOP PARAMS", "write a Gemel core as one Verilog-2005 file"),
+    "export": (
+        "export:export",
+        "CONFIG TOP PARAMS OUTPUT",
+        "write a Gemel core as one Verilog-2005 file",
+    ),
     "prove-perm": (
         "prove_perm:prove_perm",
-        "P W SIGMA TAU GAMMA",
+        "P W SIGMA TAU GAMMA JOBS",
         "prove LSH under a word permutation",
     ),
 }
@@ -89,10 +97,26 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _remove_stale_results() -> None:
+    """Even if the rest of the command line is wrong."""
+    parser = _Parser(prog="gemel-dv", add_help=False, allow_abbrev=False)
+    for option in ("--junit", "--json"):
+        parser.add_argument(option, dest="outputs", action="append", nargs="?", default=[])
+    problems = []
+    for name in filter(None, parser.parse_known_args()[0].outputs):
+        try:
+            remove_results(Path(name).expanduser())
+        except UsageError as error:
+            problems.append(error)
+    if problems:
+        raise problems[0]
+
+
 def _run() -> int:
+    _remove_stale_results()
     given = {name: words for name, words in vars(_parser().parse_args()).items() if words}
     function = _COMMANDS[given.pop("command")][0]
-    values = {name: text for name, text in os.environ.items() if name.startswith("GEMEL_")}
+    values = {name: text for name, text in os.environ.items() if re.match("GEMEL_|JOBS$", name)}
     for name, words in given.items():
         option, takes, _ = _OPTIONS[name]
         if takes != "several" and len(words) > 1:

@@ -1,6 +1,7 @@
 """`make export`, `gemel-dv export` and `gemel-dv files`."""
 
 import re
+from pathlib import Path
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import ROOT, write_whole
@@ -8,6 +9,7 @@ from gemel_dv.command.settings import Settings
 from gemel_dv.command.toolchain import provide
 from gemel_dv.designs.configs import config
 from gemel_fpga.export import export as verilog_of
+from gemel_fpga.export import identity, identity_of
 
 
 def export(settings: Settings) -> int:
@@ -15,9 +17,18 @@ def export(settings: Settings) -> int:
     top = settings.text("TOP") or design.top
     if not re.fullmatch(r"[A-Za-z_]\w*", top, re.ASCII):
         raise UsageError(f"TOP must be a Verilog identifier, not {top!r}")
+    chosen = settings.path("OUTPUT")
     settings.refuse_the_rest()
+    path = chosen or Path("build/export", f"{design.name}.v").absolute()
+    old = path.read_text(errors="replace") if path.exists() else ""
+    if old and not identity_of(old):
+        raise UsageError(f"{path} is not an export, so it is not overwritten")
+    if old and not chosen and identity_of(old) != identity(design, top):
+        raise UsageError(
+            f"{path} holds {identity_of(old)}; delete it, or name another file with "
+            f"{settings.spelling('OUTPUT')}"
+        )
     provide(settings, "yosys")
-    path = settings.workspace.build / "export" / f"{design.name}.v"
     write_whole(path, verilog_of(design, top).encode())
     print(f"Wrote module {top} to {path}")
     return 0

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from gemel_dv.base.errors import UsageError
+from gemel_dv.base.processes import end_children_on_signals
 
 
 def run_main(main: Callable[[], int]) -> NoReturn:
     # The benches check with assert, which this would remove from every process below.
     os.environ.pop("PYTHONOPTIMIZE", None)
+    end_children_on_signals()
     try:
         sys.exit(main())
     except UsageError as error:

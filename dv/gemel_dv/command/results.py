@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 
+from gemel_dv.base.errors import UsageError
 from gemel_dv.base.reports import write_junit
 from gemel_dv.base.workspace import write_whole
 from gemel_dv.command.settings import Settings
@@ -11,6 +12,8 @@ from gemel_dv.command.settings import Settings
 class ResultFiles:
     def __init__(self, settings: Settings) -> None:
         self._junit, self._json = settings.output("JUNIT"), settings.output("JSON")
+        if self._junit and self._json and self._junit.resolve() == self._json.resolve():
+            raise UsageError(f"{self._json} cannot hold both the JUnit and the JSON results")
 
     def write(
         self, top: str, verdicts: Mapping[str, str | None], facts: Mapping[str, object]

@@ -4,16 +4,19 @@ Reading a setting is what makes it apply. One that the user gave and the command
 error, so none can be ignored.
 """
 
+import hashlib
 import os
 import re
 import shlex
 import sys
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.jobs import Runner
 from gemel_dv.base.workspace import Workspace
+from gemel_dv.command.stale import remove_results
 from gemel_dv.designs.module import Overrides
 
 # What a job needs to find the same tools, code and library, also on another machine.
@@ -23,6 +26,10 @@ _FOR_JOBS = re.compile(r"PATH|PYTHONPATH|OBJCACHE|CCACHE_\w+|GEMEL_\w+")
 def _exists(path: Path) -> bool:
     """A long list of files is no name at all, and Path.exists would raise for it."""
     return os.access(path, os.F_OK)
+
+
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "gemel"
 
 
 class Settings:
@@ -35,11 +42,20 @@ class Settings:
         """`given` names those that the user typed. `options` has gemel-dv's spellings."""
         self._values, self._given, self._options = values, given, options or {}
         self._read: dict[str, str] = {}
-        self.workspace = Workspace(Path("build").resolve())
         self.fetches_tools = options is not None
 
+    @cached_property
+    def workspace(self) -> Workspace:
+        """Verilator, Icarus and SymbiYosys cannot work under a path with a space or a quote."""
+        build = Path("build").resolve()
+        elsewhere = user_cache() / "work" / hashlib.sha256(bytes(build)).hexdigest()[:12]
+        return Workspace(build if re.fullmatch(r"[\w/.+@~-]+", str(build)) else elsewhere)
+
     def _refusal(self, name: str, problem: str) -> UsageError:
-        return UsageError(f"{self._options.get(name, name)} {problem}")
+        return UsageError(f"{self.spelling(name)} {problem}")
+
+    def spelling(self, name: str) -> str:
+        return self._options.get(name, name)
 
     def raw(self, name: str) -> str:
         self._read[name] = self._values.get(name, "")
@@ -102,9 +118,7 @@ class Settings:
         if not (text := self.raw(name)).strip():
             return None
         path = Path(self._values.get("GEMEL_CALLER", "")) / Path(text).expanduser()
-        if path.suffix.lower() not in (".json", ".xml"):
-            raise self._refusal(name, "must name a .json or .xml file")
-        path.unlink(missing_ok=True)
+        remove_results(path)
         return path
 
     def pairs(self, name: str) -> dict[str, str]:

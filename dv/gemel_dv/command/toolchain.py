@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gemel_dv.base.errors import UsageError
 from gemel_dv.base.workspace import ROOT
-from gemel_dv.command.settings import Settings
+from gemel_dv.command.settings import Settings, user_cache
 
 # Each program's tool set, its flag for its version, and the oldest version that will do.
 _PROGRAMS = {
@@ -42,9 +42,8 @@ def provide(settings: Settings, *programs: str) -> None:
     """Under make, the target's prerequisites have done this already."""
     if not settings.fetches_tools:
         return
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
     own = settings.text("GEMEL_TOOLS")
-    tools = Path(own).absolute() if own else cache / "gemel/tools"
+    tools = Path(own).absolute() if own else user_cache() / "tools"
     for program in programs:
         name = _PROGRAMS[program][0]
         prefix = tools / name

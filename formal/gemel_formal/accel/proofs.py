@@ -8,10 +8,11 @@ from gemel_dv.designs.design import Design
 from gemel_formal.accel.bugs import BUGS
 from gemel_formal.accel.jobs import cover_accel, prove_accel
 from gemel_formal.proof import Proof, Tier, design_proof
+from gemel_formal.rtl.proofs import tier_of
 
 WIDTHS = (32, 64)
 # It has every path: streams, and words that make up wider beats.
-QUICK = "accel-wide"
+PLANTED_IN = "accel-wide"
 
 
 def proofs_of(design: Design, tier: Tier = Tier.DEFAULT) -> list[Proof]:
@@ -31,9 +32,9 @@ def proofs() -> Iterator[Proof]:
     rows = {row.name: row for row in configs() if row.description.top == "gemel_accel"}
     designs = {name: row.design() for name, row in rows.items()}
     for name, design in designs.items():
-        yield from proofs_of(design, Tier.QUICK if name == QUICK else Tier.DEFAULT)
+        yield from proofs_of(design, tier_of(rows[name]))
         for width in WIDTHS:
             if width != design.parameters["STREAM_WIDTH"]:
                 other = rows[name].design({"STREAM_WIDTH": width})
                 yield from proofs_of(replace(other, name=f"{name} at {width} bits"))
-    yield from (proofs_of(designs[QUICK])[0].planting(bug, tier) for tier, bug in BUGS)
+    yield from (proofs_of(designs[PLANTED_IN])[0].planting(bug, tier) for tier, bug in BUGS)

@@ -81,6 +81,8 @@ class Machine(ABC):
         self.location = ""
         # Gives the number that a symbolic address stands for, if it is public after all.
         self.locate: Callable[[Bits, int], int | None] = lambda address, align: None
+        # Is shown what a local variable holds at the end of its life.
+        self.before_release: Callable[[Bits], None] | None = None
         self._executed = 0
         self._decision: int | None = None
         # Each region has a slot to itself, so far from the next that no overrun lands there.
@@ -197,6 +199,8 @@ class Machine(ABC):
         """Make a region uninitialised again."""
         if not (region := self._regions.get(base >> self._slot_bits)):
             raise self.fault("an access out of bounds")
+        if self.before_release:
+            self.before_release(tuple(region.cells))
         region.cells, region.exists = [], exists
 
     def is_unset(self, address: int) -> bool:

@@ -10,8 +10,10 @@ from gemel_dv.base.workspace import ROOT
 from gemel_formal.engine.aarch64 import interpreter as aarch64
 from gemel_formal.engine.bits import Logic
 from gemel_formal.engine.llvm import interpreter as llvm
+from gemel_formal.engine.llvm.syntax import Module
 from gemel_formal.engine.machine import Machine
 from gemel_formal.engine.program import Program
+from gemel_formal.engine.verdicts import Refuted
 from gemel_formal.engine.x86 import interpreter as x86
 from gemel_formal.kernels import compilers
 from gemel_formal.kernels.compilers import OPTIMISE
@@ -20,11 +22,35 @@ from gemel_formal.planted import Bug
 
 LIBRARY = ROOT / "build/sw/libgemel.so"
 
+# What cpu.c has checked when it reports each feature, in clang's words.
+_INSTRUCTION_SETS = {
+    "SSSE3": "ssse3",
+    "AVX2": "avx2",
+    "BMI": "bmi,bmi2",
+    "AVX512": "avx2,avx512f,avx512vl,avx512bw",
+    "GFNI": "gfni",
+    "NEON": "+simd",
+    "SHA3": "arch=armv8.2-a+sha3",
+}
+
 
 @dataclass(frozen=True)
 class Code:
     description: str
     machine: Callable[[Logic, bool], Machine]
+
+
+def _require_features(kernel: Kernel, module: Module, folder: Path) -> None:
+    """The file may use no instruction that its row does not ask of the CPU."""
+    names = ",".join(_INSTRUCTION_SETS[feature] for feature in sorted(kernel.features))
+    attribute = f'__attribute__((target("{names}")))' if names else ""
+    (folder / "row.c").write_text(f"{attribute} void row(void) {{}}\n")
+    allowed = Module(
+        compilers.clang(kernel.target, "-S", "-emit-llvm", folder / "row.c", "-o", "-")
+    )
+    if extra := sorted(module.target_features - allowed.target_features):
+        (trace := folder / "features.txt").write_text("\n".join([*extra, ""]))
+        raise Refuted(f"{kernel.source} is compiled for {', '.join(extra)}, unlike its row", trace)
 
 
 def llvm_ir(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
@@ -33,6 +59,7 @@ def llvm_ir(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
     flags = ["-fno-vectorize"] if kernel.backend == "REF" else []
     sources = [root / kernel.source]
     module, description = compilers.linked_ir(kernel.target, root, sources, folder, flags)
+    _require_features(kernel, module, folder)
     return Code(description, partial(llvm.Interpreter, module))
 
 

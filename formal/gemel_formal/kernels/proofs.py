@@ -1,12 +1,11 @@
 """The proofs of each row of the kernel table, and the bugs that they must reject."""
 
 import platform
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from gemel_formal.kernels import cuda, prove
+from gemel_formal.kernels import arguments, cuda, prove
 from gemel_formal.kernels.code import (
     LIBRARY,
     Code,
@@ -15,12 +14,12 @@ from gemel_formal.kernels.code import (
     llvm_ir,
     machine_code,
 )
-from gemel_formal.kernels.compilers import FIRMWARE, SW, TARGETS, aarch64_tool, installed
+from gemel_formal.kernels.compilers import SW, TARGETS, aarch64_tool, installed
+from gemel_formal.kernels.cpus import cpus, default_kernels
 from gemel_formal.kernels.run import Case
 from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
-from gemel_formal.spec.keccak import full_rounds
 
 Reader = Callable[[Kernel, Bug | None, Path], Code]
 Prover = Callable[[Kernel, Code, Sequence[Case], Path], str]
@@ -32,9 +31,6 @@ FORMS: dict[Reader, str] = {
     aarch64_clang: "binary, clang",
 }
 AARCH64_READERS: list[Reader] = [aarch64_clang, aarch64_gcc]
-# The back ends that some current CPU gets by default.
-DEFAULT_BACKENDS = ("AVX512", "AVX2", "GFNI", "NEON", "NEON_SHA3")
-QUICK = ("lsh256_avx2", "lsh256_neon", "hight_avx2_byteslice")
 # Kernels whose terms differ from the specification's, so that ABC has something to decide.
 SECOND_OPINIONS = ("lsh256_avx2", "hight_avx2_bitslice", "keccak1600_avx512_x4")
 # Machine code is read from the library that was built here.
@@ -123,6 +119,21 @@ BUGS: list[tuple[str, Reader, Bug]] = [
         Bug("planted: a borrow crosses bytes", "hight_compact.c", "(a | BORROWS) - b", "a - b"),
     ),
     (
+        "keccak1600_portable",
+        llvm_ir,
+        Bug(
+            "planted: wrong for one of SHA3-384's last blocks",
+            "keccak/keccak.h",
+            "        absorb(",
+            "        a[20] ^= rate_words == 11 && rounds == 24 && a[3] == 0x5eed1e55; absorb(",
+        ),
+    ),
+    (
+        "lsh256_ssse3",
+        llvm_ir,
+        Bug("planted: compiled for more than its row", "lsh256_ssse3.c", '"ssse3"', '"sse4.1"'),
+    ),
+    (
         "hight_gfni_serial",
         llvm_ir,
         Bug("planted: the chain is not stored", "hight_one_block.h", "store_block(chain, x);", ""),
@@ -157,13 +168,18 @@ def _usual_cases(kernel: Kernel) -> list[Case]:
         return [Case(), Case(decrypt=True), *([Case(chained=True)] if kernel.chained else [])]
     if kernel.family == "LSH":
         return [Case()]
-    rounds = full_rounds(kernel.word_width)
-    return [Case(rate_words=17, rounds=rounds), Case(rate_words=21, rounds=3)]
+    repeated = (Case(rate_words=w, rounds=n) for w, n in sorted(arguments.for_every_count(kernel)))
+    return [*repeated, *_single_blocks(arguments.for_one_block(kernel, False))]
 
 
-def _other_keccak_cases() -> list[Case]:
+def _single_blocks(pairs: set[arguments.Arguments]) -> list[Case]:
+    return [Case(rate_words=w, rounds=n, every_count=False) for w, n in sorted(pairs)]
+
+
+def _other_keccak_cases(kernel: Kernel) -> list[Case]:
     rates = [Case(rate_words=words, rounds=1) for words in range(25)]
-    return rates + [Case(rounds=rounds) for rounds in (2, 4, 5, 6, 7, 12)]
+    more = arguments.for_one_block(kernel, True) - arguments.for_one_block(kernel, False)
+    return rates + _single_blocks(more | {(0, rounds) for rounds in (2, 4, 5, 6, 7)})
 
 
 def _prove(
@@ -210,14 +226,11 @@ def _readers(kernel: Kernel) -> list[Reader]:
 
 
 def _tier(kernel: Kernel) -> Tier:
-    if kernel.name in QUICK:
+    """`make test` has one message of LSH-256 on the best unknown CPU of each SIMD architecture."""
+    best = cpus(kernel.target)[0]
+    if kernel.features and kernel.name == best.default("LSH256", 1).name:
         return Tier.QUICK
-    # SIMD back ends borrow the portable Keccak: for one state, and for the small widths.
-    borrowed = (
-        re.fullmatch(r"keccak\d+_(portable|lazy)", kernel.name) and "armv6" not in kernel.target
-    )
-    shipped = kernel.backend in DEFAULT_BACKENDS and not kernel.name.endswith("_plain")
-    return Tier.DEFAULT if shipped or borrowed or kernel.target in FIRMWARE else Tier.ALL
+    return Tier.DEFAULT if kernel.name in default_kernels(kernel.target) else Tier.ALL
 
 
 def proofs_of(kernel: Kernel) -> Iterator[Proof]:
@@ -232,13 +245,14 @@ def proofs_of(kernel: Kernel) -> Iterator[Proof]:
             yield _proof(kernel, reader, "equals the specification", Tier.ALL, prover=with_tables)
             tier = Tier.QUICK if kernel.target == "x86-64" else Tier.ALL
             yield _proof(kernel, reader, "table-based: must fail constant time", tier, planted=True)
-    if kernel.family == "KECCAK" and kernel.backend != "REF":
+    if kernel.family == "KECCAK":
         name = "the same at every rate, and with fewer rounds"
-        yield _proof(kernel, readers[-1], name, Tier.ALL, cases=_other_keccak_cases())
+        yield _proof(kernel, readers[-1], name, Tier.ALL, cases=_other_keccak_cases(kernel))
     if kernel.name in SECOND_OPINIONS:
         name = "second opinion: ABC in place of the normal form"
         # LSH's terms are the specification's own until a second block.
-        cases = [Case(count=2)] if kernel.family == "LSH" else []
+        own = {"LSH": [Case(count=2)], "KECCAK": [Case(rate_words=17, rounds=24)]}
+        cases = own.get(kernel.family, [])
         yield _proof(kernel, llvm_ir, name, Tier.DEFAULT, prover=prove.second_opinion, cases=cases)
 
 

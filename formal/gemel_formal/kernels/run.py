@@ -1,7 +1,7 @@
 """Calls a kernel with a given count, but on symbolic data, beside the specification."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gemel_formal.engine.bits import Bits, Logic, constant, join, resize, split
 from gemel_formal.engine.circuit import LANE, MIXED, in_lane, lane_of
@@ -21,6 +21,7 @@ class Case:
     rate_words: int = 0
     rounds: int = 0
     chained: bool = False  # HIGHT's entry for CBC encryption
+    every_count: bool = True  # or else only this one
 
     @property
     def keccak_arguments(self) -> list[Bits]:
@@ -111,3 +112,21 @@ def specify(kernel: Kernel, case: Case, logic: Logic) -> Claim:
         else:
             expected = spec.lsh(expected, block)
     return Claim(logic, {"state": state, "blocks": join(blocks)}, expected, width, cuts=spec.cuts)
+
+
+class OneBlock:
+    """Claims about one block of Keccak at many rates, which share the gates of their rounds.
+
+    At each rate, the state and the block are any two whose XOR is the same free value.
+    """
+
+    def __init__(self, kernel: Kernel, rounds: int, logic: Logic) -> None:
+        self._word, self._whole = kernel.word_width, specify(kernel, Case(rounds=rounds), logic)
+        self._own = logic.inputs(kernel.state_bits, LANE)
+
+    def specify(self, case: Case) -> Claim:
+        rate, absorbed = case.rate_words * self._word, self._whole.inputs["state"]
+        block = self._whole.logic.bit_xor(self._own[:rate], absorbed[:rate]) if rate else ()
+        return replace(
+            self._whole, inputs={"state": self._own[:rate] + absorbed[rate:], "blocks": block}
+        )

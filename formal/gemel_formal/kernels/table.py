@@ -1,14 +1,24 @@
 """The library's table of kernels, for any target."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 
+from gemel_dv.base.errors import UsageError
 from gemel_formal.engine.bits import Bits, join, split
 from gemel_formal.kernels.compilers import SW, clang
 
 SCHEDULE_BITS = 8 * 136
+
+
+def _enumeration(name: str) -> dict[str, int]:
+    """One of dispatch.h, whose members each have a bit."""
+    members = re.findall(rf"enum {name} {{([^}}]*)", (SW / "src/dispatch.h").read_text())[0]
+    return {member: int(value) for member, value in re.findall(r"(\w+) = ([1-9]\d*)", members)}
+
+
+FEATURES, MODELS = _enumeration("cpu_feature"), _enumeration("cpu_model")
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,11 @@ class Kernel:
     lanes: int
     constant_time: bool
     target: str
-    chained: bool = False  # whether it has the entry for CBC encryption
+    chained: bool  # whether it has the entry for CBC encryption
+    features: frozenset[str]
+    models: frozenset[str]
+    # By model, and under the empty name for all others.
+    fewest_inputs: Mapping[str, int] = field(hash=False)
 
     @property
     def family(self) -> str:
@@ -58,14 +72,36 @@ class Kernel:
         return [join(words[lane :: self.lanes]) for lane in range(self.lanes)]
 
 
+def _members(text: str, known: Mapping[str, int]) -> frozenset[str]:
+    """Of a set that is written as names with | between them, or as the complement of that."""
+    text = {"0": "", "NONE": "", "ANY": "~"}.get(text, text)
+    names = frozenset(re.findall(r"\w+", text))
+    if not re.fullmatch(r"~?\w*|~\([\w |]+\)|[\w |]+", text) or not names <= set(known):
+        raise UsageError(f"kernels.def: cannot read the set {text}")
+    return frozenset(known) - names if text.startswith("~") else names
+
+
 @cache
 def kernels(target: str) -> list[Kernel]:
     table = clang(target, "-E", "-P", "-DCHAINED=CHAINED", "-x", "c", SW / "src/kernels.def")
     rows = []
     for kind, row in re.findall(r"^(\w+)\((.*)\)", table, re.MULTILINE):
-        name, source, primitive, backend, _, lanes, _, safe, _, _ = (
+        name, source, primitive, backend, features, lanes, fewest, safe, models, _ = (
             x.strip(' "') for x in row.split(",")
         )
         facts = (int(lanes), safe == "1", target, kind == "CHAINED")
-        rows.append(Kernel(name, source, primitive, backend, *facts))
+        inputs = {"": int(fewest.split()[0])}
+        inputs |= {model: int(n) for model, n in re.findall(r"ON_(\w+)\((\d+)\)", fewest)}
+        cpus = _members(features, FEATURES), _members(models, MODELS), inputs
+        rows.append(Kernel(name, source, primitive, backend, *facts, *cpus))
     return rows
+
+
+@cache
+def backends(target: str) -> dict[str, frozenset[str]]:
+    """By name, each with the features that it needs."""
+    table = clang(
+        target, "-E", "-P", "-include", SW / "src/platform.h", "-xc", SW / "src/backends.def"
+    )
+    rows = re.findall(r'^BACKEND\(\w+, *"(.*?)", *(.*?),', table, re.MULTILINE)
+    return {name: _members(features, FEATURES) for name, features in rows}

@@ -9,7 +9,7 @@ from gemel_formal.library.session import Case, Session
 from gemel_formal.library.sponge import Function, standard
 
 STRUCT = "gemel_sponge_many_ctx"
-SHAKE128, SHA3_256 = standard(128, 0x1F), standard(256, 0x06, 256)
+SHAKE128, SHAKE256, SHA3_256 = standard(128, 0x1F), standard(256, 0x1F), standard(256, 0x06, 256)
 # Two words a block keep the cases cheap. A suffix of 8 bits can need a block of its own.
 NARROW, NARROW_FIXED = Function(1600, 16, 12, 0x80), Function(1600, 16, 24, 0x06, 259)
 MOST = 16
@@ -53,14 +53,18 @@ def _spans(lengths: Sequence[int]) -> list[slice]:
     return [slice(*pair) for pair in pairwise(ends)]
 
 
-def cases(backends: Iterable[str]) -> Iterator[Case]:
+def cases(backends: Iterable[str], widest: int) -> Iterator[Case]:
     rate = NARROW.rate
     for position in range(rate + 1):
         for length in bounds.edges(rate, position):
-            yield (in_step, NARROW, "", 3, (position, length), (position, length, 1))
+            yield (in_step, NARROW, "", widest, (position, length), (position, length, 1))
     for count in range(1, MOST + 1):
         yield (in_step, NARROW, "", count, (3, 45), (19, 14))
     yield from ((in_step, NARROW, backend, 5, (3, 45), (19, 14)) for backend in backends)
+    for function in (SHAKE128, SHAKE256):  # every lane of the widest kernel, at a real rate
+        for position in range(function.rate):
+            rest = function.rate + 1 - position
+            yield (in_step, function, "", widest, (position, rest), (position, rest))
     yield (in_step, NARROW_FIXED, "", 5, (17,), (33,))
     yield (in_step, SHA3_256, "", 2, (32, 241), (32,))
     yield (in_step, SHAKE128, "", 4, (34,), (504, 168, 0))  # as ML-KEM makes its matrix

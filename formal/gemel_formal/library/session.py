@@ -13,6 +13,7 @@ from gemel_formal.engine.functions import Uninterpreted
 from gemel_formal.engine.llvm.interpreter import Interpreter
 from gemel_formal.engine.machine import Fault, refuting_faults
 from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.kernels.cpus import Cpu
 from gemel_formal.library.build import Build
 from gemel_formal.library.stand_ins import Opaque, StandIns
 
@@ -40,7 +41,7 @@ class Session:
         self._memos, self._refuse_global = build.memos, self.machine.on_first_use
         self.machine.on_first_use = self._admit
         self.opaque = Opaque(Uninterpreted(self.logic, by_value))
-        StandIns(self.machine, self.opaque, build.kernels)
+        self.stand_ins, self.kernels = StandIns(self.machine, self.opaque, build), build.kernels
         self.secrets: dict[str, Bits] = {}
         self.differences: list[tuple[Bits, Bits]] = []
         self.layout = cache(self._layout)
@@ -99,7 +100,7 @@ class Session:
 
     def context(self, struct: str, start: Callable[..., None], *settings: object) -> "Context":
         """What `start(session, address, *settings)` makes of a blank struct."""
-        key = (start, settings)
+        key = (start, settings, self.stand_ins.cpu)
         if key not in self._contexts:
             address = self.blank(struct)
             start(self, address, *settings)
@@ -172,12 +173,34 @@ class Context:
             self.session.expect(got[span], expected[span])
 
 
+def on_cpu(s: Session, cpu: Cpu, case: Callable[..., None], *arguments: object) -> None:
+    """A case in a new process on another CPU."""
+    usual, s.stand_ins.cpu = s.stand_ins.cpu, cpu
+    s.set_memos({})
+    case(s, *arguments)
+    s.stand_ins.cpu = usual
+    s.set_memos({})
+
+
+def leaving_no_secret(s: Session, case: Callable[..., None], *arguments: object) -> None:
+    """A case in which no local variable may hold data when it ceases to exist."""
+
+    def require_wiped(cells: Bits) -> None:
+        if any(1 < bit < MIXED for bit in set(cells)):
+            raise s.machine.fault("a buffer that still holds a secret is left on the stack")
+
+    s.machine.before_release = require_wiped
+    case(s, *arguments)
+    s.machine.before_release = None
+
+
 # A function of a session and of public arguments, with those arguments.
 Case = tuple[Any, ...]
 
 
 def _name(case: Case) -> str:
-    return f"{case[0].__name__}{case[1:]}"
+    name, *arguments = (getattr(part, "__name__", repr(part)) for part in case)
+    return f"{name}({', '.join(arguments)})"
 
 
 def _decide(build: Build, memos: Mapping[str, Bits], case: Case, folder: Path) -> str:
@@ -208,7 +231,7 @@ def prove_cases(build: Build, cases: Iterable[Case], folder: Path) -> str:
             name = _name(case)
             refuted.trace.write_text(f"case: {name}\n{refuted.trace.read_text()}")
             reason = str(refuted).partition("; trace:")[0]
-            raise Refuted(f"{name[:120]}: {reason}", refuted.trace) from None
+            raise Refuted(f"{name[:160]}: {reason}", refuted.trace) from None
     if not methods:
         raise NotProved("there are no cases")
     return f"{build.description}, {len(methods)} cases: {max(methods, key=METHODS.index)}"

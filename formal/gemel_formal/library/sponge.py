@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gemel_formal.engine.bits import Bits
+from gemel_formal.kernels.arguments import bare_rounds
 from gemel_formal.library import bounds
 from gemel_formal.library.lsh import check_export
 from gemel_formal.library.session import MESSAGE_ENDED, NULL, Case, Context, Members, Session
@@ -230,12 +231,18 @@ def standard_cases(rate: int, exhaustive: bool) -> Iterator[Case]:
     yield from _streaming_cases(min(calls.values(), key=lambda f: f.digest_bits), exhaustive)
 
 
+def permutation_cases(every_round_count: bool) -> Iterator[Case]:
+    for word in (8, 16, 32, 64):
+        beyond = (full_rounds(word) + extra for extra in (1, 2))
+        counts = (0, *bare_rounds(word, every_round_count), *beyond)
+        yield from ((permutation, 25 * word, rounds) for rounds in counts)
+    yield (permutation, 200, 64)
+
+
 def unusual_cases() -> Iterator[Case]:
     for function in UNUSUAL:
         yield (init, function)
         yield from ((at_once, function, length) for length in bounds.lengths(function.rate))
         yield from ending_cases(function, exhaustive=True)
         yield from _streaming_cases(function, exhaustive=True)
-    for width in (200, 400, 800, 1600):
-        yield from ((permutation, width, n) for n in range(full_rounds(width // 25) + 3))
-    yield (permutation, 200, 64)
+    yield from permutation_cases(False)

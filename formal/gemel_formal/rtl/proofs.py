@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from gemel_dv.designs.configs import config, configs
+from gemel_dv.designs.configs import Config, config, configs
 from gemel_dv.designs.design import Design
 from gemel_dv.designs.interfaces import Kind
 from gemel_formal.described.hardware import prove_hardware
@@ -24,8 +24,6 @@ from gemel_formal.rtl.sharing import prove_sharing
 from gemel_formal.rtl.stream.jobs import prove_stream
 
 Prover = Callable[[Design, Path], str]
-
-QUICK = ("lsh-256-step", "keccak-round", "hight-round", "keccak-200", "hight-iterative-ecb")
 
 
 def _prove_primitive(design: Design, folder: Path) -> str:
@@ -47,14 +45,15 @@ FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
 }
 
 
+def tier_of(row: Config) -> Tier:
+    if "prove-quick" in row.flows:
+        return Tier.QUICK
+    return Tier.DEFAULT if "prove" in row.flows else Tier.ALL
+
+
 @cache
 def designs(kind: Kind) -> list[tuple[Design, Tier]]:
-    found = []
-    for row in configs():
-        if row.kind is kind:
-            headline = Tier.DEFAULT if "prove" in row.flows else Tier.ALL
-            found.append((row.design(), Tier.QUICK if row.name in QUICK else headline))
-    return found
+    return [(row.design(), tier_of(row)) for row in configs() if row.kind is kind]
 
 
 @cache
@@ -108,5 +107,5 @@ def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
         core = config(name).design()
         target = next(parts_of(core, Kind.PRIMITIVE)) if family == "iterated" else core
         yield proof_of(family, target).planting(bug, tier)
-    yield from (system_proof(design, tier) for design, tier in designs(Kind.SYSTEM))
+    yield from (system_proof(d, max(tier, Tier.DEFAULT)) for d, tier in designs(Kind.SYSTEM))
     yield from map(system_proof, boards)

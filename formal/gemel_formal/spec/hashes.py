@@ -129,7 +129,7 @@ def kmac_start(block_bits: int, key: String, customization: String) -> tuple[int
 KT_CHUNK_BYTES = 8192
 
 
-def _length_encode(value: int) -> String:
+def length_encode(value: int) -> String:
     size = (value.bit_length() + 7) // 8
     return number(value, size, "big") + number(size, 1)
 
@@ -142,14 +142,14 @@ def kangaroo_twelve(
     length: int,
 ) -> String:
     """RFC 9861. `turboshake` takes a message, its domain byte and the output's length in bits."""
-    whole = message + customization + _length_encode(len(customization) // 8)
+    whole = message + customization + length_encode(len(customization) // 8)
     node, *leaves = pieces(whole, 8 * KT_CHUNK_BYTES)
     if not leaves:
         return turboshake(node, 0x07, length)
     node += number(3, 8)
     for leaf in leaves:
         node += turboshake(leaf, 0x0B, 2 * security)
-    return turboshake(node + _length_encode(len(leaves)) + text(b"\xff\xff"), 0x06, length)
+    return turboshake(node + length_encode(len(leaves)) + text(b"\xff\xff"), 0x06, length)
 
 
 def hmac(

@@ -258,6 +258,7 @@ class Interpreter(Machine):
 
     def _return(self, result: Bits) -> None:
         for address in self._frames.pop().allocas:
+            self.forget(address)
             self.free(address)
         self._deliver(result)
 

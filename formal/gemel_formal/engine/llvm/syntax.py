@@ -193,6 +193,8 @@ class Module:
         self.declared = set(re.findall(r"^declare [^@]*@([\w.]+)\(", text, re.MULTILINE))
         definitions = re.findall(r"^define [^@]*@([\w.]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
         self.functions = {name: _function(signature, body) for name, signature, body in definitions}
+        features = ",".join(re.findall(r'"target-features"="([^"]*)"', text))
+        self.target_features = set(re.findall(r"\+([^,]+)", features))
         self._widths: dict[str, list[int]] = {}
         self._debug = dict(re.findall(r"^!(\d+) = (?:distinct )?!DI(.*)", text, re.MULTILINE))
 
