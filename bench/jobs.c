@@ -31,6 +31,7 @@ static const struct job jobs[] = {
     {"hight-cfb64-encrypt", MODE(CFB64, ENCRYPT, DEFAULT_ONLY), 4096, 0},
     {"hight-key-and-block", KEYED_CIPHER, HASH(HIGHT, 8, 0, DEFAULT_ONLY), 8, 0},
     {"hmac-lsh-256", HMAC, HASH(LSH256, 128, 32, DEFAULT_ONLY), 32, 0},
+    {"pbkdf2-lsh-256", PBKDF2, HASH(LSH256, 128, 32, DEFAULT_ONLY), 32000, 0},
     {"lsh-256-by-1", LSH, HASH(LSH256, 128, 32, DEFAULT_ONLY), 4096, 1},
     {"lsh-512-by-1", LSH, HASH(LSH512, 256, 64, DEFAULT_ONLY), 4096, 1},
     {"lsh-256-by-13", LSH, HASH(LSH256, 128, 32, DEFAULT_ONLY), 4096, 13},
@@ -152,6 +153,22 @@ static void crypt(const struct contestant *c, const uint8_t *in, size_t length, 
     }
 }
 
+/* One block of PBKDF2, as a program would build it on HMAC. */
+static void derive(const struct contestant *c, size_t iterations, uint8_t out[32]) {
+    gemel_lsh_hmac_ctx keyed;
+    uint8_t u[32] = {[11] = 1};
+    memcpy(u, PEER_IV, 8);
+    memset(out, 0, 32);
+    must(gemel_lsh_hmac_init(&keyed, 32, 256, PEER_KEY, 16, c->backend), c);
+    for (size_t i = 0; i < iterations; i++) {
+        gemel_lsh_hmac_ctx ctx = keyed;
+        must(gemel_lsh_hmac_update(&ctx, u, i ? 32 : 12), c);
+        must(gemel_lsh_hmac_final(&ctx, u, 32), c);
+        for (size_t k = 0; k < 32; k++)
+            out[k] ^= u[k];
+    }
+}
+
 static gemel_status hash(const struct contestant *c, const uint8_t *in, size_t length, size_t count,
                          uint8_t *out) {
     const struct job *job = c->job;
@@ -191,6 +208,8 @@ void run_contestant(const struct contestant *c, const uint8_t *in, size_t length
         must(gemel_hight(GEMEL_HIGHT_ECB, GEMEL_ENCRYPT, PEER_KEY, 16, NULL, 0, in, out, length,
                          c->backend),
              c);
+    } else if (c->job->family == PBKDF2) {
+        derive(c, length / 32, out);
     } else if (c->job->update_bytes) {
         hash_in_updates(c, in, length, out);
     } else if (c->job->family == MAC) {

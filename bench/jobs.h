@@ -9,7 +9,7 @@
 
 struct job {
     const char *name;
-    enum { LSH, SPONGE, SQUEEZE, TREE, CIPHER, MAC, HMAC, KEYED_CIPHER, PEERS_ONLY } family;
+    enum { LSH, SPONGE, SQUEEZE, TREE, CIPHER, MAC, HMAC, PBKDF2, KEYED_CIPHER, PEERS_ONLY } family;
     gemel_primitive primitive;
     size_t block_bytes, digest_bytes; /* with no digest, the output is as long as the input */
     enum { ONE, MANY, SERIAL, DEFAULT_ONLY } shape; /* SERIAL enters only one-lane kernels */

@@ -20,7 +20,8 @@ extern "C" {
 struct gemel_peer {
     /* One of the jobs in bench/jobs.c, such as lsh-256, sha3-256-many, kt128 (32 bytes out) or
      * hight-ctr. A job that ends in "-by-N" takes its message in updates of N bytes.
-     * hight-key-and-block and hmac-lsh-256 start from PEER_KEY in every call. */
+     * hight-key-and-block and hmac-lsh-256 start from PEER_KEY in every call.
+     * pbkdf2-lsh-256 derives 32 bytes from it, with PEER_IV as salt, in length / 32 iterations. */
     const char *job;
     const char *name; /* with its version */
 

@@ -6,6 +6,7 @@ struct digest {
     gemel_lsh_ctx lsh;
 };
 
+/* OpenSSL's HMAC copies and frees four contexts for each tag, which is much of PBKDF2's time. */
 static void *copy_digest(void *digest) {
     return OPENSSL_memdup(digest, sizeof(struct digest));
 }
@@ -15,7 +16,8 @@ static void *new_digest(unsigned word_bits, unsigned digest_bits) {
 }
 
 static void free_digest(void *digest) {
-    OPENSSL_clear_free(digest, sizeof(struct digest));
+    gemel_wipe(digest, sizeof(struct digest)); /* OPENSSL_cleanse stores a word at a time */
+    OPENSSL_free(digest);
 }
 
 static int init(void *context, const OSSL_PARAM params[]) {

@@ -80,11 +80,10 @@ static gemel_status at_once(struct hmac h, const void *key, size_t key_length, c
     return GEMEL_OK;
 }
 
-/* An update that succeeded has a valid context, and so a kernel. */
-static gemel_status scrubbed(gemel_status status, const uint8_t *kernel) {
-    if (!status)
-        scrub(gemel_kernels[*kernel].stack);
-    return status;
+/* After an update of `length` bytes. It has run the kernel if fewer than those now wait. */
+static gemel_status scrubbed(uint8_t kernel, size_t waiting, size_t length) {
+    scrub(waiting < length ? gemel_kernels[kernel].stack : 0);
+    return GEMEL_OK;
 }
 
 static gemel_status lsh_update(void *ctx, const void *data, size_t length) {
@@ -115,13 +114,13 @@ gemel_status gemel_lsh_hmac_init(gemel_lsh_hmac_ctx *ctx, unsigned word_bits, un
 }
 
 gemel_status gemel_lsh_hmac_update(gemel_lsh_hmac_ctx *ctx, const void *data, size_t length) {
-    return ctx ? scrubbed(gemel_lsh_update(&ctx->inner, data, length), &ctx->inner.kernel)
-               : GEMEL_ERROR_NULL;
+    gemel_status status = ctx ? gemel_lsh_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+    return status ? status : scrubbed(ctx->inner.kernel, ctx->inner.filled, length);
 }
 
 gemel_status gemel_lsh_hmac_update_bits(gemel_lsh_hmac_ctx *ctx, const void *data, size_t bits) {
-    return ctx ? scrubbed(gemel_lsh_update_bits(&ctx->inner, data, bits), &ctx->inner.kernel)
-               : GEMEL_ERROR_NULL;
+    gemel_status status = ctx ? gemel_lsh_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+    return status ? status : scrubbed(ctx->inner.kernel, ctx->inner.filled, bits / 8);
 }
 
 gemel_status gemel_lsh_hmac_final(gemel_lsh_hmac_ctx *ctx, void *tag, size_t tag_length) {
@@ -170,13 +169,14 @@ gemel_status gemel_sha3_hmac_init(gemel_sha3_hmac_ctx *ctx, unsigned digest_bits
 }
 
 gemel_status gemel_sha3_hmac_update(gemel_sha3_hmac_ctx *ctx, const void *data, size_t length) {
-    return ctx ? scrubbed(gemel_sponge_update(&ctx->inner, data, length), &ctx->inner.kernel)
-               : GEMEL_ERROR_NULL;
+    gemel_status status = ctx ? gemel_sponge_update(&ctx->inner, data, length) : GEMEL_ERROR_NULL;
+    return status ? status : scrubbed(ctx->inner.kernel, ctx->inner.position, length);
 }
 
 gemel_status gemel_sha3_hmac_update_bits(gemel_sha3_hmac_ctx *ctx, const void *data, size_t bits) {
-    return ctx ? scrubbed(gemel_sponge_update_bits(&ctx->inner, data, bits), &ctx->inner.kernel)
-               : GEMEL_ERROR_NULL;
+    gemel_status status =
+        ctx ? gemel_sponge_update_bits(&ctx->inner, data, bits) : GEMEL_ERROR_NULL;
+    return status ? status : scrubbed(ctx->inner.kernel, ctx->inner.position, bits / 8);
 }
 
 gemel_status gemel_sha3_hmac_final(gemel_sha3_hmac_ctx *ctx, void *tag, size_t tag_length) {

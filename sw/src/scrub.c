@@ -59,12 +59,8 @@ static void clear_registers(void) {}
 #endif
 
 NOT_INLINED void gemel_scrub_top(void) {
-    volatile uintptr_t top[12];
-#if GEMEL_X86 || GEMEL_AARCH64
-#pragma GCC unroll 12
-#endif
-    for (size_t i = 0; i < sizeof top / sizeof *top; i++)
-        top[i] = 0;
+    volatile uintptr_t top[8] = {0};
+    (void)top;
 }
 
 NOT_INLINED void gemel_scrub(size_t kernel_stack) {

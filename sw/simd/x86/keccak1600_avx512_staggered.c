@@ -2,6 +2,7 @@
 #include "platform.h"
 #if GEMEL_X86
 
+#define GATE 6
 #define KEEP_SOURCE_ORDER
 #define KEEP_STATEMENTS
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"

@@ -2,7 +2,7 @@
  * so that the three kinds of instruction are mixed, and few wait in the scheduler.
  *
  * Needs:   NAME and WORD_BITS of 64; vector.h, with USE_AVX512, KEEP_SOURCE_ORDER and
- *          KEEP_STATEMENTS; a `word`.
+ *          KEEP_STATEMENTS; a `word`. GATE is optional.
  * Defines: the kernel NAME. */
 #include "gate.h"
 #include "keccak_ternary.h"
@@ -23,8 +23,11 @@ INLINE void start_row(word b[25], const word a[25], const word effects[5], int f
 
 INLINE void keccak_round(word out[25], const word a[25], constant rc) {
     word c[5], effects[5], b[25];
-    UNROLL for (int x = 0; x < 5; x++) {
-        c[x] = (word)XOR3(a[x], a[x + 5], a[x + 10]);
+    /* Three-input logic costs Zen 5 as much as two XORs, and these can start sooner. */
+    UNROLL for (int row = 5; row <= 10; row += 5) {
+        UNROLL for (int x = 0; x < 5; x++) {
+            c[x] = (word)now((u8v)((row == 5 ? a[x] : c[x]) ^ a[x + row]));
+        }
     }
     UNROLL for (int x = 0; x < 5; x++) {
         c[x] = (word)XOR3(c[x], a[x + 15], a[x + 20]);
@@ -38,6 +41,7 @@ INLINE void keccak_round(word out[25], const word a[25], constant rc) {
         if (i < 20)
             start_row(b, a, effects, i + 5);
         chi(out + i, b[i], b[i + 1], b[i + 2], b[i + 3], b[i + 4]);
+        gate((u8v)b[i]);
         if (i == 0)
             out[0] ^= rc;
     }
