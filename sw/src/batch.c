@@ -14,6 +14,9 @@ struct lane {
 
 static inline void copy_words(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
                               size_t words, size_t size) {
+#if GEMEL_X86 || GEMEL_AARCH64
+#pragma GCC unroll 16
+#endif
     for (size_t i = 0; i < words; i++)
         memcpy(to + i * to_step * size, from + i * from_step * size, size);
 }
@@ -22,7 +25,11 @@ static inline void copy_words(uint8_t *to, size_t to_step, const uint8_t *from, 
 static void copy_lane(const struct kernel *kernel, uint8_t *to, size_t to_step, const uint8_t *from,
                       size_t from_step, size_t words) {
     size_t size = primitive_word_bytes(kernel->primitive);
-    if (size == 8)
+    if (MAX_HASH_LANES > 1 && words == 16 && size == 8)
+        copy_words(to, to_step, from, from_step, 16, 8);
+    else if (MAX_HASH_LANES > 1 && words == 16 && size == 4)
+        copy_words(to, to_step, from, from_step, 16, 4);
+    else if (size == 8)
         copy_words(to, to_step, from, from_step, words, 8);
     else if (size == 4)
         copy_words(to, to_step, from, from_step, words, 4);
@@ -126,7 +133,8 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
     CACHE_ALIGNED uint8_t states[MAX_HASH_LANES * MAX_STATE_BYTES];
     uint8_t state[MAX_STATE_BYTES];
     struct lane lanes[MAX_HASH_LANES];
-    memset(states, 0, wide->lanes * MAX_STATE_BYTES);
+    size_t states_bytes = wide->lanes * batch->state_words * primitive_word_bytes(wide->primitive);
+    memset(states, 0, states_bytes);
     for (size_t k = 0; k < MAX_HASH_LANES; k++)
         lanes[k].blocks = 0;
 
@@ -146,13 +154,15 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
             break;
         advance(batch, wide, lanes, states, state);
     }
-    for (size_t k = 0; k < wide->lanes; k++) {
-        gemel_get_lane(wide, states, k, state, batch->state_words);
-        finish_alone(batch, single, &lanes[k], state);
+    for (size_t k = 0; k < smaller(wide->lanes, count); k++) {
+        if (lanes[k].blocks) {
+            gemel_get_lane(wide, states, k, state, batch->state_words);
+            finish_alone(batch, single, &lanes[k], state);
+        }
+        gemel_wipe(lanes[k].padded, smaller(2 * batch->block_bytes, MAX_PADDED_BYTES));
     }
-    gemel_wipe(states, wide->lanes * MAX_STATE_BYTES);
+    gemel_wipe(states, states_bytes);
     gemel_wipe(state, sizeof state);
-    gemel_wipe(lanes, wide->lanes * sizeof *lanes);
 }
 
 gemel_status gemel_check_messages(const void *const messages[], const size_t lengths[],

@@ -12,9 +12,10 @@ struct hmac {
     gemel_status (*final)(void *ctx, void *digest, size_t length);
 };
 
+/* Every block is whole words. Single bytes would take longer than the hash of a short message. */
 static void absorb_key(const struct hmac *h, void *ctx, uint8_t *key, uint8_t mask) {
-    for (size_t i = 0; i < h->block_bytes; i++)
-        key[i] ^= mask;
+    for (size_t i = 0; i < h->block_bytes; i += 8)
+        store_le(key + i, load_le(key + i, 8) ^ mask * UINT64_C(0x0101010101010101), 8);
     h->update(ctx, key, h->block_bytes);
 }
 

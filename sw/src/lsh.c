@@ -163,16 +163,8 @@ __attribute__((target("avx2"))) static void hash_512_avx2(uint8_t kernel, unsign
 }
 #endif
 
-gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *data, size_t length,
-                       void *digest, const char *backend) {
-    if (!digest || missing(data, length))
-        return GEMEL_ERROR_NULL;
-    if (!lsh_variant_valid(word_bits, digest_bits))
-        return GEMEL_ERROR_PARAMETER;
-    uint8_t kernel;
-    gemel_status status = gemel_choose_single(backend, primitive(word_bits), &kernel);
-    if (status)
-        return status;
+static void hash_alone(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
+                       const uint8_t *data, size_t length, uint8_t *digest) {
 #ifdef GEMEL_SMALL
     hash_at_once(kernel, word_bits, digest_bits, data, length, digest);
 #else
@@ -187,6 +179,19 @@ gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *dat
     else
         hash_at_once(kernel, 64, digest_bits, data, length, digest);
 #endif
+}
+
+gemel_status gemel_lsh(unsigned word_bits, unsigned digest_bits, const void *data, size_t length,
+                       void *digest, const char *backend) {
+    if (!digest || missing(data, length))
+        return GEMEL_ERROR_NULL;
+    if (!lsh_variant_valid(word_bits, digest_bits))
+        return GEMEL_ERROR_PARAMETER;
+    uint8_t kernel;
+    gemel_status status = gemel_choose_single(backend, primitive(word_bits), &kernel);
+    if (status)
+        return status;
+    hash_alone(kernel, word_bits, digest_bits, data, length, digest);
     return GEMEL_OK;
 }
 
@@ -212,23 +217,32 @@ gemel_status gemel_lsh_many(unsigned word_bits, unsigned digest_bits, const void
                             const char *backend) {
     if (!lsh_variant_valid(word_bits, digest_bits))
         return GEMEL_ERROR_PARAMETER;
+    size_t digest_bytes = (digest_bits + 7) / 8;
+    backend_choice choice;
+    gemel_status status = gemel_check_messages(messages, lengths, count, digests, digest_bytes);
+    if (status || (status = gemel_choose(backend, primitive(word_bits), &choice)))
+        return status;
+    const struct kernel *kernel = gemel_pick(choice, primitive(word_bits), count);
+    if (MAX_HASH_LANES == 1 || kernel->lanes == 1) {
+        for (size_t i = 0; i < count; i++)
+            hash_alone((uint8_t)(kernel - gemel_kernels), word_bits, digest_bits, messages[i],
+                       lengths[i], (uint8_t *)digests + i * digest_bytes);
+        return GEMEL_OK;
+    }
     uint8_t iv[128];
+    initial_value(iv, word_bits, digest_bits, gemel_pick(choice, primitive(word_bits), 1));
     struct batch batch = {.primitive = primitive(word_bits),
+                          .choice = choice,
                           .initial_state = iv,
                           .state_words = 16,
                           .output_words = 16,
                           .block_bytes = 4 * word_bits,
-                          .output_length = (digest_bits + 7) / 8,
+                          .output_length = digest_bytes,
                           .output_per_block = word_bits,
                           .digest_bits = digest_bits,
                           .absorb = absorb_in_batch,
                           .pad = pad_in_batch,
                           .write_output = output_in_batch};
-    gemel_status status =
-        gemel_check_messages(messages, lengths, count, digests, batch.output_length);
-    if (status || (status = gemel_choose(backend, batch.primitive, &batch.choice)))
-        return status;
-    initial_value(iv, word_bits, digest_bits, gemel_pick(batch.choice, batch.primitive, 1));
     gemel_run_batch(&batch, messages, lengths, count, digests);
     return GEMEL_OK;
 }

@@ -10,7 +10,7 @@ enum { LIBRARY_STACK = 16384 };
 #elif defined(GEMEL_SMALL) && GEMEL_32_BIT
 enum { LIBRARY_STACK = 288 };
 #else
-enum { LIBRARY_STACK = 768 };
+enum { LIBRARY_STACK = 640 };
 #endif
 
 #ifdef __has_attribute
@@ -40,14 +40,16 @@ __attribute__((target("avx512vl"))) static void clear_high_registers(void) {
                      : HIGH_REGISTERS);
 }
 
-/* Code that uses more than the low 16 bytes of these ends by zeroing the rest. */
 CLEARS static void clear_registers(void) {
-#ifndef GEMEL_SIMDE
-    if (gemel_cpu_features() & AVX512)
+#ifdef GEMEL_SIMDE /* which only pretends to have AVX-512 */
+    uint32_t features = __builtin_cpu_supports("avx512vl") ? AVX2 | AVX512 : AVX2;
 #else
-    if (__builtin_cpu_supports("avx512vl"))
+    uint32_t features = gemel_cpu_features();
 #endif
+    if (features & AVX512)
         clear_high_registers();
+    if (features & AVX2)
+        __asm__ volatile("vzeroupper" : : : LOW_REGISTERS);
     __asm__ volatile(FOR_EACH(LOW_SIXTEEN, "xorps %%xmm\\i, %%xmm\\i") : : : LOW_REGISTERS);
 }
 #elif defined(CAN_CLEAR_REGISTERS)

@@ -131,6 +131,15 @@ gemel_status gemel_sponge_update(gemel_sponge_ctx *ctx, const void *data, size_t
     gemel_status status = check_absorbing(ctx, data, length);
     if (status)
         return status;
+#ifndef GEMEL_SMALL
+    /* One byte at a time is common, and needs no saved register. KMAC must scrub them anyway. */
+    if (length == 1 && ctx->position + 1u < ctx->params.rate && ctx->family != GEMEL_STATE_KMAC) {
+        size_t position = ctx->position;
+        ctx->state[position] ^= *(const uint8_t *)data;
+        ctx->position = (uint8_t)(position + 1);
+        return GEMEL_OK;
+    }
+#endif
     gemel_sponge_absorb(ctx, data, length);
     return scrubbed(ctx->family, ctx->kernel);
 }
@@ -311,17 +320,13 @@ static void output_in_batch(const struct batch *batch, const uint8_t *state, uin
         trim_last_byte(output, length, batch->digest_bits);
 }
 
-gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *const messages[],
-                               const size_t lengths[], size_t count, void *outputs,
-                               size_t output_length, const char *backend) {
+static void schedule(backend_choice choice, const gemel_sponge_params *params,
+                     const void *const messages[], const size_t lengths[], size_t count,
+                     uint8_t *outputs, size_t output_length) {
     static const uint8_t zeros[MAX_STATE_BYTES];
-    gemel_status status = gemel_sponge_check_params(params);
-    if (status || (status = gemel_check_messages(messages, lengths, count, outputs, output_length)))
-        return status;
-    if (!output_length_fits(params, output_length))
-        return GEMEL_ERROR_LENGTH;
     size_t lane_bytes = params->width_bits / 200;
     struct batch batch = {.primitive = primitive(params->width_bits),
+                          .choice = choice,
                           .initial_state = zeros,
                           .state_words = 25,
                           .output_words =
@@ -335,16 +340,27 @@ gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *co
                           .absorb = absorb_in_batch,
                           .pad = pad_in_batch,
                           .write_output = output_in_batch};
-    if ((status = gemel_choose(backend, batch.primitive, &batch.choice)) || !output_length)
+    gemel_run_batch(&batch, messages, lengths, count, outputs);
+}
+
+gemel_status gemel_sponge_many(const gemel_sponge_params *params, const void *const messages[],
+                               const size_t lengths[], size_t count, void *outputs,
+                               size_t output_length, const char *backend) {
+    gemel_status status = gemel_sponge_check_params(params);
+    if (status || (status = gemel_check_messages(messages, lengths, count, outputs, output_length)))
         return status;
-    if (kernel_can_absorb(params)) {
-        size_t done = 0;
-        if (MAX_KECCAK_LANES > 1 && fits_lanes(params))
-            done = gemel_hash_in_step(batch.choice, params, messages, lengths, count, outputs,
-                                      output_length);
+    if (!output_length_fits(params, output_length))
+        return GEMEL_ERROR_LENGTH;
+    backend_choice choice;
+    if ((status = gemel_choose(backend, primitive(params->width_bits), &choice)) || !output_length)
+        return status;
+    if (MAX_KECCAK_LANES > 1 && kernel_can_absorb(params) &&
+        gemel_pick(choice, primitive(params->width_bits), count)->lanes > 1) {
+        size_t done =
+            gemel_hash_in_step(choice, params, messages, lengths, count, outputs, output_length);
         if (done < count)
-            gemel_run_batch(&batch, messages + done, lengths + done, count - done,
-                            (uint8_t *)outputs + done * output_length);
+            schedule(choice, params, messages + done, lengths + done, count - done,
+                     (uint8_t *)outputs + done * output_length, output_length);
         return GEMEL_OK;
     }
     for (size_t i = 0; i < count && !status; i++)

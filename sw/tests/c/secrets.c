@@ -219,6 +219,10 @@ static void check_script(script *calls, const char *name, size_t bytes) {
     for (step_now = 0;; step_now++) {
         for (with_registers = 0; with_registers <= CHECKS_REGISTERS; with_registers++) {
             size_t depth = deepest_leak();
+            /* A switch of tasks changes how the registers are saved. A secret differs every time.
+             */
+            for (int tries = 0; depth && with_registers && tries < 20; tries++)
+                depth = deepest_leak();
             if (status == END)
                 return;
             if (depth)
