@@ -1,6 +1,7 @@
 /* The reference kernels' steps, with checked arguments, on bytes. */
 #include "../ref/ref.h"
 #include "context.h"
+#include "scrub.h"
 
 static gemel_status check(bool pointers_given, bool numbers_valid) {
     return !pointers_given ? GEMEL_ERROR_NULL : !numbers_valid ? GEMEL_ERROR_PARAMETER : GEMEL_OK;
@@ -89,6 +90,13 @@ gemel_status gemel_golden_lsh_trace(unsigned word_bits, const void *cv, const vo
     return GEMEL_OK;
 }
 
+/* The end of a call that has expanded a key. */
+ALWAYS_INLINE gemel_status forget(uint8_t schedule[HIGHT_SCHEDULE_BYTES]) {
+    gemel_wipe(schedule, HIGHT_SCHEDULE_BYTES);
+    scrub(0);
+    return GEMEL_OK;
+}
+
 gemel_status gemel_golden_hight_subkeys(const void *key, void *whitening_keys, void *subkeys) {
     if (!key || !whitening_keys || !subkeys)
         return GEMEL_ERROR_NULL;
@@ -96,7 +104,7 @@ gemel_status gemel_golden_hight_subkeys(const void *key, void *whitening_keys, v
     gemel_ref_hight_schedule(schedule, key);
     memcpy(whitening_keys, schedule, HIGHT_WHITENING_KEYS);
     memcpy(subkeys, schedule + HIGHT_WHITENING_KEYS, 4 * HIGHT_ROUNDS);
-    return GEMEL_OK;
+    return forget(schedule);
 }
 
 gemel_status gemel_golden_hight_round(gemel_direction direction, unsigned round, const void *state,
@@ -121,7 +129,7 @@ gemel_status gemel_golden_hight_block(gemel_direction direction, const void *key
     gemel_ref_hight_schedule(schedule, key);
     (direction == GEMEL_ENCRYPT ? gemel_hight_ref_encrypt
                                 : gemel_hight_ref_decrypt)(schedule, block, result, 1);
-    return GEMEL_OK;
+    return forget(schedule);
 }
 
 gemel_status gemel_golden_hight_trace(gemel_direction direction, const void *key, const void *block,
@@ -142,7 +150,8 @@ gemel_status gemel_golden_hight_trace(gemel_direction direction, const void *key
     }
     gemel_ref_hight_whiten(x, schedule + (inverse ? 0 : 4), inverse);
     memcpy(next + 8, x, 8);
-    return GEMEL_OK;
+    gemel_wipe(x, sizeof x);
+    return forget(schedule);
 }
 
 static void keccak_rounds_between(unsigned width_bits, int first, int end, const void *state,

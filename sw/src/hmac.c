@@ -82,7 +82,7 @@ static gemel_status at_once(struct hmac h, const void *key, size_t key_length, c
 }
 
 /* After an update of `length` bytes. It has run the kernel if fewer than those now wait. */
-static gemel_status scrubbed(uint8_t kernel, size_t waiting, size_t length) {
+ALWAYS_INLINE gemel_status scrubbed(uint8_t kernel, size_t waiting, size_t length) {
     scrub(waiting < length ? gemel_kernels[kernel].stack : 0);
     return GEMEL_OK;
 }

@@ -19,7 +19,7 @@ enum { LIBRARY_STACK = 640 };
 #endif
 #endif
 
-#if defined(CAN_CLEAR_REGISTERS) && GEMEL_X86
+#if defined(CAN_CLEAR_REGISTERS) && (GEMEL_X86 || (defined(__x86_64__) && defined(__linux__)))
 /* The attribute knows only the vector registers of the build's own instruction set, and would also
  * spend time on the x87's. The C library's memcpy uses the widest that the CPU has. */
 #define CLEARS __attribute__((noinline, zero_call_used_regs("all-gpr")))
@@ -41,10 +41,11 @@ __attribute__((target("avx512vl"))) static void clear_high_registers(void) {
 }
 
 CLEARS static void clear_registers(void) {
-#ifdef GEMEL_SIMDE /* which only pretends to have AVX-512 */
-    uint32_t features = __builtin_cpu_supports("avx512vl") ? AVX2 | AVX512 : AVX2;
-#else
+#if GEMEL_X86 && !defined(GEMEL_SIMDE)
     uint32_t features = gemel_cpu_features();
+#else /* that call then says what the kernels may use, and not what the CPU has */
+    uint32_t features = (__builtin_cpu_supports("avx512vl") ? AVX512 : 0) |
+                        (__builtin_cpu_supports("avx2") ? AVX2 : 0);
 #endif
     if (features & AVX512)
         clear_high_registers();

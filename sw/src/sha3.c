@@ -111,7 +111,7 @@ static bool too_long_for_bits(size_t key_length, size_t tag_length) {
     return ((uint64_t)key_length | tag_length) >> 61;
 }
 
-static gemel_status scrubbed(gemel_status status, const gemel_sponge_ctx *ctx) {
+ALWAYS_INLINE gemel_status scrubbed(gemel_status status, const gemel_sponge_ctx *ctx) {
     if (!status)
         scrub(gemel_kernels[ctx->kernel].stack);
     return status;

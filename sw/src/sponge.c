@@ -115,7 +115,7 @@ NOT_INLINED void gemel_sponge_absorb(gemel_sponge_ctx *ctx, const void *data, si
 }
 
 /* KMAC shares the sponge's public calls, so each of them ends with this. */
-static gemel_status scrubbed(uint8_t family, uint8_t kernel) {
+ALWAYS_INLINE gemel_status scrubbed(uint8_t family, uint8_t kernel) {
     if (family == GEMEL_STATE_KMAC)
         scrub(gemel_kernels[kernel].stack);
     return GEMEL_OK;

@@ -71,7 +71,7 @@ static cudaError_t absorb(struct tree *tree, const uint8_t *data, size_t length)
 
 gemel_status gemel_kt_update_device(gemel_kt_ctx *ctx, const void *data, size_t length,
                                     void *stream) {
-    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : gemel_kt_update(ctx, NULL, 0);
+    gemel_status status = missing(data, length) ? GEMEL_ERROR_NULL : gemel_kt_lend(ctx, NULL, 0);
     if (status || !length || (status = gemel_device_check_pointer(data)))
         return status;
     struct tree tree = {.ctx = *ctx};

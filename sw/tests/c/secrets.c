@@ -83,6 +83,23 @@ static int cmac(int step) {
     }
 }
 
+static int by_the_block(int step) {
+    size_t kernel;
+    switch (step) {
+    case 0:
+        return gemel_golden_hight_subkeys(key, out, out + 8);
+    case 1:
+        return gemel_golden_hight_block(GEMEL_ENCRYPT, key, data, out);
+    case 2:
+        return gemel_golden_hight_trace(GEMEL_DECRYPT, key, data, out);
+    case 3:
+        gemel_kernel_select(GEMEL_PRIMITIVE_HIGHT, SIZE_MAX, backend, &kernel);
+        return gemel_kernel_run_hight(kernel, GEMEL_ENCRYPT, key, data);
+    default:
+        return END;
+    }
+}
+
 static int lsh_hmac(int step) {
     switch (step) {
     case 0:
@@ -144,9 +161,10 @@ static int kmac(int step) {
 
 /* What the test must catch, if its passes are to mean anything. */
 static int careless(int step) {
-    volatile uint8_t copies[64];
-    copies[0] = key[0];
-    return step ? END : copies[0] & 0;
+    volatile uint8_t copy[sizeof key];
+    for (size_t i = 0; i < sizeof key; i++)
+        copy[i] = key[i];
+    return step ? END : copy[0] & 0;
 }
 
 static uint8_t stacks[2][STACK_BYTES];
@@ -258,6 +276,7 @@ void no_secret_stays(const struct subject *s) {
         }
     }
     if (s->primitive == GEMEL_PRIMITIVE_HIGHT) {
+        CHECK_SCRIPT(by_the_block, LONG);
         variant = 2 * GEMEL_HIGHT_CTR;
         CHECK_SCRIPT(cipher, LONG);
         variant = 2 * GEMEL_HIGHT_ECB + GEMEL_DECRYPT;
