@@ -107,17 +107,16 @@ module gemel_serial_hash #(
     if (!aresetn || abort_i) {receiving_q, padding_q, sending_q, error_q, spill_q} <= '0;
   end
 
-  // A clear starts the primitive's wipe afresh, so a stop gives none during a wipe or while it is
-  // held. The end of a reset always gives one, because at power-up these registers mean nothing.
-  logic stops, wiping, stopping_q, resetting_q, wiping_q, clear_q;
+  // A clear starts the primitive's wipe afresh, so an abort or a reset gives none during a wipe.
+  // The end of a reset always gives one, because at power-up these registers mean nothing.
+  logic wiping, resetting_q, wiping_q, clear_q;
 
-  assign stops   = abort_i || !aresetn;
   assign wiping  = clear_o || (wiping_q && !ready_i);
   assign clear_o = clear_q || (resetting_q && aresetn);
 
   always_ff @(posedge aclk) begin
-    {stopping_q, resetting_q, wiping_q} <= {stops, !aresetn, wiping};
-    clear_q <= answered || (stops && !stopping_q && !wiping);
+    {resetting_q, wiping_q} <= {!aresetn, wiping};
+    clear_q <= answered || ((abort_i || !aresetn) && !wiping);
   end
 
   gemel_stream_output #(

@@ -30,6 +30,7 @@ STREAM_TESTS = (
     "resharing",
     "interrupts",
     "stalled_abort",
+    "second_abort",
     "known_answers",
     "monte_carlo",
 )
@@ -62,6 +63,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
         "resharing": not (design.is_gemels and design.is_masked and algorithm == "hight"),
+        "second_abort": not (design.description.wipe_cycles and design.is_serial),
         "vector_files": not plan.vector_files,
         "side_by_side": not design.has_lanes,
         "stalled_lane": not design.has_lanes,

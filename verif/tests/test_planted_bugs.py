@@ -66,6 +66,7 @@ BUGS = {
         ("else if (spare) fresh_q", "else if (1'b0) fresh_q"),
         "not shared anew",
     ),
+    "wipe-restarted": ("lsh-256-tiny second_abort", (" && !wiping", ""), "changes the wipe's end"),
     "timing-leak": (
         "hight-iterative secrets",
         (

@@ -293,8 +293,8 @@ TINY_BUGS: list[tuple[str, str, Tier, Bug]] = [
         Bug(
             "planted: an abort is passed over as the wipe ends",
             "gemel_serial_hash.sv",
-            "!stopping_q && !wiping",
-            "!stopping_q && !wiping && !wiping_q",
+            "&& !wiping",
+            "&& !wiping && !wiping_q",
         ),
     ),
 ]

@@ -7,7 +7,7 @@ from typing import Any
 
 import cocotb
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
-from cocotb.triggers import FallingEdge, RisingEdge, Timer
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, Timer
 
 from gemel_dv.designs.design import Design
 from gemel_verif.benches import monitor
@@ -190,6 +190,21 @@ async def stalled_abort(driver: StreamDriver) -> None:
         await driver.run([first, later, later], interrupt=interrupt)
 
 
+async def second_abort(driver: StreamDriver) -> None:
+    """A wipe that goes word by word ends no later for another abort in the middle of it."""
+    ports, wipe = driver.ports, driver.ports.design.description.wipe_cycles
+    if not (wipe and ports.design.is_serial):
+        return
+    message, waits = _random_transfer(driver.core, 0.5), []
+    for again in (0, 1):
+        await ClockCycles(ports.clock, 2 * wipe)
+        for level, cycles in ((1, 1), (0, wipe // 2), (again, 1), (0, 1)):
+            ports["abort"].value = level
+            await ClockCycles(ports.clock, cycles)
+        waits.append((await driver.run([message])).input_cycles[0])
+    assert 0 < waits[0] == waits[1], f"a second abort changes the wipe's end: {waits}"
+
+
 def _signals(scope: Any) -> Iterator[Any]:
     for child in scope:
         if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
@@ -334,6 +349,7 @@ SCENARIOS: list[Scenario] = [
     resharing,
     interrupts,
     stalled_abort,
+    second_abort,
     known_answers,
     monte_carlo,
 ]

@@ -46,7 +46,7 @@ module serial_hash_monitor #(
   assign open   = receiving_q || padding_q || sending_q;
 
   // A wipe lasts from a clear to the primitive's first offer. The first begins as a reset ends.
-  logic used_q, stopping_q, resetting_q, wiping_q, wipe_due_q, answered, wipe_due, wiping, running;
+  logic used_q, resetting_q, wiping_q, wipe_due_q, answered, wipe_due, wiping, running;
   logic has_run_q = 1'b0;
 
   assign answered = sent && (last || error_q);
@@ -64,8 +64,8 @@ module serial_hash_monitor #(
     if (clear || answered) {receiving_q, padding_q, sending_q} <= '0;
 
     used_q     <= !dut.u_primitive.clear && (used_q || taken);
-    wipe_due_q <= answered || (clear && !stopping_q && !wiping);
-    {stopping_q, resetting_q, wiping_q, has_run_q} <= {clear, !aresetn, wiping, running};
+    wipe_due_q <= answered || (clear && !wiping);
+    {resetting_q, wiping_q, has_run_q} <= {!aresetn, wiping, running};
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open)
