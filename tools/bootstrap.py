@@ -60,6 +60,8 @@ async def create_conda_prefix(prefix: Path, packages: list[str]) -> None:
     record = prefix / "gemel-packages.txt"
     if record.exists() and record.read_text().splitlines() == packages:
         return
+    if not locks_fit_this_machine():
+        print("  no lock fits this machine, so the tools are chosen by version alone", flush=True)
     solution = await solve(packages)
     if prefix.name == "base":
         # A new Python loses the packages that the other sets put into the old one.
@@ -100,8 +102,7 @@ def main(tools: Path, name: str, programs_only: bool) -> None:
         if stamp.exists() and stamp.read_bytes() == lock:
             return
         stamp.unlink(missing_ok=True)
-        unlocked = "" if packages.parent == LOCKS else ", by version: no lock fits this machine"
-        print(f"Fetching the '{name}' tools into {tools}{unlocked}", flush=True)
+        print(f"Fetching the '{name}' tools into {tools}", flush=True)
         if conda := specs(packages, "conda"):
             asyncio.run(create_conda_prefix(tools / name, conda))
         # A package that comes as source is built by the set's own locked wheels.
