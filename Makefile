@@ -8,7 +8,7 @@ ifneq ($(words $(CURDIR)),1)
 $(error Verilator cannot build under a path with spaces; move the checkout out of '$(CURDIR)')
 endif
 
-include dv/variables.mk
+include cli/variables.mk
 
 # The user's compiler, found before the fetched tools put theirs on PATH.
 HOST_CC := $(shell command -v $(CC))
@@ -25,7 +25,7 @@ test: lint ## every quick check: lint, library tests, regressions, proofs
 lint: ## ruff, mypy, import-linter, clang-format, Verilator's lint and actionlint
 
 include tools/toolsets.mk
-include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda bench examples dv)
+include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda bench examples cli)
 takes.test += $(takes.lint)
 $(check_variables)
 

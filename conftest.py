@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent
 @pytest.fixture(scope="session")
 def workspace():
     """The checkout's own, so that tests share their builds with the make targets."""
-    from gemel_dv.base.workspace import Workspace
+    from gemel_base.workspace import Workspace
 
     return Workspace(ROOT / "build")
 

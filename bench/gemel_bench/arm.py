@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table, write_report
+from gemel_base.tools import require_tool
+from gemel_base.workspace import ROOT, Workspace
 from gemel_bench import model
 from gemel_bench.arm_tables import Figure, behind, comparisons, cycles_table, instructions_table
 from gemel_bench.cross import AARCH64, ARM11, Cross
 from gemel_bench.traces import Trace, between_marks
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.tools import require_tool
-from gemel_dv.base.workspace import ROOT, Workspace
 
 # Keccak's own instructions are newer than SHA-256's, so SHA-2 runs both without and with them.
 WITHOUT_SHA2 = {"OPENSSL_armcap": "0"}

@@ -14,9 +14,9 @@ from typing import TypedDict
 
 import gemel
 from gemel import hight
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.tools import require_tool
-from gemel_dv.base.workspace import ROOT, Workspace
+from gemel_base.reports import format_table, write_report
+from gemel_base.tools import require_tool
+from gemel_base.workspace import ROOT, Workspace
 
 MIB = 1 << 20
 ROWS, FILES, FILE_BYTES, LONG_FILE_MIB = 4096, 5000, 1024, 256

@@ -4,9 +4,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import require_tool
-from gemel_dv.base.workspace import ROOT
+from gemel_base.errors import UsageError
+from gemel_base.tools import require_tool
+from gemel_base.workspace import ROOT
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import sysconfig
 from pathlib import Path
 from typing import TypedDict
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.workspace import ROOT, Workspace
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table, write_report
+from gemel_base.workspace import ROOT, Workspace
 
 FOLDER = ROOT / "build/cuda"
 FETCHED = Path(sysconfig.get_path("purelib")) / "nvidia/cu13"

@@ -6,10 +6,10 @@ import sys
 from importlib.util import find_spec
 from typing import TypedDict
 
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table, write_report
+from gemel_base.workspace import ROOT, Workspace
 from gemel_bench.cuda import FOLDER
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.workspace import ROOT, Workspace
 
 TIMED_BYTES = 4 << 30
 # The first heading of each table that the timers print.

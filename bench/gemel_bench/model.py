@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gemel_base.errors import UsageError
+from gemel_base.tools import require_tool
 from gemel_bench.traces import Trace
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import require_tool
 
 WITH_SHA3 = "max,sve=off"  # or the C library would copy with SVE, which most of these cores lack
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
 
-from gemel_dv.base.reports import format_table
+from gemel_base.reports import format_table
 
 Words = tuple[int, ...]
 

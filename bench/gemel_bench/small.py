@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table, write_report
+from gemel_base.tools import require_tool
+from gemel_base.workspace import ROOT, Workspace
 from gemel_bench.traces import between_marks
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.tools import require_tool
-from gemel_dv.base.workspace import ROOT, Workspace
 
 _DEBIAN = "on Debian, install the packages in .ci/packages.txt"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypedDict
 
 from gemel import golden
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.reports import format_table, write_report
-from gemel_dv.base.workspace import ROOT, Workspace
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table, write_report
+from gemel_base.workspace import ROOT, Workspace
 
 FOLDER = ROOT / "build/sw/bench"
 MIB = 1 << 20

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
+from gemel_base.errors import UsageError
 
 Trace = Sequence[int]  # the address of each instruction
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from gemel_base.workspace import ROOT
 from gemel_bench import search_p
-from gemel_dv.base.workspace import ROOT
 
 SIM = (3, 0, 2, 1, 7, 4, 5, 6)
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gemel_dv.base.reports import write_junit
+from gemel_base.reports import write_junit
 
 ROOT = Path(__file__).parents[2]
 RESULTS = "--junit r.xml --json r.json"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
 from gemel_formal.engine.verdicts import NotProved
 
 

@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import partial
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
 from gemel_formal.planted import Bug, with_bug
 
 

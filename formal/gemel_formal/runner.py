@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from gemel_dv.base.cache import Snapshot, cached
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.jobs import Runner
-from gemel_dv.base.tools import identity
-from gemel_dv.base.workspace import ROOT, Workspace
+from gemel_base.cache import Snapshot, cached
+from gemel_base.errors import UsageError
+from gemel_base.jobs import Runner
+from gemel_base.tools import identity
+from gemel_base.workspace import ROOT, Workspace
 from gemel_formal.checkers import FOLDER as CHECKERS
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.proof import Proof, with_supports

@@ -10,9 +10,9 @@ from re import _parser
 
 import pytest
 
-from gemel_formal.engine.bits import Logic, from_bytes
-from gemel_formal.engine.circuit import node_of
-from gemel_formal.engine.machine import Leak
+from gemel_formal.engine.code.machine import Leak
+from gemel_formal.engine.logic.bits import Logic, from_bytes
+from gemel_formal.engine.logic.circuit import node_of
 from gemel_formal.engine.verdicts import NotProved
 
 # Few distinct bytes make comparisons come out equal, and counts small, now and then.

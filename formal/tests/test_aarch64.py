@@ -9,15 +9,15 @@ from random import Random
 
 import pytest
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import require_tool
-from gemel_formal.engine.aarch64 import cpu, memory, scalar, vector
-from gemel_formal.engine.aarch64.interpreter import Interpreter
-from gemel_formal.engine.bits import Logic, split
-from gemel_formal.engine.machine import Fault, Leak
-from gemel_formal.engine.program import Program
+from gemel_base.errors import UsageError
+from gemel_base.tools import require_tool
+from gemel_formal.engine.code.aarch64 import cpu, memory, scalar, vector
+from gemel_formal.engine.code.aarch64.interpreter import Interpreter
+from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.program import Program
+from gemel_formal.engine.logic.bits import Logic, split
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.kernels.compilers import aarch64_tool
+from gemel_formal.software.kernels.compilers import aarch64_tool
 
 ARCHITECTURE = ".arch armv8.2-a+sha3"
 CONDITIONS = list(cpu._CONDITIONS)

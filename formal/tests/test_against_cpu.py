@@ -7,14 +7,14 @@ import subprocess
 import pytest
 
 from gemel import golden
-from gemel_dv.designs.module import Module
-from gemel_dv.designs.sources import gather
-from gemel_formal.engine.bits import Logic, to_int
-from gemel_formal.engine.circuit import node_of
-from gemel_formal.engine.netlist import Netlist
-from gemel_formal.kernels import prove, run
-from gemel_formal.kernels.code import llvm_ir
-from gemel_formal.kernels.table import kernels
+from gemel_base.designs.module import Module
+from gemel_base.designs.sources import gather
+from gemel_formal.engine.logic.bits import Logic, to_int
+from gemel_formal.engine.logic.circuit import node_of
+from gemel_formal.engine.netlist.reader import Netlist
+from gemel_formal.software.kernels import prove, run
+from gemel_formal.software.kernels.code import llvm_ir
+from gemel_formal.software.kernels.table import kernels
 
 
 def evaluate(logic, inputs, result):

@@ -10,11 +10,11 @@ from random import Random
 
 import pytest
 
-from gemel_dv.designs.file_lists import FileSet
-from gemel_dv.designs.loading import module_of
+from gemel_base.designs.file_lists import FileSet
+from gemel_base.designs.loading import module_of
 from gemel_formal.described.ambiguity import refuse_ambiguity
-from gemel_formal.engine.bits import Logic, constant
-from gemel_formal.engine.netlist import Netlist
+from gemel_formal.engine.logic.bits import Logic, constant
+from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import NotProved
 
 MODULES, CYCLES, WIDTH = 48, 40, 12

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gemel_dv.designs.configs import configs
-from gemel_dv.designs.file_lists import FileSet
-from gemel_dv.designs.loading import module_of
+from gemel_base.designs.configs import configs
+from gemel_base.designs.file_lists import FileSet
+from gemel_base.designs.loading import module_of
 from gemel_formal.described.ambiguity import refuse_ambiguity
 from gemel_formal.engine.verdicts import NotProved
 

@@ -7,9 +7,9 @@ import random
 import pytest
 from Crypto.Hash import KangarooTwelve, TurboSHAKE128
 
-from gemel_formal.engine.bits import Logic, split, to_int
-from gemel_formal.engine.equivalence import Claim, prove
-from gemel_formal.engine.functions import Uninterpreted
+from gemel_formal.engine.logic.bits import Logic, split, to_int
+from gemel_formal.engine.logic.equivalence import Claim, prove
+from gemel_formal.engine.logic.functions import Uninterpreted
 from gemel_formal.engine.verdicts import Refuted
 from gemel_formal.spec import hashes, keccak
 from gemel_formal.spec.lsh import LSH

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from gemel_formal.engine import equivalence
-from gemel_formal.engine.bits import Logic
-from gemel_formal.engine.circuit import LANE, MIXED, in_lane, lane_of, node_of
-from gemel_formal.engine.equivalence import Claim, prove
+from gemel_formal.engine.logic import equivalence
+from gemel_formal.engine.logic.bits import Logic
+from gemel_formal.engine.logic.circuit import LANE, MIXED, in_lane, lane_of, node_of
+from gemel_formal.engine.logic.equivalence import Claim, prove
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
 INPUTS = 12

@@ -4,13 +4,13 @@ from itertools import product
 
 import pytest
 
-from gemel_formal.engine import equivalence
-from gemel_formal.engine.bits import Logic, constant, join
-from gemel_formal.engine.circuit import LANE, MIXED, in_lane
-from gemel_formal.engine.equivalence import Claim, prove
-from gemel_formal.engine.llvm.interpreter import Interpreter
-from gemel_formal.engine.llvm.syntax import Module
-from gemel_formal.engine.machine import Leak
+from gemel_formal.engine.code.llvm.interpreter import Interpreter
+from gemel_formal.engine.code.llvm.syntax import Module
+from gemel_formal.engine.code.machine import Leak
+from gemel_formal.engine.logic import equivalence
+from gemel_formal.engine.logic.bits import Logic, constant, join
+from gemel_formal.engine.logic.circuit import LANE, MIXED, in_lane
+from gemel_formal.engine.logic.equivalence import Claim, prove
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.proof import Proof
 from gemel_formal.runner import attempt

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gemel_formal.engine.bits import constant
+from gemel_formal.engine.logic.bits import constant
+from gemel_formal.engine.netlist.explore import MAX_STATES, STATE, Explorer, State, Step, Violation
 from gemel_formal.engine.verdicts import NotProved, Refuted
-from gemel_formal.rtl.explore import MAX_STATES, STATE, Explorer, State, Step, Violation
 
 WIDTH, LOW, HIGH = 32, (0,), (1,)
 

@@ -7,18 +7,18 @@ from functools import partial
 
 import pytest
 
-from gemel_formal.engine.bits import invert, shl
-from gemel_formal.engine.llvm import interpreter as llvm
-from gemel_formal.engine.program import Program
-from gemel_formal.engine.public import PublicLogic, Sum
+from gemel_formal.engine.code.llvm import interpreter as llvm
+from gemel_formal.engine.code.program import Program
+from gemel_formal.engine.code.x86 import interpreter as x86
+from gemel_formal.engine.logic.bits import invert, shl
+from gemel_formal.engine.logic.linear_words import PublicLogic, Sum
 from gemel_formal.engine.verdicts import NotProved, Refuted
-from gemel_formal.engine.x86 import interpreter as x86
-from gemel_formal.kernels import compilers, every_count, run
-from gemel_formal.kernels.code import Code, llvm_ir
-from gemel_formal.kernels.prove import equals_specification
-from gemel_formal.kernels.run import Case
-from gemel_formal.kernels.table import Kernel, kernels
 from gemel_formal.planted import Bug
+from gemel_formal.software.kernels import compilers, every_count, run
+from gemel_formal.software.kernels.code import Code, llvm_ir
+from gemel_formal.software.kernels.prove import equals_specification
+from gemel_formal.software.kernels.run import Case
+from gemel_formal.software.kernels.table import Kernel, kernels
 
 KERNEL = Kernel("keccak200_portable", "", "KECCAK200", "PORTABLE", 1, True, "x86-64")
 ROLLED = ["-DGEMEL_ROLLED", "-fno-tree-vectorize", "-fno-unroll-loops"]  # quick to compile

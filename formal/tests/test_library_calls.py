@@ -2,10 +2,10 @@
 
 import re
 
-from gemel_formal.kernels.compilers import SW
-from gemel_formal.library.build import build
-from gemel_formal.library.proofs import MAIN, subjects
-from gemel_formal.library.session import Session
+from gemel_formal.software.kernels.compilers import SW
+from gemel_formal.software.library.build import build
+from gemel_formal.software.library.library_proofs import MAIN, subjects
+from gemel_formal.software.library.session import Session
 
 # As docs/software-proofs.md lists them.
 ONLY_TESTED = r"gemel_(golden_|kernel_|backend_|cpu_|primitive_name|status_text|version)|.*_device"

@@ -2,11 +2,11 @@
 
 import pytest
 
-from gemel_formal.engine.bits import Logic, constant
-from gemel_formal.engine.circuit import MIXED
-from gemel_formal.engine.llvm.interpreter import Interpreter
-from gemel_formal.engine.llvm.syntax import Module
-from gemel_formal.engine.machine import Fault, Leak
+from gemel_formal.engine.code.llvm.interpreter import Interpreter
+from gemel_formal.engine.code.llvm.syntax import Module
+from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.logic.bits import Logic, constant
+from gemel_formal.engine.logic.circuit import MIXED
 from gemel_formal.engine.verdicts import NotProved
 
 PRELUDE = """

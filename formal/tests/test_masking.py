@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from gemel_dv.designs.configs import config
-from gemel_formal.engine.bits import constant
+from gemel_base.designs.configs import config
+from gemel_formal.engine.logic.bits import constant
+from gemel_formal.engine.netlist.probing.gates import Gate, read_gates
+from gemel_formal.engine.netlist.probing.probes import Probes
+from gemel_formal.engine.netlist.probing.simulation import Simulation, count_in_each_run
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.masking import bugs, exhaustive, leakage
-from gemel_formal.masking.gates import Gate, read_gates
-from gemel_formal.masking.probing import Probes
-from gemel_formal.masking.simulation import Simulation, count_in_each_run
+from gemel_formal.hardware.masking import bugs, exhaustive, leakage
 from gemel_formal.planted import Bug, with_bug
 
 

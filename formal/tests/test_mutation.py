@@ -4,15 +4,15 @@ import random
 
 import pytest
 
-from gemel_dv.designs.configs import config
-from gemel_formal.engine.containment import stays_contained
-from gemel_formal.engine.netlist import Netlist
-from gemel_formal.kernels.compilers import source_tree
+from gemel_base.designs.configs import config
+from gemel_formal.engine.netlist.containment import stays_contained
+from gemel_formal.engine.netlist.reader import Netlist
+from gemel_formal.hardware.core_proofs import proof_of
 from gemel_formal.mutation.campaign import Area, Trial
 from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.mutation.rtl_faults import Unit, units
 from gemel_formal.planted import Bug, with_bug
-from gemel_formal.rtl.proofs import proof_of
+from gemel_formal.software.kernels.compilers import source_tree
 
 
 @pytest.fixture(scope="module")

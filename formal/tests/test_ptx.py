@@ -8,10 +8,10 @@ import struct
 
 import pytest
 
-from gemel_formal.engine import ptx
-from gemel_formal.engine.bits import Logic, constant, join, to_int
-from gemel_formal.engine.circuit import node_of
-from gemel_formal.engine.machine import Fault, Leak
+from gemel_formal.engine.code import ptx
+from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.logic.bits import Logic, constant, join, to_int
+from gemel_formal.engine.logic.circuit import node_of
 from gemel_formal.engine.verdicts import NotProved
 
 ROWS, TABLE, CONSTANTS = 100, 0xB4, bytes(range(200, 212))

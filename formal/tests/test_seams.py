@@ -5,15 +5,15 @@ from functools import partial
 
 import pytest
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.jobs import Runner
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.designs.configs import config
-from gemel_dv.designs.module import Instance
+from gemel_base.designs.configs import config
+from gemel_base.designs.module import Instance
+from gemel_base.errors import UsageError
+from gemel_base.jobs import Runner
+from gemel_base.workspace import Workspace
 from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.hardware.core_proofs import proof_of, system_proof
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Tier, with_supports
-from gemel_formal.rtl.proofs import proof_of, system_proof
 from gemel_formal.runner import run_all
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from gemel_dv.designs.description import Description
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.elaboration import elaborate
-from gemel_dv.designs.interfaces import INTERFACES
-from gemel_dv.designs.module import Sources
-from gemel_dv.designs.wiring import Wire
+from gemel_base.designs.description import Description
+from gemel_base.designs.design import Design
+from gemel_base.designs.elaboration import elaborate
+from gemel_base.designs.interfaces import INTERFACES
+from gemel_base.designs.module import Sources
+from gemel_base.designs.wiring import Wire
 from gemel_formal.engine.verdicts import NotProved, Refuted
-from gemel_formal.rtl.secrecy import prove_secrecy
-from gemel_formal.rtl.sharing import prove_sharing
+from gemel_formal.hardware.secrecy import prove_secrecy
+from gemel_formal.hardware.sharing import prove_sharing
 
 CORE = """
 module m (input clock, reset, abort, input_valid, input [31:0] input_data,

@@ -2,11 +2,11 @@
 
 import pytest
 
-from gemel_dv.designs.elaboration import elaborate
-from gemel_dv.designs.module import Sources
-from gemel_dv.designs.wiring import Wire
-from gemel_formal.engine.netlist import Netlist
-from gemel_formal.engine.sequential import declared_state, matching_power_on, prove_same
+from gemel_base.designs.elaboration import elaborate
+from gemel_base.designs.module import Sources
+from gemel_base.designs.wiring import Wire
+from gemel_formal.engine.netlist.reader import Netlist
+from gemel_formal.engine.netlist.sequential import declared_state, matching_power_on, prove_same
 from gemel_formal.engine.verdicts import Refuted
 
 RESET = Wire("clear", 0, 1)

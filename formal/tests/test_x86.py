@@ -15,12 +15,12 @@ from random import Random
 
 import pytest
 
-from gemel_formal.engine.bits import Logic
-from gemel_formal.engine.machine import Fault, Leak
-from gemel_formal.engine.program import Program
+from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.program import Program
+from gemel_formal.engine.code.x86 import scalar, vector
+from gemel_formal.engine.code.x86.interpreter import Interpreter
+from gemel_formal.engine.logic.bits import Logic
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.engine.x86 import scalar, vector
-from gemel_formal.engine.x86.interpreter import Interpreter
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 assembler")
 

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from gemel_dv.base.cache import cached
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.base.yosys import yosys
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.wiring import Wire
+from gemel_base.cache import cached
+from gemel_base.designs.design import Design
+from gemel_base.designs.wiring import Wire
+from gemel_base.errors import UsageError
+from gemel_base.workspace import Workspace
+from gemel_base.yosys import yosys
 from gemel_fpga import flow
 from gemel_fpga.families import FAMILIES
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemel_dv.base.cache import Snapshot
-from gemel_dv.base.tools import identity, run_tool
+from gemel_base.cache import Snapshot
+from gemel_base.tools import identity, run_tool
 from gemel_fpga.families import Family
 
 _CODE = Snapshot.of_code(Path(__file__).parent)

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from gemel_dv.base.cache import cached
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.base.yosys import yosys
-from gemel_dv.designs.design import Design
+from gemel_base.cache import cached
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
+from gemel_base.workspace import Workspace
+from gemel_base.yosys import yosys
 from gemel_fpga import flow
 
 OSU_CELLS = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")

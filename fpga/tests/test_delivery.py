@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
-from gemel_dv.base.workspace import ROOT, Workspace
-from gemel_dv.designs.configs import config
-from gemel_dv.designs.module import Module
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.configs import config
+from gemel_base.designs.export import export
+from gemel_base.designs.module import Module
+from gemel_base.designs.sources import gather
+from gemel_base.workspace import ROOT, Workspace
 from gemel_formal.planted import Bug, with_bug
-from gemel_fpga.export import export
 from gemel_verif import lint
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.command import boards as targets
-from gemel_dv.command.settings import Settings
+from gemel_base.errors import UsageError
+from gemel_cli.commands import boards as targets
+from gemel_cli.settings import Settings
 from gemel_fpga import boards
 from gemel_fpga.boards import bitstream
 from gemel_fpga.families import FAMILIES

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from gemel._device import frames
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.sources import gather
 
 PAYLOAD = bytes(range(1, 251)) * 4
 GOOD = frames.encode(PAYLOAD)

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.command.settings import Settings
-from gemel_dv.command.synth import synth
+from gemel_base.errors import UsageError
+from gemel_cli.commands.synth import synth
+from gemel_cli.settings import Settings
 
 CELLS = """\
 library (small) {

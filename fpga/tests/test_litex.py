@@ -8,7 +8,7 @@ from litex.build.sim import SimPlatform
 from litex.soc.integration.soc_core import SoCCore
 from migen import ClockDomain
 
-from gemel_dv.base.workspace import ROOT
+from gemel_base.workspace import ROOT
 from gemel_fpga.litex import DRIVER, add_gemel
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from gemel_dv.base.workspace import ROOT
-from gemel_dv.base.yosys import yosys
-from gemel_dv.designs.configs import config
+from gemel_base.designs.configs import config
+from gemel_base.workspace import ROOT
+from gemel_base.yosys import yosys
 from gemel_fpga.boards import bitstream, board
 from gemel_fpga.families import FAMILIES
 from gemel_verif.plan import Plan

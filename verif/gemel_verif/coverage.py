@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
 
 # Counts by kind, "line" or "toggle", and by place in the source, whatever the instance.
 Points = Mapping[str, Counter[str]]

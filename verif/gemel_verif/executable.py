@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from gemel_dv.base.cache import Snapshot, cached
-from gemel_dv.base.tools import identity, run_tool
-from gemel_dv.designs.module import Module
+from gemel_base.cache import Snapshot, cached
+from gemel_base.designs.module import Module
+from gemel_base.tools import identity, run_tool
 
 _CODE = Snapshot.of_code(Path(__file__))
 

@@ -5,12 +5,12 @@ import tempfile
 from operator import not_
 from pathlib import Path
 
-from gemel_dv.base.cache import Snapshot, cached
-from gemel_dv.base.tools import ToolError, identity, run_tool
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.base.yosys import yosys
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.module import Module
+from gemel_base.cache import Snapshot, cached
+from gemel_base.designs.design import Design
+from gemel_base.designs.module import Module
+from gemel_base.tools import ToolError, identity, run_tool
+from gemel_base.workspace import Workspace
+from gemel_base.yosys import yosys
 
 TOOLS = ("verilator", "iverilog", "yosys")
 _COMPLAINT = re.compile(r"^.*\b(?:warning|error|sorry)[-:].*$", re.IGNORECASE | re.MULTILINE)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.designs import mutants
-from gemel_dv.designs.design import Design
+from gemel_base.designs import mutants
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
+from gemel_base.workspace import Workspace
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator, simulate
 

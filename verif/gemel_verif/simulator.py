@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from gemel_dv.base.cache import Snapshot, cached
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import ToolError, identity, require_tool
-from gemel_dv.base.workspace import Workspace, private_folder
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.module import USER_FOLDER, Module
+from gemel_base.cache import Snapshot, cached
+from gemel_base.designs.design import Design
+from gemel_base.designs.module import USER_FOLDER, Module
+from gemel_base.errors import UsageError
+from gemel_base.tools import ToolError, identity, require_tool
+from gemel_base.workspace import Workspace, private_folder
 from gemel_verif.coverage import Points, read_points
 from gemel_verif.plan import FINDINGS_FILE, REQUEST_FILE, Findings, Plan
 

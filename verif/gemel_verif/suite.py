@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.jobs import JobLost
-from gemel_dv.base.workspace import Workspace
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import OPEN_KINDS, Kind
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import OPEN_KINDS, Kind
+from gemel_base.errors import UsageError
+from gemel_base.jobs import JobLost
+from gemel_base.workspace import Workspace
 from gemel_verif.models import model_of
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator, simulate
@@ -65,8 +65,8 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "resharing": not (design.is_gemels and design.is_masked and algorithm == "hight"),
         "second_abort": not (design.description.wipe_cycles and design.is_serial),
         "vector_files": not plan.vector_files,
-        "side_by_side": not design.has_lanes,
-        "stalled_lane": not design.has_lanes,
+        "side_by_side": not design.is_interleaved,
+        "stalled_lane": not design.is_interleaved,
         "monte_carlo": not (plan.every_vector and plan.vectors) or algorithm == "kmac",
     }
     _, tests = _bench(design)

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from gemel_dv.base.workspace import ROOT
-from gemel_dv.designs.elaboration import elaborate
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.elaboration import elaborate
+from gemel_base.designs.sources import gather
+from gemel_base.workspace import ROOT
 from gemel_verif import lint
 
 CORE, ACCEL = "gemel_core_checker", "gemel_accel_checker"

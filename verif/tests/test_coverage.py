@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gemel_dv.designs.configs import config
+from gemel_base.designs.configs import config
 from gemel_verif import coverage
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator, simulate

@@ -6,9 +6,9 @@ import pytest
 
 import gemel
 from gemel import hight
-from gemel_dv.designs.configs import config
-from gemel_dv.designs.module import Module
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.configs import config
+from gemel_base.designs.module import Module
+from gemel_base.designs.sources import gather
 from gemel_verif.lint import lint
 
 TOP = "gemel_random_expander"

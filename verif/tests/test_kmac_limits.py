@@ -2,7 +2,7 @@
 
 import pytest
 
-from gemel_dv.designs.configs import config
+from gemel_base.designs.configs import config
 from gemel_formal.planted import Bug, with_bug
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator

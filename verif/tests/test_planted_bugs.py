@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from gemel_dv.command import mutate
-from gemel_dv.designs import mutants
-from gemel_dv.designs.configs import config
+from gemel_base.designs import mutants
+from gemel_base.designs.configs import config
+from gemel_cli.commands import mutate
+from gemel_formal.hardware import mutant_equivalence
 from gemel_formal.planted import Bug, with_bug
-from gemel_formal.rtl import harmless
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator
 from gemel_verif.suite import Job
@@ -139,8 +139,8 @@ def test_mutation_catches_faults_and_calls_no_real_one_equivalent(workspace, tmp
     flag = module["ports"]["m_axis_tuser"]["bits"]
     cell = next(name for name, c in module["cells"].items() if c["connections"].get("Q") == flag)
     stuck = f"mutate -mode const0 -module {design.top} -cell {cell} -port Q -portbit 0"
-    assert not harmless.is_equivalent(design, mutants.Fault(1, stuck), tmp_path)
-    assert harmless.is_equivalent(design, mutants.Fault(2, "mutate -mode none"), tmp_path)
+    assert not mutant_equivalence.is_equivalent(design, mutants.Fault(1, stuck), tmp_path)
+    assert mutant_equivalence.is_equivalent(design, mutants.Fault(2, "mutate -mode none"), tmp_path)
 
 
 def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_path, monkeypatch):
@@ -156,11 +156,11 @@ def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_pat
         return mutants.Fault(1, command)
 
     nothing = mutants.Fault(2, f"mutate -mode none -module {name}")
-    assert harmless.is_equivalent(design, nothing, tmp_path)
-    assert not harmless.is_equivalent(design, inverted("subkey_q"), tmp_path)
-    waits = harmless._sound_waits[design.module.digest]
+    assert mutant_equivalence.is_equivalent(design, nothing, tmp_path)
+    assert not mutant_equivalence.is_equivalent(design, inverted("subkey_q"), tmp_path)
+    waits = mutant_equivalence._sound_waits[design.module.digest]
     monkeypatch.setitem(waits, next(iter(waits)), {99})
-    assert not harmless.is_equivalent(design, nothing, tmp_path)
+    assert not mutant_equivalence.is_equivalent(design, nothing, tmp_path)
 
 
 def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
@@ -183,9 +183,9 @@ def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch
 
     def is_proved(mode):
         command = f"mutate -mode {mode} -module {design.top} -cell {enable} -port Y -portbit 0"
-        return harmless._by_induction(design, mutants.Fault(1, command), tmp_path)
+        return mutant_equivalence._by_induction(design, mutants.Fault(1, command), tmp_path)
 
     assert is_proved("const1") and not is_proved("const0")
     wrong_flag = ("u_compress.message_q", "u_compress.ready_q")
-    monkeypatch.setitem(harmless.DEAD_WITHOUT, design.top, wrong_flag)
+    monkeypatch.setitem(mutant_equivalence.DEAD_WITHOUT, design.top, wrong_flag)
     assert not is_proved("const1")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gemel_dv.base.workspace import ROOT
+from gemel_base.workspace import ROOT
 
 FOLDER = ROOT / "rtl/checkers"
 

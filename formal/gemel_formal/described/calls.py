@@ -7,17 +7,17 @@ So is a global that the call does not own, since other code in the sources may w
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.protocols.cycles import in_order
+from gemel_base.designs.design import Design
+from gemel_base.designs.protocols.cycles import in_order
+from gemel_formal.described.algorithms.trial import Values
 from gemel_formal.described.harness import Compilation, roles_of
 from gemel_formal.described.session import concrete, in_hex
-from gemel_formal.described.trials import Values
-from gemel_formal.engine.bits import Bits, Logic, to_int
-from gemel_formal.engine.circuit import MIXED, node_of
-from gemel_formal.engine.equivalence import Claim, prove
-from gemel_formal.engine.llvm.interpreter import Interpreter
-from gemel_formal.engine.llvm.writers import written_elsewhere
-from gemel_formal.engine.machine import Fault, Leak
+from gemel_formal.engine.code.llvm.interpreter import Interpreter
+from gemel_formal.engine.code.llvm.writers import written_elsewhere
+from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.logic.bits import Bits, Logic, to_int
+from gemel_formal.engine.logic.circuit import MIXED, node_of
+from gemel_formal.engine.logic.equivalence import Claim, prove
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 EXACT_CALLS = 3  # after these, a global that still changes is taken to hold any value

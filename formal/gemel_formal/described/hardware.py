@@ -6,20 +6,22 @@ from functools import partial
 from itertools import cycle, repeat
 from pathlib import Path
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_dv.designs.protocols import exchange
-from gemel_dv.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
-from gemel_dv.designs.protocols.message import lengths_of
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols import exchange
+from gemel_base.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
+from gemel_base.designs.protocols.message import lengths_of
 from gemel_formal.described import replay
+from gemel_formal.described.algorithms import algorithm_of
+from gemel_formal.described.algorithms.trial import Trial
 from gemel_formal.described.ambiguity import refuse_ambiguity
 from gemel_formal.described.judge import Answers, judge
 from gemel_formal.described.session import Session
-from gemel_formal.described.trials import ALGORITHMS, Trial, rounds_of_trials, trials
-from gemel_formal.engine.bits import Bits, Logic
-from gemel_formal.engine.netlist import Netlist
+from gemel_formal.described.trials import rounds_of_trials, trials
+from gemel_formal.engine.logic.bits import Bits, Logic
+from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
-from gemel_formal.primitives import Primitives
+from gemel_formal.spec.primitives import Primitives
 
 # Short and long gaps. Its length is odd, so that both sides of a stream meet all of it.
 _STALLS = tuple(mark == "x" for mark in ".x..xx.x...xxx..x")
@@ -128,7 +130,7 @@ def bounds_of(design: Design) -> str:
     """What the verdict must not be read without."""
     description = design.description
     if design.kind is Kind.STEP:
-        return f"for {design.code_for_algorithm(ALGORITHMS).step_scope(design)}"
+        return f"for {algorithm_of(design).step_scope(design)}"
     if design.kind is Kind.MESSAGE:
         lengths = ", ".join(map(str, lengths_of(design)))
         return f"for messages of {lengths} bytes, under two patterns of stalls"
@@ -172,7 +174,7 @@ def stimulus_of(design: Design) -> Iterator[str]:
         operands = ", ".join(role for role in design.operands if "constant" not in role)
         yield f"It covers every value of {operands}."
     if design.kind is Kind.STEP:
-        yield f"It covers {design.code_for_algorithm(ALGORITHMS).step_scope(design)}."
+        yield f"It covers {algorithm_of(design).step_scope(design)}."
     if design.kind is Kind.OPERATION:
         yield from _operation(design)
     if description.latency:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import ToolError, run_tool
-from gemel_dv.designs.design import Design
-from gemel_formal.engine.llvm.syntax import Module
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
+from gemel_base.tools import ToolError, run_tool
+from gemel_formal.engine.code.llvm.syntax import Module
 from gemel_formal.engine.verdicts import NotProved
 
 # The interpreter finds bad accesses, misalignment and division by zero by itself.

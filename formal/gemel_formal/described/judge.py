@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_formal.described.readings import other_readings
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_formal.described.algorithms.trial import Trial, Values
+from gemel_formal.described.other_orders import other_readings
 from gemel_formal.described.session import concrete, in_hex
-from gemel_formal.described.trials import Trial, Values, rounds_of_trials, trials
-from gemel_formal.engine.bits import Bits, Logic, constant, join, split
-from gemel_formal.engine.equivalence import METHODS, Claim, prove
+from gemel_formal.described.trials import rounds_of_trials, trials
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, split
+from gemel_formal.engine.logic.equivalence import METHODS, Claim, prove
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
-from gemel_formal.primitives import Primitives
+from gemel_formal.spec.primitives import Primitives
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def judge(design: Design, subject: Subject, folder: Path) -> str:
     try:
         return _prove(design, subject, folder)
     except Refuted as refuted:
-        if not (design.is_gemels or _passes_one_test(design, subject)):
+        if not _passes_one_test(design, subject):
             refuted.notes += _hint(design, subject, folder / "other-orders")
         raise
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gemel_dv.designs.protocols.cycles import Reading
+from gemel_base.designs.protocols.cycles import Reading
 from gemel_formal.described.session import Sample, Session, concrete
-from gemel_formal.engine.bits import Bits
+from gemel_formal.engine.logic.bits import Bits
 
 _HEADER = """\
 // The inputs with which {top} goes wrong, one clock cycle at a time. It writes replay.vcd.

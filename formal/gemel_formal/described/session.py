@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports
-from gemel_dv.designs.wiring import collect
-from gemel_formal.engine import abc
-from gemel_formal.engine.bits import Bits, Logic, is_constant
-from gemel_formal.engine.circuit import INPUT, node_of
-from gemel_formal.engine.equivalence import ONES, PATTERNS
-from gemel_formal.engine.netlist import UNDEFINED, Netlist, Ports
+from gemel_base.designs.design import Design
+from gemel_base.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports
+from gemel_base.designs.wiring import collect
+from gemel_formal.engine.logic import abc
+from gemel_formal.engine.logic.bits import Bits, Logic, is_constant
+from gemel_formal.engine.logic.circuit import INPUT, node_of
+from gemel_formal.engine.logic.equivalence import ONES, PATTERNS
+from gemel_formal.engine.netlist.reader import UNDEFINED, Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 
 T = TypeVar("T")

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.protocols.cycles import in_order
+from gemel_base.designs.design import Design
+from gemel_base.designs.protocols.cycles import in_order
 from gemel_formal.described import harness
+from gemel_formal.described.algorithms.trial import Trial, Values
 from gemel_formal.described.calls import Calls
 from gemel_formal.described.judge import Answers, judge
 from gemel_formal.described.session import concrete
-from gemel_formal.described.trials import Trial, Values
-from gemel_formal.engine.bits import Bits, Logic, split
-from gemel_formal.engine.equivalence import seen_to_differ
-from gemel_formal.engine.machine import Leak, refuting_faults
+from gemel_formal.engine.code.machine import Leak, refuting_faults
+from gemel_formal.engine.logic.bits import Bits, Logic, split
+from gemel_formal.engine.logic.equivalence import seen_to_differ
 from gemel_formal.engine.verdicts import NotProved
 
 

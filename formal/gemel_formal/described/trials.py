@@ -1,39 +1,19 @@
 """What a design is asked, and what the specification answers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_dv.designs.protocols.message import answer_bits, lengths_of
-from gemel_formal.engine.bits import Bits, constant, resize
-from gemel_formal.primitives import Primitives
-
-ALGORITHMS = "gemel_formal.rtl.algorithms"
-
-Values = Mapping[str, Bits]
-Fresh = Callable[[int], Bits]  # gives so many new symbols, or else random bits
-
-
-@dataclass(frozen=True)
-class Trial:
-    label: str
-    operands: Values
-    expected: Values
-
-
-def index_of(design: Design, index: int) -> dict[str, Bits]:
-    """The operand of a step that takes its number in place of its constant."""
-    if "index" not in design.roles:
-        return {}
-    if index >> design.width("index"):
-        raise UsageError(f"{design.port('index')} is too narrow to count to {index}")
-    return {"index": constant(index, design.width("index"))}
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols.message import answer_bits, lengths_of
+from gemel_formal.described.algorithms import algorithm_of
+from gemel_formal.described.algorithms.trial import Fresh, Trial
+from gemel_formal.engine.logic.bits import constant, resize
+from gemel_formal.spec.primitives import Primitives
 
 
 def _operations(design: Design, spec: Primitives, fresh: Fresh) -> Iterator[Trial]:
-    interface, code = design.description.interface, design.code_for_algorithm(ALGORITHMS)
+    interface, code = design.description.interface, algorithm_of(design)
     kept = constant(0, interface.sizes["result"])
     count = design.description.operations if "clock" in design.roles else 1
     for number in range(1, count + 1):
@@ -48,7 +28,7 @@ def _operations(design: Design, spec: Primitives, fresh: Fresh) -> Iterator[Tria
 def _message(design: Design, spec: Primitives, fresh: Fresh, length: int) -> Trial:
     operands = {role: fresh(design.size(role)) for role in design.operands}
     operands["data"] = fresh(8 * length)
-    code, bits = design.code_for_algorithm(ALGORITHMS), answer_bits(design, 8 * length)
+    code, bits = algorithm_of(design), answer_bits(design, 8 * length)
     answer = code.message(design.description.interface, spec, operands, bits)
     return Trial(f"a message of {length} bytes", operands, {"result": answer})
 
@@ -63,7 +43,7 @@ def rounds_of_trials(design: Design) -> list[Sequence[int]]:
 
 def trials(design: Design, spec: Primitives, fresh: Fresh, lengths: Sequence[int]) -> list[Trial]:
     if design.kind is Kind.STEP:
-        steps = design.code_for_algorithm(ALGORITHMS).step_trials(design, spec.logic, fresh)
+        steps = algorithm_of(design).step_trials(design, spec.logic, fresh)
         return [
             replace(step, operands={r: v for r, v in step.operands.items() if r in design.roles})
             for step in steps

@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.kernels import compilers
-from gemel_formal.kernels.code import LIBRARY
-from gemel_formal.kernels.compilers import SW
 from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
+from gemel_formal.software.kernels import compilers
+from gemel_formal.software.kernels.code import LIBRARY
+from gemel_formal.software.kernels.compilers import SW
 
 _TESTS = SW / "tests/c"
 _TEST_SECONDS = 20

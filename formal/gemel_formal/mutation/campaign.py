@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Protocol
 
 from gemel import golden
-from gemel_dv.base.errors import UsageError
-from gemel_dv.designs.configs import configs
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_formal.kernels import proofs as kernel_proofs
-from gemel_formal.kernels.table import kernels
-from gemel_formal.library import proofs as library_proofs
+from gemel_base.designs.configs import configs
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.errors import UsageError
 from gemel_formal.mutation.c_faults import Source, Tests
 from gemel_formal.mutation.fault import Fault, Fires, first_objection
 from gemel_formal.mutation.rtl_faults import units
 from gemel_formal.proof import Proof
+from gemel_formal.software.kernels import kernel_proofs
+from gemel_formal.software.kernels.table import kernels
+from gemel_formal.software.library import library_proofs
 
 _MAX_DRAWS = 400
 _RTL_AREAS = {

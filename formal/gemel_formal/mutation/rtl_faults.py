@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_formal.engine.containment import is_invisible
-from gemel_formal.engine.netlist import Netlist
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.errors import UsageError
+from gemel_formal.engine.netlist.containment import is_invisible
+from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.hardware.hierarchy import identity, modules_of, parts_of
 from gemel_formal.mutation.fault import Fault, Fires, bug_at
 from gemel_formal.mutation.rtl_sites import Site, Sites
 from gemel_formal.planted import with_bug
 from gemel_formal.proof import Proof
-from gemel_formal.rtl.hierarchy import identity, modules_of, parts_of
 
 _EQUIVALENCE_SECONDS = 300
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from pyslang import ast
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.elaboration import Compiled, own_parameters
+from gemel_base.designs.design import Design
+from gemel_base.designs.elaboration import Compiled, own_parameters
 
 _DATA_BITS = 8  # narrower inputs are control
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.toml import check_table, read_toml
-from gemel_dv.base.workspace import ROOT, Workspace
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.loading import gemel_description, load
+from gemel_base.designs.design import Design
+from gemel_base.designs.loading import gemel_description, load
+from gemel_base.errors import UsageError
+from gemel_base.toml import check_table, read_toml
+from gemel_base.workspace import ROOT, Workspace
 from gemel_fpga.families import FAMILIES
 
 FOLDER = ROOT / "fpga/boards"

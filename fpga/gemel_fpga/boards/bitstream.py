@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from gemel_dv.base.cache import cached
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import run_tool
-from gemel_dv.base.workspace import Workspace, write_whole
-from gemel_dv.base.yosys import yosys
-from gemel_dv.designs.design import Design
+from gemel_base.cache import cached
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
+from gemel_base.tools import run_tool
+from gemel_base.workspace import Workspace, write_whole
+from gemel_base.yosys import yosys
 from gemel_fpga import flow
 from gemel_fpga.boards import OPTIONAL_PINS, TOP, Board
 from gemel_fpga.families import FAMILIES

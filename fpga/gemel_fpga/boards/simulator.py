@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.workspace import Workspace
+from gemel_base.errors import UsageError
+from gemel_base.workspace import Workspace
 from gemel_fpga.boards import Board
 from gemel_verif.executable import verilated
 

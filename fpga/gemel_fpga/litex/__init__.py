@@ -6,7 +6,7 @@ from litex.soc.cores.cpu import CPUNone
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.interconnect import wishbone
 
-from gemel_dv.base.workspace import ROOT
+from gemel_base.workspace import ROOT
 from gemel_fpga.litex._accelerator import REGISTER_BYTES, Accelerator
 
 __all__ = ["DRIVER", "add_gemel"]

@@ -11,10 +11,10 @@ from typing import Any
 from litex.build.sim.verilator import SimVerilatorToolchain
 from litex.build.xilinx.vivado import XilinxVivadoToolchain
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.workspace import ROOT
-from gemel_dv.designs.configs import config
-from gemel_dv.designs.design import Design
+from gemel_base.designs.configs import config
+from gemel_base.designs.design import Design
+from gemel_base.errors import UsageError
+from gemel_base.workspace import ROOT
 
 _ROW = "accel-wide"
 

@@ -4,7 +4,7 @@ from random import Random
 
 import gemel
 from gemel import hight
-from gemel_dv.designs.configs import config
+from gemel_base.designs.configs import config
 from gemel_verif.firmware.expected import Status, number
 from gemel_verif.models import model_of
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import litex
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import run_tool
-from gemel_dv.base.workspace import ROOT, Workspace, private_folder
-from gemel_dv.designs.module import Module
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.module import Module
+from gemel_base.designs.sources import gather
+from gemel_base.errors import UsageError
+from gemel_base.tools import run_tool
+from gemel_base.workspace import ROOT, Workspace, private_folder
 from gemel_verif.executable import verilated
 from gemel_verif.firmware.program import LIBRARY, Reports, compile_firmware, memory_file, reports_of
 

@@ -46,13 +46,13 @@ def test_a_wheel_built_from_the_sdist(tmp_path):
     # The kit finds its RTL inside the package.
     listed = run(tmp_path / "venv/bin/gemel-dv", "files", "hight-round", env={}, cwd=tmp_path)
     assert Path(listed.strip()).is_relative_to(tmp_path) and Path(listed.strip()).exists()
-    assert {"gemel_dv/data/tools/bootstrap.py", "gemel_verif/testbench.py"} <= set(contents)
-    assert "gemel_dv/data/sw/driver/gemel_accel_litex.c" in contents
+    assert {"gemel_data/tools/bootstrap.py", "gemel_verif/testbench.py"} <= set(contents)
+    assert "gemel_data/sw/driver/gemel_accel_litex.c" in contents
 
 
 def test_the_sdist_has_every_source_and_no_test_or_stray_file(tmp_path):
     tracked = run("git", "ls-files", cwd=ROOT).split()
-    strays = ("sw/key.bin", "sw/src/lsh.c.orig", "rtl/dump.fst", "dv/gemel_dv/__pycache__/a.pyc")
+    strays = ("sw/key.bin", "sw/src/lsh.c.orig", "rtl/dump.fst", "cli/gemel_cli/__pycache__/a.pyc")
     for name in (*tracked, *strays):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / ("LICENSE" if name in strays else name), tmp_path / name)
@@ -60,7 +60,16 @@ def test_the_sdist_has_every_source_and_no_test_or_stray_file(tmp_path):
     with tarfile.open(next(tmp_path.glob("dist/*"))) as sdist:
         shipped = {name.partition("/")[2] for name in sdist.getnames()}
 
-    folders = ("sw/", "rtl/", "tools/", "dv/gemel", "formal/gemel", "fpga/gemel", "verif/gemel")
+    folders = (
+        "sw/",
+        "rtl/",
+        "tools/",
+        "base/gemel",
+        "cli/gemel",
+        "formal/gemel",
+        "fpga/gemel",
+        "verif/gemel",
+    )
     for_make = (".mk", "/build.sh", "tools/run", "/installers.pip")
     sources = {name for name in tracked if name.startswith(folders) and "/tests/" not in name}
     about = {"LICENSE", "PKG-INFO", "CHANGELOG.md", "pyproject.toml", "docs/python.md"}

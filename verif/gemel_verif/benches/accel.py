@@ -21,7 +21,7 @@ from cocotbext.axi import (
 
 import gemel
 from gemel import hight
-from gemel_dv.designs.registers import read_registers
+from gemel_base.designs.registers import read_registers
 
 MAP = read_registers()
 CLOCK_NS = 10

@@ -12,7 +12,7 @@ from typing import Any
 import cocotb
 from cocotb.clock import Clock
 
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
 from gemel_verif.benches.checks import CLOCK_NS, Dut, Failure
 from gemel_verif.benches.ports import Ports
 from gemel_verif.plan import FINDINGS_FILE, REQUEST_FILE, Findings, Plan

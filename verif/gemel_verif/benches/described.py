@@ -5,9 +5,9 @@ from itertools import count, product
 from random import Random
 
 from gemel import vectorfile
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_dv.designs.protocols.message import answer_bits, can_send, lengths_of
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols.message import answer_bits, can_send, lengths_of
 from gemel_verif.benches.context import amount, bench_test, design, findings, plan
 from gemel_verif.benches.described_driver import Driver
 from gemel_verif.benches.known_answers import answers_of

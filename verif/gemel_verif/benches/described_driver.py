@@ -6,13 +6,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from gemel_dv.designs.description import read_description
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_dv.designs.protocols import exchange
-from gemel_dv.designs.protocols.cycles import Breach, Stuck, number, reset, value_of
-from gemel_dv.designs.protocols.message import can_send
-from gemel_dv.designs.wiring import Bits
+from gemel_base.designs.description import read_description
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols import exchange
+from gemel_base.designs.protocols.cycles import Breach, Stuck, number, reset, value_of
+from gemel_base.designs.protocols.message import can_send
+from gemel_base.designs.wiring import Bits
 from gemel_verif.benches.checks import Failure, first_difference
 from gemel_verif.benches.pins import Pins
 from gemel_verif.models.described import DescribedModel
@@ -21,7 +21,7 @@ from gemel_verif.models.described import DescribedModel
 def _design(description: "str | PathLike[str] | Design") -> Design:
     if isinstance(description, Design):
         return description
-    from gemel_dv.designs.loading import load  # the front end is slow to import
+    from gemel_base.designs.loading import load  # the front end is slow to import
 
     return load(Path(description).stem, read_description(Path(description)))
 

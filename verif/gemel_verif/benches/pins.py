@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from cocotb.handle import ArrayObject
 from cocotb.triggers import Timer
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports, number
-from gemel_dv.designs.wiring import Bits, collect
+from gemel_base.designs.design import Design
+from gemel_base.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports, number
+from gemel_base.designs.wiring import Bits, collect
 from gemel_verif.benches.checks import Dut
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from typing import Any
 from cocotb.types import LogicArray
 from cocotbext.axi import AxiStreamBus
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import BUNDLES
-from gemel_dv.designs.wiring import Wires, width_of
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import BUNDLES
+from gemel_base.designs.wiring import Wires, width_of
 from gemel_verif.benches.checks import Dut
 
 _INVERT = str.maketrans("01", "10")

@@ -9,12 +9,12 @@ import cocotb
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, Timer
 
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
 from gemel_verif.benches import monitor
 from gemel_verif.benches.context import amount, findings, plan
 from gemel_verif.benches.driver import STALLS, Interrupt, StreamDriver
+from gemel_verif.benches.interleaved import scenarios as lanes
 from gemel_verif.benches.known_answers import known_answers, monte_carlo
-from gemel_verif.benches.lanes import scenarios as lanes
 from gemel_verif.benches.stream_bench import Scenario
 from gemel_verif.benches.transfers import Transfer, faulty_transfers, transfer
 from gemel_verif.models.core import CipherCore, Core, HashCore
@@ -356,7 +356,7 @@ SCENARIOS: list[Scenario] = [
 
 
 def scenarios_of(design: Design) -> list[Scenario]:
-    if not design.has_lanes:
+    if not design.is_interleaved:
         return SCENARIOS
     shared = (scenario for scenario in SCENARIOS if scenario is not throughput)
     return [lanes.throughput, lanes.side_by_side, lanes.stalled_lane, *shared]

@@ -8,8 +8,8 @@ import cocotb
 
 from gemel_verif.benches.context import findings, plan
 from gemel_verif.benches.driver import StreamDriver, WrongAnswer
-from gemel_verif.benches.lanes.driver import LaneDriver
-from gemel_verif.benches.lanes.monitor import LaneMonitor
+from gemel_verif.benches.interleaved.driver import LaneDriver
+from gemel_verif.benches.interleaved.monitor import LaneMonitor
 from gemel_verif.benches.monitor import PortMonitor
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.tracer import Tracer
@@ -23,7 +23,7 @@ async def start(ports: Ports, rng: Random) -> StreamDriver:
     core.algorithms = list(plan().algorithms) or core.algorithms
     findings.kernel = core.simd.kernel.name
     drive, watch = (
-        (LaneDriver, LaneMonitor) if ports.design.has_lanes else (StreamDriver, PortMonitor)
+        (LaneDriver, LaneMonitor) if ports.design.is_interleaved else (StreamDriver, PortMonitor)
     )
     monitor = watch(ports, core, findings.bins) if plan().coverage else None
     four_state = "verilator" not in cocotb.SIM_NAME.lower()

@@ -5,9 +5,9 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from gemel_dv.base.errors import UsageError
-from gemel_dv.base.tools import require_tool, run_tool
-from gemel_dv.base.workspace import ROOT
+from gemel_base.errors import UsageError
+from gemel_base.tools import require_tool, run_tool
+from gemel_base.workspace import ROOT
 
 HERE = Path(__file__).parent
 

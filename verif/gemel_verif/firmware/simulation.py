@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pythondata_cpu_picorv32
 
-from gemel_dv.base.workspace import Workspace, private_folder
-from gemel_dv.designs.elaboration import elaborate
-from gemel_dv.designs.sources import gather
+from gemel_base.designs.elaboration import elaborate
+from gemel_base.designs.sources import gather
+from gemel_base.workspace import Workspace, private_folder
 from gemel_verif.executable import verilated
 from gemel_verif.firmware.program import LIBRARY, Reports, compile_firmware, memory_file, reports_of
 

@@ -6,7 +6,7 @@ Each has a class `Model` for Gemel's stream ports. For any described design it h
 
 from random import Random
 
-from gemel_dv.designs.design import Design
+from gemel_base.designs.design import Design
 from gemel_verif.models.core import Core
 
 

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from gemel_dv.designs.design import Design
-from gemel_dv.designs.interfaces import Kind
-from gemel_dv.designs.protocols.message import answer_bits
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols.message import answer_bits
 from gemel_verif.models.message import Values, xor
 from gemel_verif.models.simd import Simd
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import gemel
 from gemel import golden
-from gemel_dv.designs.interfaces import Interface
+from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import CipherCore, Settings
 from gemel_verif.models.message import Message, Values, blocks, number, xor
 from gemel_verif.models.simd import Simd
@@ -122,7 +122,7 @@ def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:
 
 
 def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
-    mode, key, iv = interface.name[:9], operands["key"], operands.get("iv", b"")
+    mode, key, iv = f"hight-{interface.mode}", operands["key"], operands.get("iv", b"")
     return _by_kernel(
         simd, Message(mode, operands["data"], key=key, iv=iv, decrypt=interface.decrypts)
     )

@@ -6,7 +6,7 @@ from random import Random
 from typing import ClassVar
 
 from gemel import golden
-from gemel_dv.designs.interfaces import Interface
+from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
 from gemel_verif.models.message import Message, Values, blocks, low_bits, number, xor
 from gemel_verif.models.simd import Simd

@@ -7,7 +7,7 @@ from random import Random
 from typing import ClassVar
 
 from gemel import golden
-from gemel_dv.designs.interfaces import Interface
+from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
 from gemel_verif.models.message import Message, Values, blocks, xor
 from gemel_verif.models.simd import Simd

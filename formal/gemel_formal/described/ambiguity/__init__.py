@@ -6,8 +6,8 @@ their netlist only if there is no other.
 
 from itertools import chain
 
-from gemel_dv.designs.elaboration import Compiled
-from gemel_dv.designs.module import Module
+from gemel_base.designs.elaboration import Compiled
+from gemel_base.designs.module import Module
 from gemel_formal.described.ambiguity import directives, processes
 from gemel_formal.engine.verdicts import NotProved
 

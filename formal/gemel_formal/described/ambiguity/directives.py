@@ -9,9 +9,9 @@ from typing import Any
 from pyslang import ast
 from pyslang.syntax import SyntaxKind
 
-from gemel_dv.designs.dialects import PROVERS, dialects
-from gemel_dv.designs.elaboration import Compiled, Parsed
-from gemel_dv.designs.module import Module
+from gemel_base.designs.dialects import PROVERS, dialects
+from gemel_base.designs.elaboration import Compiled, Parsed
+from gemel_base.designs.module import Module
 from gemel_formal.described.ambiguity.cases import is_full, is_parallel
 from gemel_formal.described.ambiguity.essence import Essence, names_in
 

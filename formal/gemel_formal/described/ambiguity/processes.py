@@ -8,7 +8,7 @@ import pyslang
 from pyslang import ast
 from pyslang.ast import ProceduralBlockKind, StatementKind, SymbolKind, TimingControlKind
 
-from gemel_dv.designs.elaboration import Compiled
+from gemel_base.designs.elaboration import Compiled
 from gemel_formal.described.ambiguity.flow import Access, Flow
 
 # Gemel's benches look at the outputs this long after they set the inputs.

@@ -1,0 +1,1 @@
+"""What every flow shares: the workspace, tools, runner and cache, and what a design is."""

@@ -1,0 +1,171 @@
+"""A design's description, as its TOML file has it. docs/descriptions.md explains each key."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from gemel_base.designs.file_lists import FileSet
+from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, OPEN_KINDS, Interface, Kind
+from gemel_base.designs.module import Overrides
+from gemel_base.designs.orders import ORDERS
+from gemel_base.errors import UsageError, unknown
+from gemel_base.toml import check_table, read_toml
+
+_Keys = dict[str, Any]
+
+_COMMON: _Keys = {"computes": str, "top": str, "ports": dict[str, str | list[str]]}
+_GEMELS: _Keys = {"primitive": str, "secret": list[str], "wipe_cycles": int}
+_USERS: _Keys = {
+    "sources": list[str],
+    "filelist": str,
+    "include": list[str],
+    "defines": dict[str, int | str],
+    "order": str | dict[str, str],
+}
+_SOFTWARE: _Keys = {
+    "call": str,
+    "variables": dict[str, str],
+    "flags": list[str],
+    "clobbers": list[str],
+}
+_HARDWARE: _Keys = {
+    "language": str,
+    "parameters": dict[str, int | str],
+    "tie": dict[str, int],
+    "reset_cycles": int,
+}
+_TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int}
+_BY_KIND: dict[Kind, _Keys] = {
+    Kind.STEP: {"latency": int, "steps": str, "any_constant": bool},
+    Kind.OPERATION: _TIMING | {"latency": int, "read_latency": int, "last_word_first": bool},
+    Kind.MESSAGE: _TIMING | {"lengths": list[int], "output_bytes": int},
+}
+_CHOICES = {"language": ("systemverilog", "verilog"), "steps": ("all", "even", "odd")}
+_RANGES = {
+    "reset_cycles": range(1, 1001),
+    "operations": range(1, 17),
+    "cycle_limit": range(1, 1_000_001),
+    "latency": range(1_000_001),
+    "read_latency": range(17),
+    "output_bytes": range(1, 4097),
+    "lengths": range(4097),
+}
+
+
+@dataclass(frozen=True)
+class Description:
+    where: str  # what an error in it is blamed on
+    interface: Interface
+    top: str
+    ports: Mapping[str, str | Sequence[str]]  # by role
+    files: FileSet = field(default_factory=FileSet)  # none for Gemel's own modules
+    parameters: Overrides = field(default_factory=dict)
+    any_size: Sequence[str] = ()  # the interfaces among which the state's width chooses
+
+    secret: Sequence[str] = ()  # roles
+    primitive: str = ""  # the instance that computes the algorithm's primitive
+    wipe_cycles: int = 0  # after the edge of an abort or a reset, until no secret is left
+
+    language: str = "systemverilog"
+    order: str | Mapping[str, str] = "standard"
+    tie: Mapping[str, int] = field(default_factory=dict)
+    reset_cycles: int = 1
+    hold: bool = True
+    operations: int = 2
+    cycle_limit: int = 1000
+    latency: int | None = None
+    steps: str = "all"  # of LSH, or else only the "even" or the "odd" ones
+    any_constant: bool = False  # a step is right for constants other than the standard's too
+    read_latency: int = 0
+    last_word_first: bool = False
+    lengths: Sequence[int] | None = None
+    output_bytes: int = 0
+
+    call: str = ""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    flags: Sequence[str] = ()
+    clobbers: Sequence[str] = ()  # operands that the call may overwrite
+
+    @property
+    def is_software(self) -> bool:
+        return any(path.suffix in (".c", ".h") for path in self.files.sources)
+
+    def has_step(self, number: int) -> bool:
+        return self.steps in ("all", ("even", "odd")[number % 2])
+
+    def order_of(self, role: str) -> str:
+        return self.order if isinstance(self.order, str) else self.order.get(role, "standard")
+
+
+def _interface(table: Mapping[str, Any], where: str, is_gemels: bool) -> dict[str, Any]:
+    names = [name for name, each in INTERFACES.items() if is_gemels or each.kind in OPEN_KINDS]
+    computes = str(table.get("computes", "")).lower().replace("_", "-")
+    if computes in ANY_SIZE:
+        return {"interface": INTERFACES[ANY_SIZE[computes][0]], "any_size": ANY_SIZE[computes]}
+    if computes not in names:
+        raise unknown("value of computes", computes, [*ANY_SIZE, *names], where)
+    return {"interface": INTERFACES[computes]}
+
+
+def _files(keys: dict[str, Any], path: Path) -> FileSet:
+    files = FileSet(folder=(folder := path.absolute().parent))
+    if "filelist" in keys:
+        files.add_list(folder / keys.pop("filelist"))
+    files.add_sources(keys.pop("sources", ()), folder)
+    for name in keys.pop("include", ()):
+        files.add_include(folder / Path(name).expanduser())
+    files.defines |= {name: str(value) for name, value in keys.pop("defines", {}).items()}
+    if not files.sources:
+        raise UsageError(f"{path}: it needs sources, a list of files, or else a filelist")
+    return files
+
+
+def _check_values(keys: Mapping[str, Any], where: str) -> None:
+    for key, allowed in _RANGES.items():
+        values = keys.get(key, [allowed[0]])
+        if values == [] or any(
+            v not in allowed for v in ([values] if type(values) is int else values)
+        ):
+            raise UsageError(f"{where}: {key} must be from {allowed[0]} to {allowed[-1]}")
+    order = keys.get("order", {})
+    for name in [order] if isinstance(order, str) else order.values():
+        if name not in ORDERS:
+            raise unknown("order", name, ORDERS, where)
+    for key, choices in _CHOICES.items():
+        if key in keys and keys[key] not in choices:
+            raise unknown(f"value of {key}", keys[key], choices, where)
+
+
+def read_description(path: Path, is_gemels: bool = False) -> Description:
+    where, table = str(path), read_toml(path)
+    if is_gemels:
+        computes = _interface(table, where, True)
+        known = _COMMON | _GEMELS | _BY_KIND.get(computes["interface"].kind, {})
+        keys: dict[str, Any] = dict(check_table(table, where, known, required=_COMMON))
+        _check_values(keys, where)
+        del keys["computes"]
+        return Description(where, **computes, **keys)
+
+    every_key = _COMMON | _USERS | _SOFTWARE | _HARDWARE
+    for own in _BY_KIND.values():
+        every_key |= own
+    keys = dict(check_table(table, where, every_key, required=["computes"]))
+    _check_values(keys, where)
+    del keys["computes"]
+    keys["files"] = _files(keys, path)
+    keys.setdefault("top", "")
+    keys.setdefault("ports", {})
+    description = Description(where, **_interface(table, where, False), **keys)
+    kind = description.interface.kind
+    if description.is_software:
+        what, applicable = "C", _SOFTWARE
+    else:
+        what, applicable = f"{kind.value} in RTL", _HARDWARE | _BY_KIND[kind]
+        check_table(table, where, every_key, required=_COMMON)
+    for key in table:
+        if key not in _COMMON | _USERS | applicable:
+            raise UsageError(
+                f"{where}: {key} does not apply to {what}, which takes {', '.join(applicable)}"
+            )
+    return description

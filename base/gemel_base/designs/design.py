@@ -1,0 +1,109 @@
+"""A design: an elaborated module, and what its description says of it. Every flow takes one."""
+
+import importlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from gemel_base.designs.description import Description
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.module import Module
+from gemel_base.designs.wiring import Wire, Wires, width_of
+from gemel_base.errors import UsageError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    description: Description
+    module: Module
+    roles: Mapping[str, Wires]
+    ties: Sequence[tuple[Wire, int]] = ()
+    primitive: "Design | None" = None  # at the parameters that it has in this design
+
+    @property
+    def top(self) -> str:
+        return self.module.top
+
+    @property
+    def kind(self) -> Kind:
+        return self.description.interface.kind
+
+    @property
+    def parameters(self) -> Mapping[str, int]:
+        return self.module.parameters
+
+    @property
+    def is_gemels(self) -> bool:
+        return not self.description.files.sources
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether it is, or holds, a primitive that takes and gives a byte at a time."""
+        return (self.primitive or self).description.interface.serial
+
+    @property
+    def is_masked(self) -> bool:
+        return self.description.interface.masked
+
+    @cached_property
+    def operands(self) -> list[str]:
+        """The roles that hold what an operation works on."""
+        given = self.roles or self.description.ports  # C has no wires
+        sizes = self.description.interface.sizes
+        return [role for role in sizes if role in given and role not in ("result", "mixed")]
+
+    @cached_property
+    def ordered_roles(self) -> list[str]:
+        """Those to which the description's order applies. A constant is a plain number."""
+        given = self.roles or self.description.ports
+        roles = [*self.description.interface.sizes, "input_data", "output_data"]
+        return [role for role in roles if role in given and not role.endswith("constant")]
+
+    @property
+    def absorbs(self) -> bool:
+        """Whether it keeps a state, zero after a reset, and XORs each block into that."""
+        return "state" in self.description.interface.sizes and "block" in self.operands
+
+    @property
+    def is_interleaved(self) -> bool:
+        return self.description.interface.interleaved
+
+    def size(self, role: str) -> int:
+        """Of an operand or a result, which may be wider than its port."""
+        if role == "block" and self.absorbs and "block_load" not in self.roles:
+            return self.width(role)
+        return self.description.interface.sizes[role]
+
+    def width(self, role: str) -> int:
+        return width_of(self.roles[role])
+
+    def port(self, role: str) -> str:
+        """The name to give in a message."""
+        return ", ".join(dict.fromkeys(wire.port for wire in self.roles[role]))
+
+    def for_algorithm(self, table: Mapping[str, T]) -> T:
+        """A flow's entry for this design's algorithm."""
+        if (algorithm := self.description.interface.algorithm) not in table:
+            raise UsageError(f"this flow has no entry for {algorithm}, which {self.name} needs")
+        return table[algorithm]
+
+    def code_for_algorithm(self, package: str) -> Any:
+        """A flow's file for this design's algorithm."""
+        return self._code(package, self.description.interface.algorithm)
+
+    def code_for_module(self, package: str) -> Any:
+        """A flow's file for this very module, which knows its timing or its insides."""
+        return self._code(package, self.top)
+
+    def _code(self, package: str, name: str) -> Any:
+        try:
+            return importlib.import_module(f"{package}.{name}")
+        except ModuleNotFoundError as error:
+            if error.name != f"{package}.{name}":
+                raise
+            file = f"{package.replace('.', '/')}/{name}.py"
+            raise UsageError(f"{self.name} needs the file {file}") from None

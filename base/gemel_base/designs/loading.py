@@ -1,0 +1,92 @@
+"""From a description to a design, checking one against the other."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gemel_base.designs.description import Description, read_description
+from gemel_base.designs.design import Design
+from gemel_base.designs.elaboration import elaborate
+from gemel_base.designs.file_lists import FileSet
+from gemel_base.designs.interfaces import DATA_ROLES, INTERFACES, OPEN_KINDS, Kind
+from gemel_base.designs.module import Module, Overrides, Sources
+from gemel_base.designs.rules import problems
+from gemel_base.designs.software import with_call
+from gemel_base.designs.sources import gather, gemel_files
+from gemel_base.designs.tables import with_tables
+from gemel_base.designs.wiring import width_of, wire_up
+from gemel_base.errors import UsageError, unknown
+
+
+def described_modules() -> list[str]:
+    return [name for name, path in gemel_files().items() if path.with_suffix(".toml").exists()]
+
+
+def gemel_description(top: str, parameters: Overrides | None = None) -> Description:
+    """Gemel's modules have theirs beside the RTL, under the same name."""
+    if top not in gemel_files():
+        raise unknown("module", top, described_modules())
+    path = gemel_files()[top].with_suffix(".toml")
+    if not path.exists():
+        raise UsageError(f"{top} has no description; write {path}")
+    description = read_description(path, is_gemels=True)
+    if description.top != top:
+        raise UsageError(f"{path}: top must be {top}")
+    return replace(description, parameters=parameters or {})
+
+
+def _check_gemels(design: Design) -> None:
+    """Nothing about Gemel's own cores is left unsaid."""
+    description = design.description
+    for name, port in design.module.ports.items():
+        wires = [wire for wires in design.roles.values() for wire in wires if wire.port == name]
+        if sum(wire.width for wire in wires) != port.width:
+            raise UsageError(f"{description.where}: the port {name} has no role")
+    if design.kind is Kind.STREAM_CORE:
+        if not description.primitive:
+            raise UsageError(f"{description.where}: a stream core must name its primitive")
+        for role in DATA_ROLES:
+            if role in design.roles and role not in description.secret:
+                raise UsageError(f"{description.where}: secret must include {role}")
+
+
+def _primitive(name: str, description: Description, module: Module) -> Design:
+    if not (instance := module.instances.get(description.primitive)):
+        raise unknown("instance", description.primitive, module.instances, description.where)
+    primitive = load(f"{name}.primitive", gemel_description(instance.module, instance.parameters))
+    interface, core = primitive.description.interface, description.interface
+    if (interface.kind, interface.algorithm) != (Kind.PRIMITIVE, core.built_on or core.algorithm):
+        raise UsageError(f"{description.where}: {description.primitive} computes {interface.name}")
+    return primitive
+
+
+def describe(name: str, description: Description, module: Module) -> Design:
+    roles, ties = wire_up(description, module)
+    for interface in map(INTERFACES.__getitem__, description.any_size):
+        if interface.sizes["state"] == width_of(roles["state"]):
+            description = replace(description, interface=interface)
+    for role in description.secret:
+        if role not in roles:
+            raise unknown("role", role, roles, f"{description.where}: secret")
+    primitive = _primitive(name, description, module) if description.primitive else None
+    design = Design(name, description, module, roles, ties, primitive)
+    if design.is_gemels:
+        _check_gemels(design)
+    for problem in problems(design) if design.kind in OPEN_KINDS else ():
+        raise UsageError(f"{description.where}: {problem}")
+    return design
+
+
+def module_of(top: str, files: FileSet, parameters: Overrides, language: str = "") -> Module:
+    sources = gather(top, files)
+    module = elaborate(top, sources.as_verilog() if language == "verilog" else sources, parameters)
+    return with_tables(module, [files.folder, Path(), *files.include])
+
+
+def load(name: str, description: Description) -> Design:
+    if description.is_software:
+        description = with_call(description)
+        return Design(name, description, Module(description.top, Sources({}, ())), {})
+    files, language = description.files, description.language
+    return describe(
+        name, description, module_of(description.top, files, description.parameters, language)
+    )

@@ -1,0 +1,179 @@
+"""`make cosim`: a user's file through a core, or a user's core through the stream bench."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from gemel import vectorfile
+from gemel_base.designs.configs import config, configs
+from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_base.errors import UsageError
+from gemel_base.reports import format_table
+from gemel_base.workspace import private_folder, write_whole
+from gemel_cli.commands.results import ResultFiles
+from gemel_cli.commands.simulation import chosen_plan, chosen_simulator, require_simd
+from gemel_cli.commands.user_rtl import as_stream_core, described_design, user_module
+from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
+from gemel_verif import suite
+from gemel_verif.models import model_of
+from gemel_verif.models.core import CipherCore
+from gemel_verif.plan import FileJob, Plan
+from gemel_verif.simulator import SIMULATORS, Outcome, simulate
+
+MAX_FILE_BYTES = 16 << 20
+MAX_OUTPUT_BYTES = 1 << 20
+SHOWN_BYTES = 64
+USAGE = "use ALG=lsh-256-256 FILE=path, DESIGN=core.toml, or RTL=core.sv TOP=module"
+
+
+def _algorithms(design: Design) -> list[str]:
+    return model_of(design, Random()).algorithms if design.kind is Kind.STREAM_CORE else []
+
+
+def _spelling(name: str) -> str:
+    spelling = name.lower().replace("_", "-").replace("shake-", "shake")
+    return {"lsh-256": "lsh-256-256", "lsh-512": "lsh-512-512"}.get(spelling, spelling)
+
+
+def _shipped_design(settings: Settings, algorithm: str) -> Design:
+    if name := settings.text("CONFIG"):
+        return config(name).design(settings.parameters())
+    known = set()
+    for row in configs("cosim"):
+        if algorithm in (offered := _algorithms(row.design())):
+            return row.design(settings.parameters())
+        known.update(offered)
+    choices = ", ".join(sorted(known))
+    raise UsageError(f"the cores have no algorithm {algorithm!r}; choose from {choices}")
+
+
+def _hex(settings: Settings, name: str, size: int, algorithm: str) -> bytes:
+    digits = "".join(settings.text(name).split()).lower().removeprefix("0x")
+    if not re.fullmatch("[0-9a-f]*", digits):
+        raise UsageError(f"{name} must be hexadecimal")
+    if len(digits) != 2 * size:
+        raise UsageError(f"{algorithm} needs {name} of {2 * size} hex digits, not {len(digits)}")
+    return bytes.fromhex(digits)
+
+
+def _file_job(settings: Settings, design: Design, algorithm: str, folder: Path) -> FileJob:
+    core = model_of(design, Random())
+    job = FileJob(algorithm, b"", bytes(16), bytes(8), False, 0, folder)
+    if isinstance(core, CipherCore):
+        key, decrypt = _hex(settings, "KEY", 16, algorithm), settings.switch("DECRYPT")
+        job = replace(job, key=key, decrypt=decrypt)
+        if algorithm != "hight-ecb":
+            job = replace(job, iv=_hex(settings, "IV", 8, algorithm))
+    if core.is_extendable(algorithm):
+        usual = 64 if algorithm == "shake256" else 32
+        job = replace(job, output_bits=8 * settings.integer("LENGTH", usual, 1, MAX_OUTPUT_BYTES))
+    path = settings.located(settings.raw("FILE"))
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise UsageError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB, the limit for simulation")
+    if core.whole_blocks_only(algorithm) and len(data) % 8:
+        raise UsageError(f"{algorithm} needs whole 8-byte blocks, and {path} has {len(data)} bytes")
+    return replace(job, data=data)
+
+
+def _shown(value: bytes) -> str:
+    if len(value) > SHOWN_BYTES:
+        return f"{value[: SHOWN_BYTES // 2].hex()}... ({len(value)} bytes)"
+    return value.hex() or "(empty)"
+
+
+def _stream_file(settings: Settings, design: Design, algorithm: str) -> Outcome:
+    workspace, simulator = settings.workspace, chosen_simulator(settings)
+    with private_folder(workspace.build / "sim/answers") as folder:
+        job = _file_job(settings, design, algorithm, folder)
+        plan = replace(chosen_plan(settings), algorithms=(algorithm,), file_job=job)
+        settings.refuse_the_rest(f"to a file under {algorithm}")
+        print(f"Streaming {len(job.data)} bytes through {design.top} as {algorithm}", flush=True)
+        bench = "gemel_verif.benches.file"
+        outcome = simulate(workspace, design, bench, ["one_file"], plan, simulator, "file")
+        if "cycles" not in outcome.findings.measured:
+            return outcome
+        rtl, model = ((folder / name).read_bytes() for name in ("rtl", "model"))
+    print(f"RTL     {_shown(rtl)}")
+    print(f"model   {_shown(model)}")
+    print(f"kernel  {outcome.findings.kernel}")
+    print(f"cycles  {outcome.findings.measured['cycles']}")
+    if not outcome.failures:
+        if len(rtl) > SHOWN_BYTES:
+            write_whole(workspace.build / "cosim-output.bin", rtl)
+            print(f"output  {workspace.build / 'cosim-output.bin'}")
+        print("result  match")
+    return outcome
+
+
+def _bench_core(settings: Settings, design: Design, plan: Plan) -> Outcome:
+    simulator, files = chosen_simulator(settings), ResultFiles(settings)
+    plan = replace(plan, thorough=not settings.switch("QUICK"))
+    if not (tests := suite.tests_of(design, plan, settings.pattern("FILTER"))):
+        raise suite.no_test_matches()
+    settings.refuse_the_rest("to the bench on your own core")
+    provide(settings, SIMULATORS[simulator.name])
+    print(f"Running the bench on {design.top}: {', '.join(tests)}", flush=True)
+    outcome = suite.Job(settings.workspace, design, tests, plan, simulator, "bench").run()
+    found = outcome.findings
+    row = design.top, found.kernel or "-", found.cases, found.measured.get("cycles_per_block", "-")
+    header = "core", "golden kernel", "cases", "cycles a block", "result"
+    print(format_table(header, [(*row, "FAIL" if outcome.failures else "pass")]))
+    if skipped := found.measured.get("skipped"):
+        print(f"Skipped: {skipped} cases of the vector files, which are not for these ports.")
+    facts = {"seed": plan.seed, "kernel": found.kernel, "cases": found.cases, **found.measured}
+    files.write(design.top, outcome.tests, facts)
+    return outcome
+
+
+def _verdict(settings: Settings, outcome: Outcome) -> int:
+    for failure in dict.fromkeys(outcome.failures.values()):
+        tests = [test for test, text in outcome.failures.items() if text == failure]
+        print(f"FAIL {', '.join(tests)}: {failure}")
+    if outcome.failures:
+        print(f"  log:       {outcome.folder / 'sim.log'}")
+        print(f"  reproduce: {settings.with_waves('cosim')}")
+    if settings.switch("WAVES"):
+        print(f"Waves: {outcome.folder / 'dump.fst'}")
+    return int(bool(outcome.failures))
+
+
+def cosim_described(settings: Settings) -> int:
+    require_simd()
+    design, paths = described_design(settings), settings.paths("VECTORS")
+    if design.description.is_software:
+        raise UsageError(f"{design.description.where} describes C, which can only be proved")
+    for path in paths:
+        try:
+            vectorfile.read(path)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+    plan = Plan(settings.integer("SEED", 1), vector_files=tuple(path.resolve() for path in paths))
+    return _verdict(settings, _bench_core(settings, design, plan))
+
+
+def cosim(settings: Settings) -> int:
+    if settings.text("DESIGN"):
+        return cosim_described(settings)
+    require_simd()
+    is_users = bool(settings.text("RTL") or settings.text("TOP"))
+    algorithms = [_spelling(name) for name in settings.text("ALG").replace(",", " ").split()]
+    has_file = bool(settings.text("FILE"))
+    if len(algorithms) != 1 if has_file else not is_users:
+        raise UsageError(USAGE)
+    if is_users:
+        design = as_stream_core(user_module(settings))
+    else:
+        design = _shipped_design(settings, algorithms[0])
+    for algorithm in algorithms:
+        if algorithm not in (offered := _algorithms(design)):
+            has = f"; it has {', '.join(offered)}" if offered else ""
+            raise UsageError(f"{design.name} does not compute {algorithm}{has}")
+    if has_file:
+        return _verdict(settings, _stream_file(settings, design, algorithms[0]))
+    plan = replace(chosen_plan(settings), algorithms=tuple(algorithms))
+    return _verdict(settings, _bench_core(settings, design, plan))

@@ -1,0 +1,24 @@
+## The report and the manual
+
+.PHONY: report diagrams test-dv lint-python lint-workflow
+
+takes.report := MANUAL
+report: $(call toolsets,report) ## one HTML page from the results on disk (MANUAL=1 updates the manual's figures)
+	@$(call command,report:report)
+
+diagrams: $(call toolsets,diagrams) ## draw the manual's pictures from their texts in docs/diagrams
+	@$(call command,diagrams:diagrams)
+
+test: test-dv
+test-dv: library $(call toolsets,hdl test report)
+	@$(RUN) pytest -q -n auto base/tests cli/tests tools/tests bench/tests
+
+lint: lint-python lint-workflow
+lint-python: $(call toolsets,test formal report)
+	@$(RUN) ruff check --quiet
+	@$(RUN) ruff format --check --quiet
+	@$(RUN) mypy --no-error-summary
+	@layers=$$($(RUN) lint-imports --no-cache) || { echo "$$layers"; exit 1; }
+
+lint-workflow: $(call toolsets,actionlint)
+	@$(RUN) actionlint

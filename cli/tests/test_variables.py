@@ -1,0 +1,59 @@
+"""No variable is ignored: a run is about what the user asked for, or it does not start."""
+
+import re
+
+import pytest
+
+from gemel_base.workspace import ROOT
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("cosim DECRYTP=1", "make cosim: unknown variable 'DECRYTP'; did you mean DECRYPT?"),
+        ("regress seed=2", "did you mean SEED?"),
+        ("CONFG=lsh-256", "make all: unknown variable 'CONFG'; did you mean CONFIG?"),
+        ("formal CONFIG=lsh-256", "unknown variable 'CONFIG'; choose from ALL"),
+        ("test-c FILTER=x", "unknown variable 'FILTER'"),
+        ("clean it's;x=1", 'unknown variable "it\'s;x"'),
+        ("regress CONFIG=lsh-1024", "unknown configuration 'lsh-1024'"),
+        ("regress CONFIG=hight-round FILTER=nothing", "FILTER matches no"),
+        ("regress FILTER=(", "not a regular expression"),
+        ("regress CONFIG=accel", "has no bench here"),
+        ("regress SEEDS=0", "SEEDS must be a whole number from 1"),
+        ("mutate CONFIG=keccak-200", "not a stream core"),
+        ("export", "choose from lsh-256"),
+        ("export CONFIG=lsh-256 PARAMS=W=64", "unknown parameter 'W'"),
+        ("export CONFIG=lsh-256 PARAMS=MIX_UNITS=1;x", "a value with no spaces"),
+        ("export CONFIG=lsh-256 PARAMS=MIX_UNITS=4294967297", "cannot hold 4294967297"),
+        ("synth FAMILY=stratix", "FAMILY must be"),
+        ("synth CONFIG=lsh-256 TOP=x", "TOP does not apply"),
+    ],
+)
+def test_a_bad_variable_gets_one_line(refusal, command, message):
+    assert message in refusal(*command.split())
+
+
+def test_a_filter_does_not_hide_the_proofs_that_need_all(make, refusal):
+    assert "run only with ALL=1" in refusal("formal", "FILTER=lsh256_avx512_phased")
+    output = make("formal", FILTER="specification hight_neon_byteslice")
+    assert "1 proved" in output and "Not run: 2 of the matching lines" in output
+
+
+def test_makes_own_variables_are_allowed(make):
+    make("help", CC="cc", CFLAGS="-O1", LDFLAGS="", JOBS=1)
+
+
+def test_a_variable_needs_only_one_goal_that_takes_it(make):
+    assert "make export:export CONFIG" in make("-n", "help", "export", CONFIG="x").replace(".", " ")
+
+
+def test_a_parent_projects_variables_are_its_own(make, tmp_path):
+    (tmp_path / "Makefile").write_text(f"all:\n\t$(MAKE) -C {ROOT} help $(TYPED)\n")
+    make(root=tmp_path, VERBOSE=1)
+    assert "unknown variable 'FILE'" in make(root=tmp_path, TYPED="FILE=x", passes=False)
+
+
+def test_every_variable_in_the_help_is_taken(make):
+    for target, about in re.findall(r"^  (\S+) +(.*=.*)", make("help"), re.MULTILINE):
+        make("-n", target, **dict.fromkeys(re.findall(r"\b([A-Z]+)=", about), "1"))

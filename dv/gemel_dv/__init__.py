@@ -1,1 +1,0 @@
-"""Design verification: what the flows share, and the commands that run them."""

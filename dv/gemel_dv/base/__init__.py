@@ -1,1 +1,0 @@
-"""What every flow stands on: the workspace, the tools, one job runner and one cache."""

@@ -1,1 +1,0 @@
-"""The commands. Only this package reads flags, make variables or the environment."""

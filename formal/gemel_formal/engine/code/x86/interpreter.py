@@ -1,0 +1,52 @@
+"""Decodes x86-64 instructions, and follows jumps and calls."""
+
+import re
+from functools import cache
+
+from gemel_formal.engine.code.x86 import scalar, vector
+from gemel_formal.engine.code.x86.cpu import Cpu, Operand, parse_operand
+from gemel_formal.engine.logic.bits import constant, resize
+
+
+@cache
+def _decode(text: str) -> tuple[str, list[Operand]]:
+    if re.match(r"(data16 |cs )*nop\b|endbr64|xchg +ax,ax", text):
+        return "nop", []
+    text = re.sub(r"\b[de]s:| *#.*|^(notrack|bnd) ", "", text)
+    name, operands = re.findall(r"((?:rep )?\S+) *(.*)", text)[0]
+    if re.fullmatch(r"[0-9a-f]+ <.*>", operands):
+        return name, [Operand(operands)]
+    return name, [parse_operand(operand) for operand in operands.split(",") if operand]
+
+
+class Interpreter(Cpu):
+    def link(self, address: int) -> None:
+        scalar.push(self, constant(address, 64))
+
+    def return_(self) -> None:
+        self.next_address = self.number(scalar.pop(self), "a return address")
+
+    def execute(self, text: str) -> None:
+        name, operands = _decode(text)
+        if name == "ret" and not operands:
+            self.return_()
+        elif name in ("call", "jmp") and not operands[0].is_immediate:
+            target = self.number(self.get(operands[0]), "a branch")
+            if name == "call":
+                self.link(self.next_address)
+            self.next_address = target
+        elif name == "call":
+            self.link(self.next_address)
+            self.jump(operands[0].text)
+        elif name[0] == "j":
+            if name == "jmp" or self.branch(self.condition(name[1:])):
+                self.jump(operands[0].text)
+        elif name.startswith("prefetch"):
+            self.resolve(self.effective_address(operands[0]))
+        elif name == "vzeroupper":
+            for register in (f"zmm{n}" for n in range(16)):
+                self.registers[register] = resize(self.registers[register][:128], 512)
+        elif name[0] == "k" or any(operand.is_vector for operand in operands):
+            vector.execute(self, name, operands)
+        elif name != "nop":
+            scalar.execute(self, name, operands)

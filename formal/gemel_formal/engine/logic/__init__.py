@@ -1,0 +1,1 @@
+"""Boolean circuits, and deciding whether two of them are equal."""

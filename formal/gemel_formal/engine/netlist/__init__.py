@@ -1,0 +1,1 @@
+"""Reads hardware as circuits, and reasons about it over time."""

@@ -1,0 +1,231 @@
+"""A module as Yosys elaborates it, evaluated one clock cycle at a time."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from gemel_base.designs.module import Module
+from gemel_base.designs.wiring import Wire
+from gemel_base.errors import UsageError
+from gemel_base.tools import ToolError
+from gemel_base.yosys import yosys
+from gemel_formal.engine.logic.bits import Bits, Logic, resize
+from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
+from gemel_formal.engine.netlist.memories import replace_memories
+from gemel_formal.engine.verdicts import NotProved
+
+# Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
+ONE_DRIVER = """\
+design -push-copy; proc -noopt; flatten; insbuf
+logger -werror "conflicting drivers"; check; design -pop"""
+# No pass here may give an x a value: each becomes a free input.
+_ELABORATE = """\
+proc -noopt; flatten; delete t:$print; opt_expr -keepdc
+async2sync; dffunmap; opt_clean -purge"""
+# Slower, for a netlist in which some bits of a word follow from others of the same word.
+_BIT_BY_BIT = "splitcells; opt_clean -purge"
+_SECONDS = 600
+UNDEFINED = "(undefined)"
+
+Nets = list[int]
+Ports = Mapping[str, Bits]
+
+
+@dataclass(frozen=True)
+class Flop:
+    name: str
+    d: int
+    q: int
+    initial: int | None  # as declared
+
+
+def _reader(nets: Nets) -> Callable[[list[int]], Bits]:
+    """Picks the nets' values from a list of them all. Nets 0 and 1 are the constants."""
+    if max(nets, default=0) < 2:
+        bits = tuple(nets)
+        return lambda _: bits
+    return itemgetter(*nets) if len(nets) > 1 else lambda values: (values[nets[0]],)
+
+
+def _runs(nets: Nets) -> list[tuple[slice, slice]]:
+    """Each run of consecutive nets: where it is among all nets, and where among these."""
+    starts = [i for i, net in enumerate(nets) if i == 0 or net != nets[i - 1] + 1]
+    spans = pairwise([*starts, len(nets)])
+    return [(slice(nets[start], nets[end - 1] + 1), slice(start, end)) for start, end in spans]
+
+
+@dataclass(frozen=True)
+class _Cell:
+    model: Model
+    operands: tuple[Nets, ...]
+    signs: tuple[bool, ...]
+    result: Nets
+
+
+def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
+    script = [source.read_slang(folder), ONE_DRIVER, first, _ELABORATE, last]
+    script.append("write_json netlist.json")
+    try:
+        yosys("\n".join(script), folder, "netlist", seconds=_SECONDS)
+    except ToolError as error:
+        cause = source.sources.in_users_terms(error.cause, folder)
+        raise UsageError(f"Yosys cannot read {source.top}: {cause}") from None
+    (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
+    (folder / "netlist.json").unlink()
+    replace_memories(module)
+    return module
+
+
+def _place(source: Module, origin: str) -> str:
+    """The file and the line, from Yosys's `src` attribute."""
+    if not (found := re.match(r"(.*?):(\d+)", origin)):
+        return source.top
+    return f"{source.sources.origins.get(found[1], found[1])}:{found[2]}"
+
+
+class Netlist:
+    def __init__(self, source: Module, folder: Path, prepare: str = "") -> None:
+        """`prepare` is Yosys commands for the module as it was read, such as `expose`."""
+        self._memory: tuple[Logic, list[tuple[list[Bits], Bits]]] | None = None
+        for extra in ("", _BIT_BY_BIT):
+            with suppress(CycleError):
+                self._read(source, _elaborated(source, prepare, extra, folder))
+                return
+        raise NotProved(f"{source.top} has a combinational loop, or a sum that feeds itself")
+
+    def _read(self, source: Module, module: Any) -> None:
+        top = source.top
+        nets = [bit for net in module["netnames"].values() for bit in net["bits"]]
+        self._size = max(bit for bit in [1, *nets] if isinstance(bit, int)) + 1
+        # Where in the sources each net that may be undefined comes from.
+        self._origins = {
+            bit: net["attributes"]["src"]
+            for net in module["netnames"].values()
+            if "src" in net["attributes"]
+            for bit in net["bits"]
+        }
+        self.inputs: dict[str, Nets] = {}
+        self.outputs: dict[str, Nets] = {}
+        for name, port in module["ports"].items():
+            origin = module["netnames"][name]["attributes"].get("src", "")
+            if port["direction"] == "inout":
+                raise NotProved(f"{top} has the inout port {name}, which has no model here")
+            side = self.inputs if port["direction"] == "input" else self.outputs
+            side[name] = self._nets(port["bits"], origin)
+
+        # A bit of a wire is a net, or else "0", "1", "x" or "z".
+        self.wires: dict[str, list[int | str]] = {
+            name: net["bits"] for name, net in module["netnames"].items() if not net["hide_name"]
+        }
+        preferred_last = sorted(self.wires, key=lambda name: name.endswith("_q"))
+        names = {bit: name for name in preferred_last for bit in self.wires[name]}
+        initial = {
+            bit: int(value)
+            for net in module["netnames"].values()
+            for bit, value in zip(net["bits"], net["attributes"].get("init", "")[::-1])
+            if value in "01"
+        }
+        self.flops: list[Flop] = []
+        cells, clocks = [], set()
+        for cell in module["cells"].values():
+            kind, parameters = cell["type"], cell["parameters"]
+            origin = cell["attributes"].get("src", "")
+            pins = {pin: self._nets(bits, origin) for pin, bits in cell["connections"].items()}
+            if kind == "$dff":
+                pairs = zip(pins["D"], pins["Q"])
+                self.flops += [Flop(names.get(q, "?"), d, q, initial.get(q)) for d, q in pairs]
+                clocks.add((*pins["CLK"], not int(parameters["CLK_POLARITY"], 2)))
+            elif kind == "$ff":
+                raise NotProved(
+                    f"{top} holds the latch {names.get(pins['D'][0], '')}, which has no model here"
+                )
+            elif model := cell.get("model") or MODELS.get(kind):
+                free = cell.get("undefined", len(pins["Y"]) * (kind in CAN_BE_UNDEFINED))
+                undefined = self._nets(["x"] * free, origin) + [0] * (len(pins["Y"]) - free)
+                operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
+                signs = tuple(bool(int(parameters.get(f"{pin}_SIGNED", "0"), 2)) for pin in "AB")
+                cells.append(_Cell(model, operands, signs, pins["Y"]))
+            elif kind != "$scopeinfo":
+                raise NotProved(f"{top} holds a {kind} cell, which has no model here")
+        if len(clocks) > 1:
+            raise NotProved(f"{top} has more than one clock, or uses both edges of one")
+        self._clock = None
+        for net, falling in clocks:
+            port = next((name for name, nets in self.inputs.items() if nets == [net]), None)
+            if not port:
+                raise NotProved(
+                    f"the clock of {top}'s registers is gated, or is not a port of its own"
+                )
+            self._clock = Wire(port, 0, 1, bool(falling))
+            del self.inputs[port]
+        self._cells = [
+            (cell, list(map(_reader, cell.operands)), _runs(cell.result))
+            for cell in self._in_order(cells)
+        ]
+        self.undefined_at = [
+            _place(source, self._origins.get(net, "")) for net in self.inputs.get(UNDEFINED, ())
+        ]
+        self._state_runs = _runs([flop.q for flop in self.flops])
+        self._next_state = _reader([flop.d for flop in self.flops])
+
+    def require_clock(self, wire: Wire) -> None:
+        if self._clock and wire != self._clock:
+            edge = "falling" if self._clock.inverted else "rising"
+            raise NotProved(f"the registers are clocked by the {edge} edge of {self._clock.port}")
+
+    def _nets(self, bits: Sequence[int | str], origin: str) -> Nets:
+        nets = []
+        for bit in bits:
+            if bit in ("x", "z"):
+                bit, self._size = self._size, self._size + 1
+                self._origins[bit] = origin
+            nets.append(int(bit))
+        return nets
+
+    def _in_order(self, cells: Sequence[_Cell]) -> list[_Cell]:
+        driver = {net: i for i, cell in enumerate(cells) for net in cell.result}
+        if len(driver) != sum(len(cell.result) for cell in cells):
+            raise NotProved("a net has two drivers")
+        reads = [[net for nets in cell.operands for net in nets] for cell in cells]
+        used = {net for nets in (*reads, *self.outputs.values()) for net in nets}
+        used |= {flop.d for flop in self.flops}
+        given = {0, 1, *(flop.q for flop in self.flops)}.union(*self.inputs.values())
+        if undefined := sorted(used - given - set(driver)):
+            self.inputs[UNDEFINED] = undefined
+        graph = {i: {driver[net] for net in nets if net in driver} for i, nets in enumerate(reads)}
+        return [cells[i] for i in TopologicalSorter(graph).static_order()]
+
+    def free_inputs(self, logic: Logic) -> dict[str, Bits]:
+        return {name: logic.inputs(len(nets)) for name, nets in self.inputs.items()}
+
+    def cycle(self, logic: Logic, inputs: Ports, state: Bits = ()) -> tuple[dict[str, Bits], Bits]:
+        """The outputs before the clock edge, and the flip-flops after it."""
+        value = [0, 1] + [0] * (self._size - 2)
+        for name, nets in self.inputs.items():
+            for net, bit in zip(nets, inputs[name], strict=True):
+                value[net] = bit
+        if len(state) != len(self.flops):
+            raise ValueError("the state must have a bit for each flip-flop")
+        for place, part in self._state_runs:
+            value[place] = state[part]
+        # Most of a design is at rest in most cycles, so each cell remembers its last operands.
+        if not self._memory or self._memory[0] is not logic:
+            self._memory = logic, [([], ())] * len(self._cells)
+        memory = self._memory[1]
+        for i, (cell, readers, runs) in enumerate(self._cells):
+            operands = [read(value) for read in readers]
+            if operands != memory[i][0]:
+                a, b, s, undefined = operands
+                result = cell.model(Operands(logic, a, b, s, undefined, *cell.signs))
+                memory[i] = operands, resize(result, len(cell.result))
+            for place, part in runs:
+                value[place] = memory[i][1][part]
+        outputs = {name: tuple(value[net] for net in nets) for name, nets in self.outputs.items()}
+        return outputs, self._next_state(value)

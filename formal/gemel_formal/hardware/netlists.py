@@ -1,0 +1,74 @@
+"""Proves that what synthesis and export make of a stream core behaves as its RTL does."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from gemel_base.designs.design import Design
+from gemel_base.designs.export import export
+from gemel_base.designs.module import Module
+from gemel_base.yosys import SYNTHESIZE, yosys
+from gemel_formal.engine.netlist.reader import Netlist
+from gemel_formal.engine.netlist.sequential import (
+    declared_state,
+    keeping_names,
+    matching_power_on,
+    prove_same,
+)
+from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.proof import Proof
+
+SECONDS = 900
+# Yosys's simulation models say what each cell does.
+CELL_MODELS = {"ice40": "+/ice40/cells_sim.v", "ecp5": "+/lattice/cells_sim_ecp5.v"}
+
+
+def _equals_rtl(design: Design, source: Module, prepare: str, folder: Path) -> str:
+    rtl = Netlist(design.module, folder)
+    made = Netlist(source, folder, f"{prepare}\n{keeping_names(rtl)}")
+    (reset,), (clock,) = design.roles["reset"], design.roles["clock"]
+    rtl.require_clock(clock)
+    made.require_clock(clock)
+    sides = (rtl, matching_power_on(rtl, made)), (made, declared_state(made))
+    return prove_same(sides, reset, folder, SECONDS)
+
+
+def _with_a_wrong_table(netlist: str) -> str:
+    """The first LUT that is an XOR of four inputs is wrong when all of them are 0."""
+    wrong, count = re.subn("16'0110100110010110", "16'0110100110010111", netlist, count=1)
+    if not count:
+        raise NotProved("cannot plant the bug: the netlist has no XOR of four inputs")
+    return wrong
+
+
+def _prove_gates(design: Design, family: str, planted: bool, folder: Path) -> str:
+    synthesize = f"{design.module.read_slang(folder)}; {SYNTHESIZE[family]}"
+    yosys(
+        f"{synthesize} -top {design.top}; select {design.top}; write_rtlil -selected gates.il",
+        folder,
+    )
+    if planted:
+        (folder / "gates.il").write_text(_with_a_wrong_table((folder / "gates.il").read_text()))
+    with_models = (
+        "design -reset; read_rtlil gates.il; "
+        f"read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {CELL_MODELS[family]}; "
+        f"hierarchy -check -top {design.top}; setattr -mod -unset whitebox =*; proc; "
+        "delete t:$specify2 t:$specify3 t:$specrule; flatten; "
+        f"hierarchy -top {design.top} -purge_lib"
+    )
+    return _equals_rtl(design, design.module, with_models, folder)
+
+
+def _prove_export(design: Design, folder: Path) -> str:
+    exported = design.module.as_netlist("export.v", export(design, design.top))
+    return _equals_rtl(design, exported, "", folder)
+
+
+def proofs(design: Design, family: str, with_bug: bool) -> Iterator[Proof]:
+    proof = partial(Proof, "netlist", target=design.name, inputs=[design])
+    gates = partial(_prove_gates, design, family)
+    yield proof("the Verilog export equals the RTL", run=partial(_prove_export, design))
+    yield proof(f"the {family} netlist equals the RTL", run=partial(gates, False))
+    if with_bug:
+        yield proof(f"planted: one bit of an {family} LUT", run=partial(gates, True), planted=True)

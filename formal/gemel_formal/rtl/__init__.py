@@ -1,1 +1,0 @@
-"""Proofs about the shipped RTL."""
