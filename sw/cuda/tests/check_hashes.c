@@ -94,7 +94,8 @@ static void check_refusals(void) {
              GEMEL_ERROR_BACKEND_ALGORITHM);
     MUST(gemel_sponge_many_device(&functions[5].params, &one, device + 100, 31, NULL) ==
          GEMEL_ERROR_LENGTH);
-    MUST(gemel_sponge_many_device(&functions[8].params, &one, before, 2 * SLOT_BYTES + 1, NULL) ==
+    uint8_t *large = allocate(ORDINARY_MEMORY, 2 * SLOT_BYTES + 1);
+    MUST(gemel_sponge_many_device(&functions[8].params, &one, large, 2 * SLOT_BYTES + 1, NULL) ==
          GEMEL_ERROR_LENGTH);
     MUST(gemel_lsh_many_device(32, 257, &one, device + 100, NULL) == GEMEL_ERROR_PARAMETER);
 
@@ -104,7 +105,7 @@ static void check_refusals(void) {
     MUST(!gemel_kt_customize(&ctx, NULL, 0));
     MUST(gemel_kt_update_device(&ctx, device, 8, NULL) == GEMEL_ERROR_MESSAGE_ENDED);
     MUST(holds(device, before, 200));
-    free(before), release(DEVICE_MEMORY, device);
+    free(before), free(large), release(DEVICE_MEMORY, device);
 }
 
 /* The host takes `first` bytes, the device the next `length`, and the host `last` more. */
