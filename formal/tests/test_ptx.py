@@ -6,6 +6,7 @@ Each instruction gets a kernel. A thread's row has four words of operands, and t
 import random
 import struct
 
+import numpy
 import pytest
 
 from gemel_formal.engine.code import ptx
@@ -111,6 +112,8 @@ def operation(opcode):
             lines.append(f"and.b64 %x64n{i}, %x64n{i}, 1;\nsetp.ne.s64 %x1n{i}, %x64n{i}, 0;")
         elif n < 64:
             lines.append(f"cvt.u{n}.u64 %x{n}n{i}, %x64n{i};")
+    if name == "bfi":
+        lines += [f"and.b32 %x32n{i}, %x32n{i}, 255;" for i in COUNTS[name]]
     sources = [f"%x{n}n{i}" for i, n in enumerate(widths)] + [str(TABLE)] * (name == "lop3")
     lines.append(f"{opcode} %x{result}n4, {', '.join(sources)};")
     if result < 64:
@@ -196,14 +199,16 @@ def test_against_a_definition(name):
 
 def test_against_a_gpu(tmp_path):
     cupy = pytest.importorskip("cupy", reason="needs a GPU and CuPy; `make bench-cuda` runs it")
-    numpy, rows = pytest.importorskip("numpy"), list(operands())
+    rows, differing = list(operands()), {}
     for number, (name, (body, _, _)) in enumerate(PROBES.items()):
         (path := tmp_path / f"{number}.ptx").write_text(kernel(body))
         memory = cupy.array([[*row, 0, 0] for row in rows], dtype="u8")
         arguments = numpy.array([(memory.data.ptr, 2**64 - 3)], dtype="u8,u8")
         cupy.RawModule(path=str(path)).get_function("probe")((1,), (ROWS,), (arguments,))
         for row, results in zip(rows, memory[:, 4:].tolist(), strict=True):
-            assert run(body, row) == results, (name, row)
+            if run(body, row) != results:
+                differing[name] = row
+    assert not differing
 
 
 @pytest.mark.parametrize(
@@ -220,6 +225,7 @@ def test_against_a_gpu(tmp_path):
         "add.s64 %row, %row, 010;",
         "add.s64 %row, %row, %x64n0;",
         "add.s64 %row, %row, %thread;",
+        "bfi.b64 %row, %row, %row, 256, 8;",
         "cvt.s64.s32 %row, %thread;",
         "mov.b64 %row, {%offset, %offset};",
         "mov.b64 {%x32n0, %x32n1}, %row;",

@@ -6,17 +6,17 @@ typedef uint32_t word;
 typedef uint64_t word;
 #endif
 
-#if defined(__CUDACC__) && WORD_BITS == 64
-/* Two funnel shifts, where the compiler would make three or four instructions. */
+/* A funnel shift for each 32 bits. The compiler would take many rotations apart into two shifts. */
 INLINE word rotl(word x, unsigned n) {
+#ifndef __CUDACC__
+    return x << n | x >> (WORD_BITS - n) % WORD_BITS;
+#elif WORD_BITS == 32
+    return __funnelshift_l(x, x, n);
+#else
     uint32_t low = (uint32_t)(n < 32 ? x : x >> 32), high = (uint32_t)(n < 32 ? x >> 32 : x);
     return (word)__funnelshift_l(low, high, n) << 32 | __funnelshift_l(high, low, n);
-}
-#else
-INLINE word rotl(word x, unsigned n) {
-    return x << n | x >> (WORD_BITS - n) % WORD_BITS;
-}
 #endif
+}
 
 /* Names the primitive's arguments in the PTX, so that the proof can take the padding and the rounds
  * apart. It costs no instruction. */

@@ -75,7 +75,10 @@ def _count(thread: "Thread", bits: Bits) -> int:
 
 
 def _insert(thread: "Thread", new: Bits, old: Bits, position: Bits, length: Bits) -> Bits:
-    start, inserted = _count(thread, position) & 0xFF, new[: _count(thread, length) & 0xFF]
+    start, size = _count(thread, position), _count(thread, length)
+    if max(start, size) > 0xFF:  # the manual takes the low byte, but an H100 does not
+        raise thread.refuse("a position or a length above 255")
+    inserted = new[:size]
     return (old[:start] + inserted + old[start + len(inserted) :])[: len(old)]
 
 
