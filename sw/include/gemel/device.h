@@ -37,7 +37,7 @@ GEMEL_API gemel_status gemel_sponge_many_device(const gemel_sponge_params *param
                                                 void *outputs, size_t output_length, void *stream);
 
 /* gemel_kt_update for data on the device, which hashes the leaves while the calling thread hashes
- * the final node. It returns when both are done. */
+ * the final node. It returns when both are done. A buffer from gemel_kt_lend is given back. */
 GEMEL_API gemel_status gemel_kt_update_device(gemel_kt_ctx *ctx, const void *data, size_t length,
                                               void *stream);
 
