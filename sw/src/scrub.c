@@ -14,15 +14,26 @@ enum { LIBRARY_STACK = 640 };
 #endif
 
 #ifdef __has_attribute
-#if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__aarch64__))
-#define CAN_CLEAR_REGISTERS
-#endif
+#define HAS(attribute) __has_attribute(attribute)
+#else
+#define HAS(attribute) 0
 #endif
 
-#if defined(CAN_CLEAR_REGISTERS) && (GEMEL_X86 || (defined(__x86_64__) && defined(__linux__)))
+#if HAS(zero_call_used_regs) && (defined(__x86_64__) || defined(__aarch64__))
+#define CLEARS(registers) __attribute__((zero_call_used_regs(registers)))
+#else
+#define CLEARS(registers)
+#endif
+
+#if HAS(no_stack_protector)
+#define WITHOUT_CANARY __attribute__((no_stack_protector))
+#else
+#define WITHOUT_CANARY
+#endif
+
+#if GEMEL_X86 || (defined(__x86_64__) && defined(__linux__) && defined(__GNUC__))
 /* The attribute knows only the vector registers of the build's own instruction set, and would also
  * spend time on the x87's. The C library's memcpy uses the widest that the CPU has. */
-#define CLEARS __attribute__((noinline, zero_call_used_regs("all-gpr")))
 #define FOR_EACH(numbers, instruction) ".irp i," numbers "\n" instruction "\n.endr"
 #define LOW_SIXTEEN "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
 #define HIGH_SIXTEEN "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
@@ -40,7 +51,7 @@ __attribute__((target("avx512vl"))) static void clear_high_registers(void) {
                      : HIGH_REGISTERS);
 }
 
-CLEARS static void clear_registers(void) {
+NEVER_INLINE CLEARS("all-gpr") void clear_registers(void) {
 #if GEMEL_X86 && !defined(GEMEL_SIMDE)
     uint32_t features = gemel_cpu_features();
 #else /* that call then says what the kernels may use, and not what the CPU has */
@@ -53,17 +64,19 @@ CLEARS static void clear_registers(void) {
         __asm__ volatile("vzeroupper" : : : LOW_REGISTERS);
     __asm__ volatile(FOR_EACH(LOW_SIXTEEN, "xorps %%xmm\\i, %%xmm\\i") : : : LOW_REGISTERS);
 }
-#elif defined(CAN_CLEAR_REGISTERS)
-__attribute__((noinline, zero_call_used_regs("all"))) static void clear_registers(void) {
-    __asm__ volatile("");
-}
 #else
-static void clear_registers(void) {}
+NEVER_INLINE CLEARS("all") void clear_registers(void) {
+#ifdef __GNUC__
+    __asm__ volatile(""); /* or the call would be dropped */
+#endif
+}
 #endif
 
-NOT_INLINED void gemel_scrub_top(void) {
-    volatile uintptr_t top[8] = {0};
-    (void)top;
+/* A canary would come with padding. The registers are cleared here too, since Clang pads the next
+ * frame by pushing one. A single array would be zeroed by a slow string instruction. */
+NOT_INLINED WITHOUT_CANARY CLEARS("all-gpr") void gemel_scrub_top(void) {
+    volatile uintptr_t top[8] = {0}, next[8] = {0};
+    (void)top, (void)next;
 }
 
 NOT_INLINED void gemel_scrub(size_t kernel_stack) {

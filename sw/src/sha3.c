@@ -186,5 +186,7 @@ gemel_status gemel_kmac(unsigned security_bits, const void *key, size_t key_leng
     gemel_status status =
         kmac_init(&ctx, security_bits, key, (uint64_t)key_length * 8, customization,
                   customization_length, (uint64_t)tag_length * 8, backend);
-    return gemel_sponge_complete(status, &ctx, data, length, tag, tag_length);
+    status = gemel_sponge_complete(status, &ctx, data, length, tag, tag_length);
+    scrub(0); /* the sponge's own scrub began below where kmac_init's frame was */
+    return status;
 }
