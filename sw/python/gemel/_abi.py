@@ -111,13 +111,14 @@ ERROR_GPU_FORK, ERROR_GPU_POINTER = 18, 19
 STATE_LSH, STATE_KMAC, STATE_MAX_BYTES = 1, 3, 224
 PRIMITIVE_HIGHT = 2
 KECCAK_MAX_ROUNDS = 255
-KT_CHUNK_BYTES = 8192
+KT_CHUNK_BYTES, KT_BUFFER_BYTES = 8192, 65536
 ENCRYPT, DECRYPT = 0, 1
 HIGHT_ECB, HIGHT_CBC, HIGHT_OFB, HIGHT_CTR = 0, 1, 6, 7
 HIGHT_CFB1, HIGHT_CFB8, HIGHT_CFB32, HIGHT_CFB64 = 2, 3, 4, 5
 
-# The one private member that the package reads, for `Cipher.IV`.
-OFFSETS = {("gemel_hight_ctx", "chain"): 136}
+# The private members that the package touches: one for `Cipher.IV`, and one so that a cipher can
+# expand its key before it knows its direction.
+OFFSETS = {("gemel_hight_ctx", "chain"): 136, ("gemel_hight_ctx", "direction"): 157}
 
 
 class SpongeParams(ctypes.Structure):

@@ -16,6 +16,7 @@ else:
 
 Context: TypeAlias = "ctypes.Array[ctypes.c_uint64]"
 
+_CHEAP_TO_ZERO = 4096  # bytes, which take less time than a call through ctypes
 LENGTHS = range(sys.maxsize // 8)
 
 
@@ -120,6 +121,8 @@ def require_length(name: str, length: int, *allowed: int) -> None:
 
 def sized(name: str, data: Buffer, *allowed: int) -> bytes:
     """A copy of a short value that has one of the allowed lengths."""
+    if type(data) is bytes and len(data) in allowed:
+        return data
     with Borrowed(name, data) as (pointer, length):
         require_length(name, length, *allowed)
         return ctypes.string_at(pointer, length)
@@ -131,6 +134,8 @@ def output_buffer(length: int) -> "ctypes.Array[ctypes.c_char]":
 
 def unwritten_bytes(length: int) -> bytes:
     """For C to fill completely before anything else sees it, which saves copying a long result."""
+    if length <= _CHEAP_TO_ZERO:
+        return bytes(length)
     result: bytes = _new_bytes(None, length)
     return result
 

@@ -126,7 +126,7 @@ class Hash:
     def copy(self) -> "Hash":
         with self._lock:
             context = copy_context(self._context)
-            twin = Hash(self._calls, context, self.name, self.digest_size, self.block_size)
+            twin = type(self)(self._calls, context, self.name, self.digest_size, self.block_size)
             twin._output = self._output and copy_context(self._output)
         return twin
 
@@ -163,4 +163,5 @@ def copier(empty: Hash) -> Callable[[], Hash]:
     calls, context, name = empty._calls, empty._context, empty.name
     digest_size, block_size = empty.digest_size, empty.block_size
     copy = type(context).from_buffer_copy
-    return lambda: Hash(calls, copy(context), name, digest_size, block_size)
+    kind = type(empty)
+    return lambda: kind(calls, copy(context), name, digest_size, block_size)

@@ -2,13 +2,101 @@
 
 import ctypes
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from ._abi import KT_CHUNK_BYTES
-from ._buffers import Borrowed, Buffer, Context, context_type, output_buffer
+from ._abi import KT_BUFFER_BYTES, KT_CHUNK_BYTES
+from ._buffers import Borrowed, Buffer, Context, OnDeviceError, context_type, output_buffer
 from ._gpu import DeviceArray, host_backend
 from ._hash import Hash, calls_of
 from ._library import backend_argument, check, integer, lib
+
+_GATHERED_BYTES = 2 * KT_BUFFER_BYTES
+
+
+class _Gathering(Hash):
+    """Gathers short updates until they fill a kernel's lanes.
+
+    It does what `gemel_kt_lend` does in C, since a call through ctypes takes as long as the hash of
+    4 KiB. The first update is never kept back: it is often the only one, or else a key.
+    """
+
+    __slots__ = ("_ended", "_hashed", "_pieces", "_room")
+
+    def __init__(self, *arguments: Any) -> None:
+        Hash.__init__(self, *arguments)
+        self._pieces: list[bytes] = []
+        self._room = 0  # the bytes that would fill the lanes and end a chunk; 0 if none may wait
+        self._hashed = 0
+        self._ended = False
+
+    def update(self, data: Buffer | DeviceArray) -> None:
+        if type(data) is bytes:
+            with self._lock:
+                if (room := self._room - len(data)) > 0:
+                    self._pieces.append(data)
+                    self._room = room
+                else:
+                    self._take(data, len(data))
+            return
+        try:
+            with Borrowed("data", data) as (start, length), self._lock:
+                self._take(start, length)
+        except OnDeviceError:
+            self._flush()
+            super().update(data)
+
+    def _take(self, start: Any, length: int) -> None:
+        if not self._room or length >= KT_BUFFER_BYTES:
+            self._hash_pieces()
+            self._hash(start, length)
+            return
+        data = start if type(start) is bytes else ctypes.string_at(start, length)
+        if length >= (room := self._room):
+            self._pieces.append(data[:room])
+            self._hash_pieces()
+            data = data[room:]
+        self._pieces.append(data)
+        self._room -= len(data)
+
+    def _hash(self, start: Any, length: int) -> None:
+        if status := self._calls.update(self._output or self._context, start, length):
+            check(status)
+        self._hashed += length
+        if self._hashed and not self._ended:
+            self._pieces, self._room = [], _GATHERED_BYTES - self._hashed % KT_CHUNK_BYTES
+
+    def _hash_pieces(self) -> None:
+        if self._pieces:
+            joined = b"".join(self._pieces)
+            self._hash(joined, len(joined))
+
+    def _flush(self, ending: bool = False) -> None:
+        """Brings the context up to date."""
+        with self._lock:
+            self._hash_pieces()
+            if ending:
+                self._ended, self._room = True, 0
+
+    def digest(self, length: int | None = None) -> bytes:
+        if self._pieces:
+            self._flush()
+        return Hash.digest(self, length)
+
+    def read(self, n: int) -> bytes:
+        self._flush(ending=True)
+        return super().read(n)
+
+    def copy(self) -> Hash:
+        self._flush()
+        twin = cast(_Gathering, super().copy())
+        twin._hashed, twin._ended = self._hashed, self._ended
+        return twin
+
+    __copy__ = copy
+
+    def wipe(self) -> None:
+        self._flush(ending=True)
+        super().wipe()
 
 
 def _ended_with(customization: bytes, call: Any, context: Any, *output: Any) -> int:
@@ -18,7 +106,7 @@ def _ended_with(customization: bytes, call: Any, context: Any, *output: Any) -> 
     return status
 
 
-def _start(strength: int, customization: bytes, backend: str | None) -> tuple[Hash, Context]:
+def _start(strength: int, customization: bytes, backend: str | None) -> tuple[_Gathering, Context]:
     context, calls = context_type("kt", False)(), calls_of("kt")
     check(lib.kt_init(context, strength, backend_argument(backend)), backend)
     if backend:  # it runs on the host
@@ -28,7 +116,7 @@ def _start(strength: int, customization: bytes, backend: str | None) -> tuple[Ha
             final=partial(_ended_with, customization, calls.final),
             squeeze=partial(_ended_with, customization, calls.squeeze),
         )
-    return Hash(calls, context, f"kt{strength}", 0, 200 - strength // 4), context
+    return _Gathering(calls, context, f"kt{strength}", 0, 200 - strength // 4), context
 
 
 def kt(
@@ -66,6 +154,7 @@ class Tree:
         return values.raw
 
     def update_leaves(self, values: bytes) -> None:
+        self._xof._flush()
         check(lib.kt_update_leaves(self._context, values, len(values) // self._value_bytes))
 
     def digest(self) -> bytes:

@@ -85,6 +85,8 @@ def backend_argument(backend: str | None) -> bytes | None:
 
 def integer(name: str, value: int, allowed: range | tuple[int, ...]) -> int:
     """Checks a number here, because ctypes would silently cut it to the size of the C type."""
+    if type(value) is int and value in allowed:
+        return value
     if not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     number = value.__index__()

@@ -8,7 +8,7 @@ C code of `gemel/golden.h`; a `Kernel` runs one tuned kernel.
 from typing import Any, NamedTuple
 
 from ._abi import KECCAK_MAX_ROUNDS
-from ._buffers import Buffer, output_buffer, sized
+from ._buffers import Buffer, output_buffer, sized, unwritten_bytes
 from ._kernels import (
     Kernel,
     chosen_kernel,
@@ -49,6 +49,7 @@ __all__ = [
 ]
 
 _LSH_STEPS = {32: 26, 64: 28}
+_LSH_STEP_NUMBERS = {w: range(steps) for w, steps in _LSH_STEPS.items()}
 _HIGHT_ROUNDS = 32
 
 
@@ -80,9 +81,10 @@ class KeccakRound(NamedTuple):
 
 
 def _result(size: int, function: Any, *arguments: object) -> bytes:
-    result = output_buffer(size)
-    check(function(*arguments, result))
-    return result.raw
+    result = unwritten_bytes(size)
+    if status := function(*arguments, result):
+        check(status)
+    return result
 
 
 def _split(values: bytes, size: int) -> list[bytes]:
@@ -108,7 +110,7 @@ def lsh_iv(word_bits: int, digest_bits: int) -> bytes:
 def lsh_constants(word_bits: int, step: int) -> bytes:
     """The eight words SC[step]."""
     w = _word_bits(word_bits)
-    return _result(w, lib.golden_lsh_constants, w, integer("step", step, range(_LSH_STEPS[w])))
+    return _result(w, lib.golden_lsh_constants, w, integer("step", step, _LSH_STEP_NUMBERS[w]))
 
 
 def lsh_expand(older: Buffer, newer: Buffer) -> bytes:
@@ -119,8 +121,9 @@ def lsh_expand(older: Buffer, newer: Buffer) -> bytes:
 
 def lsh_step(step: int, state: Buffer, message: Buffer) -> bytes:
     """Message addition, Mix and word permutation, with the constants and rotations of `step`."""
-    w, state = _sixteen_words("state", state)
-    step = integer("step", step, range(_LSH_STEPS[w]))
+    state = sized("state", state, 64, 128)
+    w = len(state) // 2
+    step = integer("step", step, _LSH_STEP_NUMBERS[w])
     return _result(2 * w, lib.golden_lsh_step, w, step, state, sized("message", message, 2 * w))
 
 

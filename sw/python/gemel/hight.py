@@ -55,6 +55,7 @@ _C_MODES = {
 }
 _Data = Buffer | DeviceArray
 _HOST_ONLY = {_abi.ERROR_BACKEND_ALGORITHM: "data on a GPU needs ECB or CTR with backend='cuda'"}
+_DIRECTION_OFFSET = _abi.OFFSETS["gemel_hight_ctx", "direction"]
 _CHAIN_OFFSET = _abi.OFFSETS["gemel_hight_ctx", "chain"]
 
 
@@ -69,25 +70,34 @@ class Cipher:
     def __init__(
         self, key: Buffer, mode: int, iv: Buffer | None, segment_size: int, backend: str | None
     ) -> None:
-        self.mode = integer("mode", mode, (MODE_ECB, MODE_CBC, MODE_CFB, MODE_OFB, MODE_CTR))
-        segments = tuple(size for known, size in _C_MODES if known == self.mode)
-        self.segment_size = integer("segment_size", segment_size, segments)
-        if (iv is None) != (self.mode == MODE_ECB):
-            raise ValueError("ECB takes no iv" if self.mode == MODE_ECB else "iv must be 8 bytes")
+        # A short message costs less than a full check, so the usual arguments get a brief one.
+        if not type(mode) is type(segment_size) is int or (mode, segment_size) not in _C_MODES:
+            mode = integer("mode", mode, (MODE_ECB, MODE_CBC, MODE_CFB, MODE_OFB, MODE_CTR))
+            segments = tuple(size for known, size in _C_MODES if known == mode)
+            segment_size = integer("segment_size", segment_size, segments)
+        if (iv is None) != (mode == MODE_ECB):
+            raise ValueError("ECB takes no iv" if mode == MODE_ECB else "iv must be 8 bytes")
         start = b"" if iv is None else sized("iv", iv, block_size)
 
+        self.mode, self.segment_size = mode, segment_size
         self._backend = backend
-        self._direction: int | None = None
+        self._direction: int | None = None  # the message's
+        self._facing = _abi.ENCRYPT  # the context's
         self._lock = allocate_lock()
-        self._contexts = [context_type("hight", True)() for _ in (_abi.ENCRYPT, _abi.DECRYPT)]
-        c_mode, chosen = _C_MODES[self.mode, self.segment_size], backend_argument(backend)
-        with Borrowed("key", key) as secret:
-            require_length("key", secret[1], key_size)
-            for direction, context in enumerate(self._contexts):
+        self._context = context = context_type("hight", True)()
+        c_mode, chosen = _C_MODES[mode, segment_size], backend_argument(backend)
+        if type(key) is bytes and len(key) == key_size:
+            status = lib.hight_init(
+                context, c_mode, _abi.ENCRYPT, key, key_size, start, len(start), chosen
+            )
+        else:
+            with Borrowed("key", key) as secret:
+                require_length("key", secret[1], key_size)
                 status = lib.hight_init(
-                    context, c_mode, direction, *secret, start, len(start), chosen
+                    context, c_mode, _abi.ENCRYPT, *secret, start, len(start), chosen
                 )
-                check(status, backend)
+        if status:
+            check(status, backend)
 
     @property
     def IV(self) -> bytes | None:
@@ -95,15 +105,14 @@ class Cipher:
         if self.mode == MODE_ECB:
             return None
         with self._lock:
-            context = self._contexts[self._direction or _abi.ENCRYPT]
-            return ctypes.string_at(ctypes.byref(context, _CHAIN_OFFSET), block_size)
+            return ctypes.string_at(ctypes.byref(self._context, _CHAIN_OFFSET), block_size)
 
     def copy(self) -> "Cipher":
         """An independent cipher at the same place in the message."""
         twin = object.__new__(type(self))
         with self._lock:
             vars(twin).update(vars(self))
-            twin._contexts = [copy_context(context) for context in self._contexts]
+            twin._context = copy_context(self._context)
         twin._lock = allocate_lock()
         return twin
 
@@ -146,12 +155,26 @@ class Cipher:
     def wipe(self) -> None:
         """Zeroes the key schedule, as collecting the object does. Later use raises ValueError."""
         with self._lock:
-            for context in self._contexts:
-                wipe(context)
+            wipe(self._context)
+
+    def _turn(self, direction: int) -> None:
+        ctypes.c_uint8.from_buffer(self._context, _DIRECTION_OFFSET).value = direction
+        self._facing = direction
 
     def _run_anywhere(
         self, direction: int, data: _Data, output: _Data | None, stream: object
     ) -> bytes | None:
+        if type(data) is bytes and output is stream is None and type(self) is Cipher:
+            # As `_run` would, which then takes over from any refusal to name its cause.
+            length = len(data)
+            with self._lock:
+                if self._direction in (None, direction):
+                    if self._facing != direction:
+                        self._turn(direction)
+                    result = unwritten_bytes(length)
+                    if not lib.hight_update(self._context, data, result, length):
+                        self._direction = direction
+                        return result
         if stream is None:
             try:
                 return self._run(direction, data, output, None)
@@ -194,7 +217,9 @@ class Cipher:
     def _update(
         self, direction: int, source: Any, target: Any, bits: int, call: DeviceCall | None
     ) -> None:
-        context = self._contexts[direction]
+        context = self._context
+        if self._facing != direction:
+            self._turn(direction)
         if call is not None:
             call.run(lib.hight_update_device, context, source, target, bits // 8, causes=_HOST_ONLY)
             return

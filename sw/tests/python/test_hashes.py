@@ -8,6 +8,7 @@ import hmac
 import io
 import mmap
 import pickle
+import random
 import sys
 import threading
 import tracemalloc
@@ -371,3 +372,21 @@ def test_a_device_array_in_a_build_without_cuda():
     array = type("Array", (), {"__cuda_array_interface__": {}})()
     with pytest.raises(ValueError, match="GEMEL_CUDA=ON"):
         gemel.hash_many("sha3-256", array)
+
+
+@pytest.mark.parametrize("step", [1500, 4096, 65535, 70000])
+@pytest.mark.parametrize("kind", [bytes, bytearray, memoryview])
+def test_kt_gathers_short_updates_unseen(step, kind):
+    message, xof = random.Random(step).randbytes(400_000), gemel.new("kt128")
+    for done in range(0, len(message), step):
+        xof.update(kind(message[done : done + step]))
+        if done // step == 3:
+            twin, so_far = copy.copy(xof), message[: done + step]
+    twin.update(b"more")
+    assert twin.digest(32) == gemel.digest("kt128", so_far + b"more", length=32)
+    assert xof.read(32) == xof.digest(32) == gemel.digest("kt128", message, length=32)
+    twin.update(b"waiting")
+    twin.wipe()
+    for ended in (xof, xof.copy(), twin):
+        with pytest.raises(ValueError, match=r"ended|wiped"):
+            ended.update(b"late")

@@ -19,6 +19,13 @@ def xor(left, right):
     return bytes(a ^ b for a, b in zip(left, right))
 
 
+def test_a_refused_call_leaves_the_direction_open():
+    cipher, fresh = (hight.new(bytes(16), hight.MODE_CBC, bytes(8)) for _ in range(2))
+    with pytest.raises(ValueError, match="whole 8-byte blocks"):
+        cipher.decrypt(bytes(7))
+    assert cipher.encrypt(bytes(8)) == fresh.encrypt(bytearray(8))
+
+
 def test_the_iv_of_ctr_ignores_the_keystream_that_was_made_ahead():
     cipher = hight.new(bytes(16), hight.MODE_CTR, bytes(8))
     for blocks in range(1, 40):

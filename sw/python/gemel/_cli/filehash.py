@@ -18,6 +18,7 @@ from .treehash import spread
 
 _MAX_DEFAULT_JOBS = 12  # each holds two chunks
 _SMALL_FILE_BYTES = 1 << 16  # below this, handing a file to a thread costs more than it saves
+_CACHED_BYTES = 1 << 19  # stay in a core's cache between being read and being hashed
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
@@ -26,13 +27,23 @@ class Job(NamedTuple):
     start: Callable[[], Hasher]
 
 
-def _chunks(stream: io.BufferedReader, size: int) -> Iterator[bytes | memoryview]:
-    """Each chunk is valid until the next is asked for, and is hashed while that one is read."""
+def _usable_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _chunks(stream: io.BufferedReader, size: int, ahead: bool) -> Iterator[bytes | memoryview]:
+    """Each chunk is valid until the next is asked for. With `ahead`, a thread reads that one."""
     chunk: bytes | memoryview = stream.read(min(size, _SMALL_FILE_BYTES))
     if len(chunk) < _SMALL_FILE_BYTES or not stream.seekable():
         while chunk:
             yield chunk
             chunk = stream.read1(size)
+        return
+    if not ahead:
+        buffer = memoryview(bytearray(min(size, _CACHED_BYTES)))
+        while chunk:
+            yield chunk
+            chunk = buffer[: stream.readinto(buffer)]
         return
     spare, filling = (memoryview(bytearray(size)) for _ in range(2))
     with Pool(1) as reader:
@@ -48,7 +59,8 @@ class _FileHasher:
         self._engine = engine
         self._progress = progress
         self._stopping = threading.Event()
-        default = min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS)
+        default = min(_usable_cpus(), _MAX_DEFAULT_JOBS)
+        self._reads_ahead = default > 1
         self._threads = (jobs or default) if engine.is_local else 1
 
     def digests(
@@ -110,7 +122,7 @@ class _FileHasher:
                 with closing(spread(hasher, stream, size, self._threads)) as lengths:
                     for length in lengths:
                         self._advance(length)
-            for chunk in _chunks(stream, self._engine.read_bytes):
+            for chunk in _chunks(stream, self._engine.read_bytes, self._reads_ahead):
                 hasher.update(chunk)
                 self._advance(len(chunk))
         return hasher.digest()
