@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypedDict
 
-from gemel_bench.times import TOLERANCE
+from gemel_bench.timings import TOLERANCE
 
 Table = tuple[list[str], list[list[str]]]
 

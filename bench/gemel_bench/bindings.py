@@ -13,11 +13,12 @@ from tempfile import TemporaryDirectory
 from typing import TypedDict
 
 import gemel
-from gemel import hight
+from gemel import golden, hight
 from gemel_base.reports import format_table, write_report
 from gemel_base.tools import require_tool
 from gemel_base.workspace import ROOT, Workspace
 
+LIBRARY = ROOT / "build/sw/libgemel.so"
 MIB = 1 << 20
 ROWS, FILES, FILE_BYTES, LONG_FILE_MIB = 4096, 5000, 1024, 256
 
@@ -42,9 +43,9 @@ def _cost(call: str, yardstick: str, seconds: list[float]) -> Cost:
     ours, theirs = seconds
     return Cost(
         call=call,
-        microseconds=round(1e6 * ours, 1),
+        microseconds=round(1e6 * ours, 2 if ours < 1e-5 else 1),
         yardstick=yardstick,
-        yardstick_microseconds=round(1e6 * theirs, 1),
+        yardstick_microseconds=round(1e6 * theirs, 2 if ours < 1e-5 else 1),
         ratio=round(ours / theirs, 2),
     )
 
@@ -60,6 +61,35 @@ def _short_messages(rounds: int) -> Iterator[Cost]:
     )
     yield _cost("new().digest(), SHA3-256 of 32 B", "hashlib.new().digest()", [by_object, theirs])
     yield _cost("digest(), SHA3-256 of 32 B", "hashlib.new().digest()", [at_once, theirs])
+
+
+def _short_calls(rounds: int) -> Iterator[Cost]:
+    key, iv, data, words, out = (os.urandom(size) for size in (16, 8, 32, 64, 64))
+    in_c, size = ctypes.CDLL(str(LIBRARY)), ctypes.c_size_t
+    ctr = (7, 0, key, size(16), iv, size(8), data, out, size(32), None)
+    seconds = _best(
+        20 * rounds,
+        100,
+        lambda: hight.new(key, hight.MODE_CTR, iv).encrypt(data),
+        lambda: in_c.gemel_hight(*ctr),
+        lambda: golden.lsh_step(3, words, words),
+        lambda: in_c.gemel_golden_lsh_step(32, 3, words, words, out),
+    )
+    yield _cost("hight.new().encrypt(), CTR on 32 B", "one bare ctypes call", seconds[:2])
+    yield _cost("golden.lsh_step()", "one bare ctypes call", seconds[2:])
+
+
+def _tree_in_updates(rounds: int) -> Cost:
+    piece, whole = os.urandom(4096), os.urandom(MIB)
+
+    def hashing(update: bytes) -> bytes:
+        xof = gemel.kt(128)
+        for _ in range(4 * MIB // len(update)):
+            xof.update(update)
+        return xof.digest(32)
+
+    seconds = _best(4 * rounds, 1, lambda: hashing(piece), lambda: hashing(whole))
+    return _cost("KT128 of 4 MiB, in updates of 4 KiB", "in updates of 1 MiB", seconds)
 
 
 def _encryption(rounds: int) -> Cost:
@@ -78,7 +108,7 @@ def _table(rounds: int, row_bytes: int) -> Cost:
     pointers = (ctypes.c_void_p * ROWS)(*range(start, start + len(data), row_bytes))
     lengths = (ctypes.c_size_t * ROWS)(*[row_bytes] * ROWS)
     digests = ctypes.create_string_buffer(32 * ROWS)
-    in_c = ctypes.CDLL(str(ROOT / "build/sw/libgemel.so")).gemel_lsh_many
+    in_c = ctypes.CDLL(str(LIBRARY)).gemel_lsh_many
     seconds = _best(
         2 * rounds,
         1,
@@ -117,9 +147,15 @@ def _files(rounds: int) -> Iterator[Cost]:
         call = f"gemel sum -a kt128, {LONG_FILE_MIB} MiB on {len(cpus)} CPUs"
         yield _cost(call, "the same on one CPU", seconds)
 
+        cached, xof = os.urandom(MIB // 2), gemel.kt(128)
+        (in_cache,) = _best(rounds, 2 * LONG_FILE_MIB, lambda: xof.update(cached))
+        call = f"gemel sum -a kt128, {LONG_FILE_MIB} MiB on one CPU"
+        yield _cost(call, "the library, in cache", [seconds[1], 2 * LONG_FILE_MIB * in_cache])
+
 
 def report(workspace: Workspace, rounds: int) -> None:
-    costs = [*_short_messages(rounds), _encryption(rounds)]
+    costs = [*_short_messages(rounds), *_short_calls(rounds), _encryption(rounds)]
+    costs.append(_tree_in_updates(rounds))
     costs += [_table(rounds, 4096), _table(rounds, 64), *_files(rounds)]
     print("Microseconds. The commands' times leave out their start-up.\n")
     header = ["call", "time", "yardstick", "its time", "times as long"]

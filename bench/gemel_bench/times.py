@@ -2,27 +2,17 @@
 
 import shlex
 import subprocess
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypedDict
 
 from gemel import golden
 from gemel_base.errors import UsageError
 from gemel_base.reports import format_table, write_report
 from gemel_base.workspace import ROOT, Workspace
+from gemel_bench import sweep
+from gemel_bench.timings import MIB, SIZES, TOLERANCE, Timing, fastest, ratios
 
 FOLDER = ROOT / "build/sw/bench"
-MIB = 1 << 20
-SIZES = {
-    8: "8 B",
-    64: "64 B",
-    128: "128 B",
-    256: "256 B",
-    4096: "4 KiB",
-    MIB: "1 MiB",
-    16 * MIB: "16 MiB",
-}
-TOLERANCE = 1.05  # of a default behind another kernel
 
 # Source file, compiler variable and its default, library, Debian package.
 PACKAGED_PEERS = [
@@ -48,15 +38,6 @@ COMPARISONS = [
 ]
 
 
-class Timing(TypedDict):
-    job: str
-    kind: str
-    name: str
-    bytes: int
-    cycles_per_byte: float
-    gb_s: float
-
-
 def packaged_peers(compilers: Mapping[str, str], required: bool) -> list[Path]:
     libraries = []
     for source, variable, compiler, library, package in PACKAGED_PEERS:
@@ -76,19 +57,28 @@ def packaged_peers(compilers: Mapping[str, str], required: bool) -> list[Path]:
     return libraries
 
 
-def measure(peers: Sequence[Path], rounds: int, only: str) -> list[Timing]:
+def measure(peers: Sequence[Path], rounds: int, only: str) -> tuple[list[Timing], list[Timing]]:
+    """The usual sizes, and the sweep."""
     command: list[str | Path] = [FOLDER / "gemel_time", str(rounds), only or ".", *peers]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         problem = done.stderr.strip().removeprefix("error: ")
         raise UsageError(problem or f"the benchmark died with status {done.returncode}")
-    fields = (line.split("\t") for line in done.stdout.splitlines())
-    return [
-        Timing(
-            job=job, kind=kind, name=name, bytes=int(size), cycles_per_byte=float(c), gb_s=float(g)
+    usual: list[Timing] = []
+    swept: list[Timing] = []
+    for line in done.stdout.splitlines():
+        job, kind, name, size, cycles, gb_s, messages, in_sweep = line.split("\t")
+        timing = Timing(
+            job=job,
+            kind=kind,
+            name=name,
+            bytes=int(size),
+            cycles_per_byte=float(cycles),
+            gb_s=float(gb_s),
+            messages=int(messages),
         )
-        for job, kind, name, size, c, g in fields
-    ]
+        (swept if int(in_sweep) else usual).append(timing)
+    return usual, swept
 
 
 def job_table(job: str, timings: Sequence[Timing]) -> str:
@@ -102,25 +92,8 @@ def job_table(job: str, timings: Sequence[Timing]) -> str:
     return format_table([job, *(SIZES[size] for size in sizes)], lines)
 
 
-def _fastest(timings: Iterable[Timing], job: str, size: int, kind: str) -> Timing | None:
-    cell = (t for t in timings if (t["job"], t["bytes"], t["kind"]) == (job, size, kind))
-    return max(cell, key=lambda t: t["gb_s"], default=None)
-
-
 def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
-    """The header and the rows of the table of ratios."""
-    defaults = [t for t in timings if t["name"] == "default"]
-    rows = []
-    for job, peer_job, sizes in COMPARISONS:
-        for size in sizes:
-            ours = _fastest(defaults, job, size, "backend")
-            peer = _fastest(timings, peer_job, size, "peer")
-            if ours and peer:
-                figures = [f"{t['cycles_per_byte']:.2f}" for t in (ours, peer)]
-                ratio = f"{ours['gb_s'] / peer['gb_s']:.2f}"
-                rows.append([job, SIZES[size], *figures, peer["name"], ratio])
-    header = ["job", "size", "Gemel", "best peer", "which is", "times as fast"]
-    return header, rows
+    return ratios(timings, COMPARISONS)
 
 
 def behind(timings: Sequence[Timing], tables: Container[str]) -> Iterator[str]:
@@ -128,14 +101,14 @@ def behind(timings: Sequence[Timing], tables: Container[str]) -> Iterator[str]:
     eligible = [t for t in timings if t["name"] not in tables]
     for default in (t for t in timings if (t["kind"], t["name"]) == ("backend", "default")):
         job, size = default["job"], default["bytes"]
-        best = _fastest(eligible, job, size, "kernel")
+        best = fastest(eligible, job, size, "kernel")
         if best and (ratio := best["gb_s"] / default["gb_s"]) > TOLERANCE:
             yield f"{job} of {SIZES[size]}: the default is {ratio - 1:.0%} behind {best['name']}."
 
 
 def report(workspace: Workspace, peers: Sequence[Path], rounds: int, only: str) -> None:
-    timings = measure(peers, rounds, only)
-    if not timings:
+    timings, swept = measure(peers, rounds, only)
+    if not timings and not swept:
         raise UsageError("ONLY matches no job, back end, kernel or peer")
     print("Cycles a byte (GB/s). A call by a kernel's name includes finding that name.\n")
     for job in dict.fromkeys(t["job"] for t in timings):
@@ -145,4 +118,8 @@ def report(workspace: Workspace, peers: Sequence[Path], rounds: int, only: str) 
     tables = {kernel.name for kernel in golden.kernels() if not kernel.constant_time}
     lines = list(behind(timings, tables))
     print("\n".join(lines) or "The default is within 5% of every kernel that was timed.")
+    print("\nOdd sizes and small updates, beside the best peer:\n")
+    print(format_table(*sweep.comparisons(swept)), end="\n\n")
+    print("\n".join(sweep.cliffs(timings + swept)) or "The sweep found no cliff.")
     write_report(workspace, "bench", timings, narrowed=bool(only))
+    write_report(workspace, "bench-sweep", swept, narrowed=bool(only))

@@ -10,7 +10,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from gemel_bench.times import SIZES
+from gemel_bench.timings import SIZES
 from gemel_cli.report.peers import PEER_CORES
 
 Rows = Sequence[Mapping[str, Any]]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from gemel_bench import arm_tables, cuda_times
+from gemel_bench import arm_tables, cuda_times, sweep
 from gemel_bench.times import comparisons
 from gemel_cli.report import plots, tables
 from gemel_cli.report.peers import PEER_CORES
@@ -55,6 +55,13 @@ SECTIONS = [
             ),
         },
         plots.speed,
+    ),
+    Section(
+        "bench-sweep",
+        "Odd sizes and small updates",
+        "make bench",
+        "Cycles a byte. A job that ends in by-N takes its message in updates of N bytes.",
+        {"speed-sweep": lambda timings: Table(*sweep.comparisons(timings))},
     ),
     Section(
         "bench-python",

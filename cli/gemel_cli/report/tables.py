@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gemel_bench.times import MIB, SIZES
+from gemel_bench.timings import MIB, SIZES
 from gemel_cli.report import plots
 from gemel_cli.report.plots import Rows
 from gemel_cli.report.view import Builder, Table
