@@ -31,6 +31,7 @@ STREAM_TESTS = (
     "interrupts",
     "stalled_abort",
     "second_abort",
+    "long_remainder",
     "known_answers",
     "monte_carlo",
 )
@@ -59,11 +60,13 @@ def _has_extendable_output(design: Design) -> bool:
 def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     """Leaves out the tests that would have nothing to check, so that they never count as passed."""
     algorithm = design.description.interface.algorithm
+    wipes_a_ram = design.description.wipe_cycles and design.is_serial
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
         "resharing": not (design.is_gemels and design.is_masked and algorithm == "hight"),
-        "second_abort": not (design.description.wipe_cycles and design.is_serial),
+        "second_abort": not wipes_a_ram,
+        "long_remainder": not wipes_a_ram,
         "vector_files": not plan.vector_files,
         "side_by_side": not design.is_interleaved,
         "stalled_lane": not design.is_interleaved,

@@ -177,6 +177,16 @@ async def interrupts(driver: StreamDriver) -> None:
             await driver.run([_random_transfer(core, 0.5 if isinstance(core, HashCore) else 2)])
 
 
+async def long_remainder(driver: StreamDriver) -> None:
+    """The rest of an aborted packet outlasts a slow wipe, while the next message waits for it."""
+    core, design = driver.core, driver.ports.design
+    if not (design.description.wipe_cycles and design.is_serial):
+        return
+    long = transfer(core, core.message(core.algorithms[0], 2 * design.description.wipe_cycles))
+    await ClockCycles(driver.ports.clock, 2 * design.description.wipe_cycles)
+    await driver.run([long, _random_transfer(core, 0.5)], interrupt=Interrupt("abort", 10))
+
+
 async def stalled_abort(driver: StreamDriver) -> None:
     """The sink stops near an abort in mid-answer, for so long that the next answer falls due."""
     core = driver.core
@@ -350,6 +360,7 @@ SCENARIOS: list[Scenario] = [
     interrupts,
     stalled_abort,
     second_abort,
+    long_remainder,
     known_answers,
     monte_carlo,
 ]
