@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,8 @@ def _read(path: Path) -> dict[str, Any]:
 def _settings() -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for pattern in _PATTERNS:
-        place = Path(os.path.expandvars(pattern)).expanduser()
-        for path in sorted(filter(Path.is_file, place.parent.glob(place.name or "condarc"))):
+        found = glob(os.path.expanduser(os.path.expandvars(pattern)))  # noqa: PTH111, PTH207
+        for path in sorted(filter(Path.is_file, map(Path, found))):
             for key, value in _read(path).items():
                 earlier = settings.get(key)
                 if isinstance(value, dict) and isinstance(earlier, dict):
