@@ -163,8 +163,8 @@ __attribute__((target("avx2"))) static void hash_512_avx2(uint8_t kernel, unsign
 }
 #endif
 
-static void hash_alone(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
-                       const uint8_t *data, size_t length, uint8_t *digest) {
+ALWAYS_INLINE void hash_alone(uint8_t kernel, unsigned word_bits, unsigned digest_bits,
+                              const uint8_t *data, size_t length, uint8_t *digest) {
 #ifdef GEMEL_SMALL
     hash_at_once(kernel, word_bits, digest_bits, data, length, digest);
 #else

@@ -171,13 +171,16 @@ static uint8_t stacks[2][STACK_BYTES];
 static script *volatile running;
 static volatile int run, step_now, status, with_registers;
 
-/* Both paints and reads, so that the two cover the same bytes. */
+/* Both paints and reads, so that the two cover the same bytes. A compiler would drop a plain memset
+ * of a dying array. */
 static void visit_stack(bool paint) {
-    volatile uint8_t dead[STACK_BYTES], *volatile bytes = dead;
+    static void *(*volatile fill)(void *, int, size_t) = memset;
+    static void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    uint8_t dead[STACK_BYTES], *volatile bytes = dead;
     if (paint)
-        memset((void *)bytes, PAINT, STACK_BYTES);
+        fill(bytes, PAINT, STACK_BYTES);
     else
-        memcpy(stacks[run], (void *)bytes, STACK_BYTES);
+        copy(stacks[run], bytes, STACK_BYTES);
 }
 
 static void change_secrets(void) {
@@ -260,7 +263,7 @@ void no_secret_stays(const struct subject *s) {
     backend = s->backend;
     running = careless;
     step_now = with_registers = 0;
-    CHECK(deepest_leak());
+    CHECK(deepest_leak() && stacks[0][STACK_BYTES / 4] == PAINT);
 
     for (size_t bytes = 13; bytes <= 300; bytes += 287) {
         variant = s->word_bits;
