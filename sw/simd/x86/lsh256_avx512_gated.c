@@ -7,7 +7,7 @@
 #include "platform.h"
 #if GEMEL_X86
 
-#define GATE 36
+#define GATE 35
 #define KEEP_SOURCE_ORDER
 #define TARGET "avx2,avx512f,avx512vl,avx512bw"
 #define USE_AVX512

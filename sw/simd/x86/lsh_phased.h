@@ -17,8 +17,15 @@ enum {
     AHEAD = 4,
     PHASES = sizeof((uint32_t[]){ORDERS}) / sizeof(uint32_t),
     PERIOD = PHASES % 2 ? 2 * PHASES : PHASES,
-    LOOPED = (STEPS - AHEAD) / PERIOD * PERIOD
+    LOOPED = (STEPS - AHEAD) / PERIOD * PERIOD,
+    SLOTS = PERIOD + (STEPS - AHEAD - LOOPED)
 };
+
+/* Where step j finds its message. Those that the loop expands take turns in a ring, which leaves
+ * less for a keyed call to scrub. */
+INLINE int slot_for(int j) {
+    return j < LOOPED + AHEAD ? j % PERIOD : PERIOD + j - (LOOPED + AHEAD);
+}
 
 /* A group of X words, and then the group of Y words that it is mixed with. */
 typedef scalar two_quads __attribute__((vector_size(2 * VECTOR_BYTES)));
@@ -94,7 +101,7 @@ INLINE void expand(union sub_message *m, two_quads latest[2][2], const uint8_t *
 }
 
 /* Without this, the steps would extract their quads from the wide registers. */
-INLINE void through_memory(union sub_message m[STEPS]) {
+INLINE void through_memory(union sub_message *m) {
     __asm__ volatile("" : : "r"(m) : "memory");
 }
 
@@ -135,9 +142,9 @@ INLINE quad moved(const quad u[4], int g, int j) {
 }
 
 /* Runs step `base` + j, where `base` is a multiple of PERIOD. Returns a group for the gate. */
-INLINE quad step(quad t[4], const union sub_message m[STEPS], size_t base, int j) {
+INLINE quad step(quad t[4], const union sub_message m[SLOTS], size_t base, int j) {
     quad u[4];
-    mix(u, t, &m[base + j], step_constants[base + j], j);
+    mix(u, t, &m[slot_for(j)], step_constants[base + j], j);
     t[1] = moved(u, 1, j);
     t[3] = moved(u, 3, j);
     t[0] = moved(u, 0, j);
@@ -146,18 +153,18 @@ INLINE quad step(quad t[4], const union sub_message m[STEPS], size_t base, int j
 }
 
 /* The same, while it expands the message of a later step, which may be one of `next`. */
-INLINE void step_and_expand(quad t[4], union sub_message m[STEPS], two_quads latest[2][2],
+INLINE void step_and_expand(quad t[4], union sub_message m[SLOTS], two_quads latest[2][2],
                             const uint8_t *next, size_t base, int j) {
     int later = (j + AHEAD) % STEPS;
     quad mixed = step(t, m, base, j);
-    expand(&m[base + later], latest, next, later);
+    expand(&m[slot_for(later)], latest, next, later);
     through_memory(m);
     gate((u8v)mixed);
 }
 
 KERNEL void NAME(uint8_t *cv, const uint8_t *const blocks[], size_t count) {
     const uint8_t *block = blocks[0];
-    union sub_message m[STEPS];
+    union sub_message m[SLOTS];
     two_quads latest[2][2] = {{{0}}};
     quad t[4];
     UNROLL for (int g = 0; g < 4; g++) {
@@ -184,14 +191,15 @@ KERNEL void NAME(uint8_t *cv, const uint8_t *const blocks[], size_t count) {
             step_and_expand(t, m, latest, block + BLOCK_BYTES, 0, j);
         }
     }
+    union sub_message last;
     UNROLL for (int g = 0; g < 2; g++) {
-        m[0].pairs[g] = next_message(latest, g, STEPS);
+        last.pairs[g] = next_message(latest, g, STEPS);
     }
-    through_memory(m);
+    through_memory(&last);
     UNROLL for (int j = STEPS - AHEAD; j < STEPS; j++) {
         step(t, m, 0, j);
     }
     UNROLL for (int g = 0; g < 4; g++) {
-        store_quad(cv + g * sizeof(quad), t[g] ^ m[0].quads[g % 2][g / 2]);
+        store_quad(cv + g * sizeof(quad), t[g] ^ last.quads[g % 2][g / 2]);
     }
 }
