@@ -1,14 +1,27 @@
 /* The six LSH variants of KS X 3262, as OpenSSL digests. */
+#include <string.h>
+
 #include "provider.h"
 
 struct digest {
     unsigned word_bits, digest_bits;
+    bool started; /* and not yet finished, which wipes the context */
     gemel_lsh_ctx lsh;
 };
 
-/* OpenSSL's HMAC copies and frees four contexts for each tag, which is much of PBKDF2's time. */
+/* OpenSSL's HMAC copies and frees four contexts for each tag, which is much of PBKDF2's time. So
+ * this leaves out the unused part of the block. */
 static void *copy_digest(void *digest) {
-    return OPENSSL_memdup(digest, sizeof(struct digest));
+    enum { BLOCK = offsetof(struct digest, lsh.block), REST = BLOCK + GEMEL_LSH_MAX_BLOCK_BYTES };
+    const struct digest *d = digest;
+    char *copy = OPENSSL_malloc(sizeof *d);
+    if (!copy)
+        return NULL;
+    memcpy(copy, d, BLOCK);
+    if (d->lsh.filled)
+        memcpy(copy + BLOCK, d->lsh.block, d->lsh.filled);
+    memcpy(copy + REST, (const char *)d + REST, sizeof *d - REST);
+    return copy;
 }
 
 static void *new_digest(unsigned word_bits, unsigned digest_bits) {
@@ -16,13 +29,16 @@ static void *new_digest(unsigned word_bits, unsigned digest_bits) {
 }
 
 static void free_digest(void *digest) {
-    gemel_wipe(digest, sizeof(struct digest)); /* OPENSSL_cleanse stores a word at a time */
-    OPENSSL_free(digest);
+    struct digest *d = digest;
+    if (d && d->started)
+        gemel_wipe(&d->lsh, sizeof d->lsh); /* OPENSSL_cleanse stores a word at a time */
+    OPENSSL_free(d);
 }
 
 static int init(void *context, const OSSL_PARAM params[]) {
     struct digest *d = context;
     (void)params;
+    d->started = true;
     return succeeded(gemel_lsh_init(&d->lsh, d->word_bits, d->digest_bits, NULL));
 }
 
@@ -36,7 +52,9 @@ static int final(void *context, unsigned char *out, size_t *written, size_t capa
     if (capacity < d->digest_bits / 8)
         return FAIL(OUTPUT_BUFFER_TOO_SMALL);
     *written = d->digest_bits / 8;
-    return succeeded(gemel_lsh_final(&d->lsh, out, *written));
+    gemel_status status = gemel_lsh_final(&d->lsh, out, *written);
+    d->started = status != GEMEL_OK;
+    return succeeded(status);
 }
 
 static const OSSL_PARAM *gettable_params(void *provider) {
