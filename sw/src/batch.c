@@ -21,7 +21,7 @@ static inline void copy_words(uint8_t *to, size_t to_step, const uint8_t *from, 
         memcpy(to + i * to_step * size, from + i * from_step * size, size);
 }
 
-/* Constant sizes turn each memcpy into a move. */
+/* Constant sizes turn each memcpy into a move, and LSH's constant count removes the loop. */
 static void copy_lane(const struct kernel *kernel, uint8_t *to, size_t to_step, const uint8_t *from,
                       size_t from_step, size_t words) {
     size_t size = primitive_word_bytes(kernel->primitive);

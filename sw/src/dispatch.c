@@ -41,12 +41,9 @@ const struct kernel gemel_kernels[] = {
 #else
 #define LSH(name, ...) {#name, {.lsh = gemel_##name}, NULL, ROW(__VA_ARGS__)},
 #define KECCAK(name, ...) {#name, {.keccak = gemel_##name}, NULL, ROW(__VA_ARGS__)},
-#define BOTH_WAYS(name)                                                                            \
-    {                                                                                              \
-        .hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}                                  \
-    }
-#define HIGHT(name, ...) {#name, BOTH_WAYS(name), NULL, ROW(__VA_ARGS__)},
-#define CHAINED(name, ...) {#name, BOTH_WAYS(name), gemel_##name##_cbc, ROW(__VA_ARGS__)},
+#define BOTH_WAYS(name) .hight = {gemel_##name##_encrypt, gemel_##name##_decrypt}
+#define HIGHT(name, ...) {#name, {BOTH_WAYS(name)}, NULL, ROW(__VA_ARGS__)},
+#define CHAINED(name, ...) {#name, {BOTH_WAYS(name)}, gemel_##name##_cbc, ROW(__VA_ARGS__)},
 #endif
 #include "kernels.def"
 };

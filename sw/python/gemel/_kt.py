@@ -141,9 +141,7 @@ class Tree:
         self._xof, self._context = _start(strength, b"", backend)
         self._strength, self._digest_size = strength, digest_size
         self._value_bytes, self._backend = strength // 4, backend_argument(backend)
-
-    def update(self, data: Buffer) -> None:
-        self._xof.update(data)
+        self.update = self._xof.update  # a method of its own would slow short updates down
 
     def leaves(self, chunks: Buffer) -> bytes:
         """The chaining values of whole chunks."""

@@ -7,7 +7,7 @@
  * result, and their time does not depend on the word.
  *
  * Needs:   vector.h. GATE is optional: the number of those instructions. Too few make the speed
- *          erratic, and each one too many costs a little, so err on the high side.
+ *          erratic, and too many slow the kernel down.
  * Defines: gate, and `now`, which has a vector computed at that point of the source. */
 
 INLINE void gate(u8v v) {

@@ -1,5 +1,6 @@
-/* LSH-256 with a P of three phases. A search over each step's orders, for the shortest path through
- * a block, found them: 8 cycles a step by Zen 5's latencies, with 43 shuffles of the state a block.
+/* The baseline for lsh256_avx512_gated.c: LSH-256 with a P of three phases. A search over each
+ * step's orders, for the shortest path through a block, found them: 8 cycles a step by Zen 5's
+ * latencies, with 43 shuffles of the state a block.
  *
  * P = 0 1 2 3 4 5 6 7
  * P = 1 2 0 3 4 7 6 5
