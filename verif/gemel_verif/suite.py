@@ -60,7 +60,7 @@ def _has_extendable_output(design: Design) -> bool:
 def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     """Leaves out the tests that would have nothing to check, so that they never count as passed."""
     algorithm = design.description.interface.algorithm
-    wipes_a_ram = design.description.wipe_cycles and design.is_serial
+    wipes_a_ram = design.description.wipe_cycles and not design.is_interleaved
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),

@@ -59,8 +59,15 @@ def _by_induction(design: Design, fault: Fault, folder: Path) -> bool:
 
 
 def _by_comparison(design: Design, fault: Fault, folder: Path) -> bool:
+    # A serial primitive's ports become the shell's, which must then agree whatever they carry.
+    cut = (
+        f"expose -evert t:{design.primitive.top}$*; "
+        if design.primitive and design.is_serial
+        else ""
+    )
+
     def netlist(command: str) -> Netlist:
-        script = f"design -reset; read_rtlil original.il\n{command}\n"
+        script = f"design -reset; read_rtlil original.il\n{command}\n{cut}"
         return Netlist(design.module, folder, f"{script}flatten; hierarchy -top {design.top}")
 
     (reset,) = design.roles["reset"]

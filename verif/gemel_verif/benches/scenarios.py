@@ -77,6 +77,9 @@ async def tails(driver: StreamDriver) -> None:
         messages += [
             replace(core.message(name, size), unused_bits=bits) for name, size, bits in cases
         ]
+        if plan().thorough:  # random unused bits may all happen to be zero
+            ones = replace(core.message(core.algorithms[0], 1), data=b"\xff")
+            messages += [replace(ones, unused_bits=bits) for bits in range(1, 8)]
     await driver.run([transfer(core, message) for message in messages])
 
 
@@ -180,7 +183,7 @@ async def interrupts(driver: StreamDriver) -> None:
 async def long_remainder(driver: StreamDriver) -> None:
     """The rest of an aborted packet outlasts a slow wipe, while the next message waits for it."""
     core, design = driver.core, driver.ports.design
-    if not (design.description.wipe_cycles and design.is_serial):
+    if design.is_interleaved or not design.description.wipe_cycles:
         return
     long = transfer(core, core.message(core.algorithms[0], 2 * design.description.wipe_cycles))
     await ClockCycles(driver.ports.clock, 2 * design.description.wipe_cycles)
@@ -203,7 +206,7 @@ async def stalled_abort(driver: StreamDriver) -> None:
 async def second_abort(driver: StreamDriver) -> None:
     """A wipe that goes word by word ends no later for another abort in the middle of it."""
     ports, wipe = driver.ports, driver.ports.design.description.wipe_cycles
-    if not (wipe and ports.design.is_serial):
+    if ports.design.is_interleaved or not wipe:
         return
     message, waits = _random_transfer(driver.core, 0.5), []
     for again in (0, 1):
