@@ -14,7 +14,7 @@ include cli/variables.mk
 HOST_CC := $(shell command -v $(CC))
 RUN := tools/run
 
-## Start here
+## Setting up
 
 .PHONY: all test lint clean help
 
@@ -26,12 +26,9 @@ lint: ## ruff, mypy, import-linter, clang-format, Verilator's lint and actionlin
 
 include tools/toolsets.mk
 include $(addsuffix /targets.mk,verif formal fpga fpga/boards sw sw/python sw/cuda bench examples cli)
-takes.test += $(takes.lint)
-$(check_variables)
 
 clean: ## remove everything generated, except the fetched tools
 	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name tools -exec rm -rf {} +
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } \
-	  /^[a-z0-9-]+:.*## / { printf "  %-17s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@$(TARGETS) help $(MAKEFILE_LIST)

@@ -1,7 +1,6 @@
 """Fixtures for the tests of every flow."""
 
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -21,11 +20,11 @@ def workspace():
 @pytest.fixture(scope="session")
 def make():
     """Runs make as a user would, with no variable left over from the make that runs the tests."""
-    makefiles = "".join(
-        path.read_text() for path in [*ROOT.glob("*/targets.mk"), *ROOT.glob("*/*/targets.mk")]
-    )
-    taken = " ".join(re.findall(r"^(?:takes\.\S+|BENCH_VARIABLES) [:+]= (.*)", makefiles, re.M))
-    clean = {name: value for name, value in os.environ.items() if name not in taken.split()}
+    from gemel_cli.table import COMMANDS
+    from gemel_cli.targets import taken_by
+
+    taken = taken_by(COMMANDS)
+    clean = {name: value for name, value in os.environ.items() if name not in taken}
 
     def run(*words, passes=True, root=ROOT, env=None, **variables):
         """Gives all that it printed. The library is taken to be built."""

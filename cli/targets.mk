@@ -2,12 +2,11 @@
 
 .PHONY: report diagrams test-dv lint-python lint-workflow
 
-takes.report := MANUAL
-report: $(call toolsets,report) ## one HTML page from the results on disk (MANUAL=1 updates the manual's figures)
-	@$(call command,report:report)
+report: $(call toolsets,report) ##
+	@$(command)
 
 diagrams: $(call toolsets,diagrams) ## draw the manual's pictures from their texts in docs/diagrams
-	@$(call command,diagrams:diagrams)
+	@$(command)
 
 test: test-dv
 test-dv: library $(call toolsets,hdl test report)

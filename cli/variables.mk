@@ -1,5 +1,5 @@
-# The variables on make's command line. Each target lists its own in `takes.TARGET`, and any other
-# is refused, so that a misspelt one cannot leave a run checking something else.
+# The variables on make's command line. gemel_cli/table.py lists each target's own, and any other is
+# refused, so that a misspelt one cannot leave a run checking something else.
 
 # They reach recipes through the environment, unexpanded. A recipe reads them as "$$FILE", never as
 # $(FILE), so that a user's text stays text.
@@ -26,33 +26,16 @@ USER_VARIABLES := $(filter $(USER_VARIABLES), \
   $(shell $(typed) | sed -n 's/[:+?]*=.*//p'))
 endif
 
-# Every target takes Gemel's general settings, and those of make and of the tools that it runs.
-GENERAL := TOOLS JOBS CI GEMEL_TOOLS GEMEL_VECTORS GEMEL_BACKEND GEMEL_LIBRARY
-OF_MAKE := AR AS CC CPP CXX LD RM SHELL VPATH ARFLAGS ASFLAGS CFLAGS CPPFLAGS CXXFLAGS LDFLAGS LDLIBS \
-  .SHELLFLAGS MAKE MAKEFLAGS GNUMAKEFLAGS
-OF_TOOLS := PATH HOME TMPDIR LANG LC_% LD_% CCACHE_% CMAKE_% CUDA% NVCC_% PIP_% CONDA% MAMBA% \
-  PYTEST_% PYTHON%
-
-# Those that say how to read a user's design, and where its results go.
-USER_DESIGN := INCLUDE DEFINES PARAMS JUNIT JSON
-
-GOALS := $(or $(MAKECMDGOALS),all)
-taken_by = $(foreach goal,$(1),$(takes.$(goal)))
 quoted = '$(subst ','\'',$(1))'
+REQUEST := $(call quoted,$(or $(MAKECMDGOALS),all)) $(foreach v,$(USER_VARIABLES),$(call quoted,$(v)))
+TARGETS := PYTHONPATH=base:cli python3 -B -m gemel_cli.targets
 
-# The last run's results go first, since even a misspelt variable or a failed build ends this one.
-ifneq ($(JUNIT)$(filter JSON,$(USER_VARIABLES)),)
-$(shell PYTHONPATH=base:cli python3 -B -m gemel_cli.stale $(call quoted,$(GEMEL_CALLER)) \
-  $(call quoted,$(JUNIT)) $(call quoted,$(if $(filter JSON,$(USER_VARIABLES)),$(JSON))))
+ifneq ($(USER_VARIABLES)$(JUNIT),)
+REFUSAL := $(shell GEMEL_CALLER=$(call quoted,$(GEMEL_CALLER)) JUNIT=$(call quoted,$(JUNIT)) \
+  JSON=$(call quoted,$(if $(filter JSON,$(USER_VARIABLES)),$(JSON))) \
+  $(TARGETS) check $(REQUEST) || echo "python3 could not check the variables")
+$(if $(REFUSAL),$(error $(REFUSAL)))
 endif
 
-refuse = $(error $(shell PYTHONPATH=base:cli python3 -B -m gemel_cli.unknown_variable \
-  $(call quoted,$(GOALS)) $(call quoted,$(1)) $(sort $(call taken_by,$(GOALS))) $(GENERAL)))
-check_variables = $(foreach v, \
-  $(filter-out $(call taken_by,$(GOALS)) $(GENERAL) $(OF_MAKE) $(OF_TOOLS),$(USER_VARIABLES)), \
-  $(call refuse,$(v)))
-
-# Runs a function of cli/gemel_cli/commands/. It is told which variables no other goal can be meant by,
-# and refuses any of those that does not apply together with the rest.
-command = $(RUN) python3 -m gemel_cli.make $(1) \
-  $(filter-out $(call taken_by,$(filter-out $@,$(GOALS))),$(filter $(takes.$@),$(USER_VARIABLES)))
+# The recipe of a target that has a row in the table.
+command = $(RUN) python3 -m gemel_cli.make $@ $(REQUEST)

@@ -12,6 +12,5 @@ example-cocotb: library ## check a sample module against gemel.golden from cocot
 example-dpi: library ## check the same module against the C model through DPI
 	@$(RUN) examples/dpi/run.sh examples/my_hight_round.sv build/example-dpi
 
-takes.example-litex := QUICK
-example-litex: library $(call toolsets,clang riscv litex) ## the accelerator with DMA in a simulated LiteX SoC (QUICK=1)
-	@$(call command,litex:example)
+example-litex: library $(call toolsets,clang riscv litex) ## the accelerator with DMA in a simulated LiteX SoC
+	@$(command)

@@ -1,9 +1,11 @@
 """Results on disk (build/reports/NAME.json) and as tables on the terminal."""
 
 import json
+import os
 import platform
 import re
 import subprocess
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timezone
@@ -20,7 +22,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 def _origin() -> dict[str, str]:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     describe = ["git", "describe", "--always", "--dirty"]
-    commit = subprocess.run(describe, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+    commit = ""
+    if (ROOT / ".git").exists():  # an installed copy may lie in somebody else's repository
+        commit = subprocess.run(describe, cwd=ROOT, capture_output=True, text=True).stdout.strip()
     return {
         "machine": f"{cpu[1]}, {platform.machine()}" if cpu else platform.machine(),
         "commit": commit or "unknown",
@@ -29,17 +33,31 @@ def _origin() -> dict[str, str]:
 
 
 def write_report(
-    workspace: Workspace, name: str, results: object, *, narrowed: bool = False
+    workspace: Workspace, name: str, results: object, *, narrowed_by: str = ""
 ) -> Path:
     """Write NAME.json, and beside it NAME.origin.json with the machine, commit and date.
 
-    A narrowed run writes NAME-narrowed.json, and leaves the whole run's report as it is.
+    A narrowed run gives its command. It writes NAME-narrowed.json, and leaves the whole run's
+    report as it is. It is also kept in narrowed/ until the same command runs again.
     """
-    stem = f"{name}-narrowed" if narrowed else name
-    for suffix, content in ((".origin.json", _origin()), (".json", results)):
-        path = workspace.reports / f"{stem}{suffix}"
-        write_whole(path, f"{json.dumps(content, indent=1)}\n".encode())
+    stems, origin = [name], _origin()
+    if narrowed_by:
+        digest = zlib.crc32(os.fsencode(narrowed_by))
+        stems, origin["command"] = (
+            [f"narrowed/{name}.{digest:08x}", f"{name}-narrowed"],
+            narrowed_by,
+        )
+    for stem in stems:
+        for suffix, content in ((".origin.json", origin), (".json", results)):
+            path = workspace.reports / f"{stem}{suffix}"
+            write_whole(path, f"{json.dumps(content, indent=1)}\n".encode())
     return path
+
+
+def narrowed_reports(workspace: Workspace, name: str) -> list[str]:
+    """Their names, the oldest first."""
+    paths = workspace.reports.glob(f"narrowed/{name}.????????.json")
+    return [f"narrowed/{path.stem}" for path in sorted(paths, key=lambda p: p.stat().st_mtime_ns)]
 
 
 def write_junit(path: Path, suites: Mapping[str, Mapping[str, str | None]]) -> None:

@@ -10,9 +10,10 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-# An installed kit has the RTL and the tool fetcher beside its packages; otherwise, the checkout.
-_INSTALLED = Path(__file__).resolve().parents[1] / "gemel_data"
-ROOT = _INSTALLED if _INSTALLED.exists() else _INSTALLED.parents[1]
+# An installed kit has the sources and the tool fetcher beside its packages.
+_DATA = Path(__file__).resolve().parents[1] / "gemel_data"
+IS_INSTALLED = _DATA.exists()
+ROOT = _DATA if IS_INSTALLED else _DATA.parents[1]
 
 
 @dataclass(frozen=True)

@@ -179,4 +179,6 @@ def report(workspace: Workspace, peers: Sequence[Path], only: str) -> None:
     ]:
         print(f"{title}:\n\n{format_table(*table(figures))}\n")
     print("\n".join(behind(figures)) or "No default is more than 5% behind another kernel.")
-    write_report(workspace, "bench-arm", figures, narrowed=bool(only))
+    write_report(
+        workspace, "bench-arm", figures, narrowed_by=only and f"make bench-arm ONLY={only}"
+    )

@@ -121,5 +121,6 @@ def report(workspace: Workspace, peers: Sequence[Path], rounds: int, only: str) 
     print("\nOdd sizes and small updates, beside the best peer:\n")
     print(format_table(*sweep.comparisons(swept)), end="\n\n")
     print("\n".join(sweep.cliffs(timings + swept)) or "The sweep found no cliff.")
-    write_report(workspace, "bench", timings, narrowed=bool(only))
-    write_report(workspace, "bench-sweep", swept, narrowed=bool(only))
+    command = only and f"make bench ONLY={only}"
+    write_report(workspace, "bench", timings, narrowed_by=command)
+    write_report(workspace, "bench-sweep", swept, narrowed_by=command)

@@ -8,7 +8,6 @@ import hashlib
 import os
 import re
 import shlex
-import sys
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +15,10 @@ from pathlib import Path
 from gemel_base.designs.module import Overrides
 from gemel_base.errors import UsageError
 from gemel_base.jobs import Runner
+from gemel_base.reports import write_report
 from gemel_base.workspace import Workspace
 from gemel_cli.stale import remove_results
+from gemel_cli.table import COMMANDS, SETTINGS, SWITCH
 
 # What a job needs to find the same tools, code and library, also on another machine.
 _FOR_JOBS = re.compile(r"PATH|PYTHONPATH|OBJCACHE|CCACHE_\w+|GEMEL_\w+")
@@ -35,14 +36,14 @@ def user_cache() -> Path:
 class Settings:
     def __init__(
         self,
-        values: Mapping[str, str],
+        values: Mapping[str, str | list[str]],
         given: Collection[str] = (),
-        options: Mapping[str, str] | None = None,
+        command: str = "",
+        by_make: bool = True,
     ) -> None:
-        """`given` names those that the user typed. `options` has gemel-dv's spellings."""
-        self._values, self._given, self._options = values, given, options or {}
-        self._read: dict[str, str] = {}
-        self.fetches_tools = options is not None
+        """`given` names those that the user typed. Only gemel-dv gives a value as a list."""
+        self._values, self._given, self._read = values, given, set[str]()
+        self.command, self.by_make = command, by_make
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -55,17 +56,18 @@ class Settings:
         return UsageError(f"{self.spelling(name)} {problem}")
 
     def spelling(self, name: str) -> str:
-        return self._options.get(name, name)
+        return name if self.by_make else SETTINGS[name].flags.split()[-1]
 
     def raw(self, name: str) -> str:
-        self._read[name] = self._values.get(name, "")
-        return self._read[name]
+        self._read.add(name)
+        return value if isinstance(value := self._values.get(name, ""), str) else " ".join(value)
 
     def text(self, name: str) -> str:
         return self.raw(name).strip()
 
-    def integer(self, name: str, default: int, least: int = 0, most: int = 10**18) -> int:
-        value = self.text(name) or str(default)
+    def integer(self, name: str, default: int | None = None) -> int:
+        *_, usual, least, most = SETTINGS[name]
+        value = self.text(name) or str(usual if default is None else default)
         if not (re.fullmatch("[0-9]{1,19}", value) and least <= int(value) <= most):
             limit = f" to {most}" if most < 10**18 else ""
             raise self._refusal(name, f"must be a whole number from {least}{limit}, not {value!r}")
@@ -90,6 +92,8 @@ class Settings:
     def words(self, name: str) -> list[str]:
         """One file's name as it stands, or else a list that is quoted as for a shell."""
         text = self.text(name)
+        if isinstance(value := self._values.get(name), list):
+            return value
         try:
             return [text] if text and _exists(self.folder_of(text) / text) else shlex.split(text)
         except ValueError as error:
@@ -100,7 +104,7 @@ class Settings:
 
         A path that leads nowhere from there may still be one within the checkout.
         """
-        caller = Path(self._values.get("GEMEL_CALLER", ""))
+        caller = Path(self.raw("GEMEL_CALLER"))
         in_checkout = _exists(Path(relative)) and not _exists(caller / relative)
         return Path() if in_checkout else caller
 
@@ -117,7 +121,7 @@ class Settings:
         """A file of results. An old one is removed now, so that a failed run cannot leave it."""
         if not (text := self.raw(name)).strip():
             return None
-        path = Path(self._values.get("GEMEL_CALLER", "")) / Path(text).expanduser()
+        path = Path(self.raw("GEMEL_CALLER")) / Path(text).expanduser()
         remove_results(path)
         return path
 
@@ -147,21 +151,32 @@ class Settings:
         if cluster := self.text("CLUSTER"):
             environment = {n: text for n, text in os.environ.items() if _FOR_JOBS.fullmatch(n)}
             return Runner(cluster=cluster, environment=environment)
-        return Runner(self.integer("JOBS", len(os.sched_getaffinity(0)), least=1))
+        return Runner(self.integer("JOBS", len(os.sched_getaffinity(0))))
 
     def refuse_the_rest(self, situation: str = "with these settings") -> None:
         """Call it once all have been read, and before the work begins."""
         for name in self._given:
-            if name not in self._read and self._values.get(name, "").strip():
+            if name not in self._read and self.text(name):
                 raise self._refusal(name, f"does not apply {situation}")
 
-    def with_waves(self, target: str) -> str:
-        """The command that repeats this run, and writes a waveform."""
-        if self._options:
-            return shlex.join(
-                ["gemel-dv", *(word for word in sys.argv[1:] if word != "--waves"), "--waves"]
-            )
-        settings = self._read | {"WAVES": "1"}
-        return shlex.join(
-            ["make", target, *(f"{n}={text}" for n, text in settings.items() if text)]
-        )
+    def command_line(self, command: str = "", **changes: object) -> str:
+        """What repeats this run with some settings changed, or else runs another command."""
+        kept = [] if command else [n for n in COMMANDS[self.command].names() if n in self._read]
+        values = {name: self._values.get(name, "") for name in kept if name != "JOBS"}
+        values |= {name: str(value or "") for name, value in changes.items()}
+        words = ["make" if self.by_make else "gemel-dv", command or self.command]
+        for name, value in values.items():
+            flags, _, takes, *_ = SETTINGS[name]
+            if not value or (takes == SWITCH and value == "0"):
+                continue
+            if self.by_make:
+                words.append(f"{name}={value}")
+                continue
+            flag = flags.split()[:1] if flags.startswith("-") else []
+            for each in [value] if isinstance(value, str) else value:
+                words += flag if takes == SWITCH else [*flag, each]
+        return shlex.join(words)
+
+    def report(self, name: str, results: object, *, narrowed: bool) -> Path:
+        narrowed_by = self.command_line() if narrowed else ""
+        return write_report(self.workspace, name, results, narrowed_by=narrowed_by)

@@ -1,12 +1,9 @@
-"""Removes the last run's --junit and --json files before anything in this run can fail.
-
-Make runs this file on the system's Python, which may be old: `stale.py FOLDER FILE ...`.
-"""
+"""Removes the last run's --junit and --json files before anything in this run can fail."""
 
 from __future__ import annotations
 
 import re
-import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from gemel_base.errors import UsageError
@@ -26,9 +23,13 @@ def remove_results(path: Path) -> None:
         path.unlink()
 
 
-if __name__ == "__main__":
-    for name in filter(str.strip, sys.argv[2:]):
+def remove_all(names: Iterable[str], folder: Path) -> None:
+    """One that is refused does not keep the others."""
+    problems = []
+    for name in filter(str.strip, names):
         try:
-            remove_results(Path(sys.argv[1]) / Path(name).expanduser())
-        except (UsageError, OSError):
-            continue  # the command says so
+            remove_results(folder / Path(name).expanduser())
+        except UsageError as error:
+            problems.append(error)
+    if problems:
+        raise problems[0]

@@ -17,6 +17,7 @@ _PROGRAMS = {
     "yosys": ("hdl", "-V", (0, 69)),
     "iverilog": ("hdl", "-V", (12, 0)),
     "clang": ("clang", "--version", (19, 0)),
+    "aarch64-conda-linux-gnu-gcc": ("aarch64", "--version", (14, 0)),
 }
 
 # A newer clang writes IR that the prover has not been taught.
@@ -40,7 +41,7 @@ def _put_first(folder: Path) -> None:
 
 def provide(settings: Settings, *programs: str) -> None:
     """Under make, the target's prerequisites have done this already."""
-    if not settings.fetches_tools:
+    if settings.by_make:
         return
     own = settings.text("GEMEL_TOOLS")
     tools = Path(own).absolute() if own else user_cache() / "tools"

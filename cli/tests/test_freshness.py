@@ -11,7 +11,7 @@ from gemel_base.cache import Snapshot, cached
 from gemel_base.errors import UsageError
 from gemel_base.jobs import Runner
 from gemel_base.workspace import ROOT, Workspace, private_folder
-from gemel_cli.commands.user_rtl import as_step, user_module
+from gemel_cli.commands.designs import described_design
 from gemel_cli.settings import Settings
 from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.proof import Proof
@@ -42,7 +42,11 @@ def test_cosim_sees_an_edit_to_an_included_file(make, tmp_path, absolute):
     edit(core, "key_q <= cfg_key_i", "key_q <= cfg_key_i ^ `FLIP")
     (tmp_path / "block").write_bytes(bytes(8))
     settings = {"ALG": "hight-ecb", "KEY": "00" * 16, "FILE": tmp_path / "block", "SIM": "icarus"}
-    cosim = partial(make, "cosim", RTL=core, TOP="gemel_hight", **settings)
+    description = tmp_path / "core.toml"
+    description.write_text(
+        f'computes = "hight-core"\ntop = "gemel_hight"\nsources = ["{core.name}"]'
+    )
+    cosim = partial(make, "cosim", DESIGN=description, **settings)
     assert "result  match" in cosim()
     edit(header, "0", "1")
     assert "the RTL and the model differ" in cosim(passes=False)
@@ -68,14 +72,14 @@ def test_a_proof_sees_an_edit_to_the_code_that_calls_yosys(make, checkout):
 
 
 def test_a_design_is_proved_as_it_was_when_the_run_began(tmp_path):
-    source = tmp_path / "round.sv"
+    source = tmp_path / "my_hight_round.sv"
+    description = shutil.copy(ROOT / "examples/my_hight_round.toml", tmp_path)
     right = (ROOT / "examples/my_hight_round.sv").read_text()
     wrong = right.replace("^ subkeys_i[2]", "^ subkeys_i[0]")
 
     def prove(at_first, later):
         source.write_text(at_first)
-        settings = Settings({"RTL": str(source), "TOP": "my_hight_round"})
-        design = as_step(user_module(settings), settings)
+        design = described_design(Settings({"DESIGN": description}))
         source.write_text(later)
         proof = Proof("test", "step", "round", partial(prove_hardware, design), [design])
         (result,) = run_all(Workspace(tmp_path), Runner(), [proof], fresh=False)

@@ -116,3 +116,24 @@ def test_a_damaged_file_is_named(workspace, name, content):
     (workspace.reports / name).write_bytes(content)
     with pytest.raises(UsageError, match=f"{name} is damaged"):
         views(workspace)
+
+
+def test_a_narrowed_run_shows_until_the_same_command_runs_again(workspace):
+    def run(words, passed):
+        results = [proof("proved" if passed else "REFUTED", passed)]
+        write_report(workspace, "formal", results, narrowed_by=f"make formal FILTER={words}")
+        narrowed = [view for each in SECTIONS for view in each.narrowed_views(workspace)]
+        return page.render([*views(workspace), *narrowed])
+
+    write_report(workspace, "formal", [proof("proved", True)])
+    run("lsh", False)
+    html = run(HOSTILE, False)
+    assert "2 failed, 1 passed" in html and "Proofs (narrowed)" in html and "<script" not in html
+    assert "2 failed, 2 passed" in run("keccak", True)
+    assert "1 failed, 3 passed" in run("lsh", True)
+
+
+def test_a_narrowed_measurement_needs_no_headline_job(workspace):
+    timings = [timing("kernel", "k", 3) | {"job": "odd"}]
+    write_report(workspace, "bench", timings, narrowed_by="make bench ONLY=odd")
+    assert [view.outcome for view in SECTIONS[0].narrowed_views(workspace)] == ["measured"]

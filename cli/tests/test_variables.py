@@ -5,6 +5,7 @@ import re
 import pytest
 
 from gemel_base.workspace import ROOT
+from gemel_cli.table import COMMANDS, SETTINGS
 
 
 @pytest.mark.parametrize(
@@ -13,7 +14,10 @@ from gemel_base.workspace import ROOT
         ("cosim DECRYTP=1", "make cosim: unknown variable 'DECRYTP'; did you mean DECRYPT?"),
         ("regress seed=2", "did you mean SEED?"),
         ("CONFG=lsh-256", "make all: unknown variable 'CONFG'; did you mean CONFIG?"),
-        ("formal CONFIG=lsh-256", "unknown variable 'CONFIG'; choose from ALL"),
+        ("formal BOARD=ulx3s", "unknown variable 'BOARD'; choose from ALL"),
+        ("formal PARAMS=DATA_WIDTH=16", "PARAMS does not apply"),
+        ("regress PARAMS=DATA_WIDTH=16", "PARAMS does not apply"),
+        ("formal CONFIG=hight-iterative PARAMS=WIDTH=16", "did you mean DATA_WIDTH?"),
         ("test-c FILTER=x", "unknown variable 'FILTER'"),
         ("clean it's;x=1", 'unknown variable "it\'s;x"'),
         ("regress CONFIG=lsh-1024", "unknown configuration 'lsh-1024'"),
@@ -45,7 +49,7 @@ def test_makes_own_variables_are_allowed(make):
 
 
 def test_a_variable_needs_only_one_goal_that_takes_it(make):
-    assert "make export:export CONFIG" in make("-n", "help", "export", CONFIG="x").replace(".", " ")
+    assert "Wrote module" in make("help", "export", CONFIG="hight-round")
 
 
 def test_a_parent_projects_variables_are_its_own(make, tmp_path):
@@ -54,6 +58,12 @@ def test_a_parent_projects_variables_are_its_own(make, tmp_path):
     assert "unknown variable 'FILE'" in make(root=tmp_path, TYPED="FILE=x", passes=False)
 
 
-def test_every_variable_in_the_help_is_taken(make):
-    for target, about in re.findall(r"^  (\S+) +(.*=.*)", make("help"), re.MULTILINE):
-        make("-n", target, **dict.fromkeys(re.findall(r"\b([A-Z]+)=", about), "1"))
+def test_the_help_lists_every_command_and_begins_with_a_dozen(make):
+    first, _, rest = make("help").partition("\n\n")
+    assert len(re.findall(r"^  \w", first, re.MULTILINE)) == 12
+    listed = re.findall(r"^  (\S+)", f"{first}\n{rest}", re.MULTILINE)
+    assert COMMANDS.keys() - listed == {"init", "files", "lint-registers"}
+
+
+def test_every_setting_belongs_to_a_command():
+    assert {name for command in COMMANDS.values() for name in command.names()} == set(SETTINGS)

@@ -1,13 +1,16 @@
 """Every proof of Gemel's own hardware and software."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
 from gemel_formal.hardware import core_proofs
 from gemel_formal.hardware.accel import accel_proofs
 from gemel_formal.hardware.masking import mapped, masking_proofs
+from gemel_formal.hardware.netlists import CELL_MODELS
 from gemel_formal.hardware.twins import messages, primitives
-from gemel_formal.proof import Proof
+from gemel_formal.proof import Proof, Tier
 from gemel_formal.software.algebra import algebra_proofs
 from gemel_formal.software.kernels import kernel_proofs
 from gemel_formal.software.library import library_proofs
@@ -23,3 +26,16 @@ def source_proofs(boards: Sequence[Design]) -> Iterator[Proof]:
 
 def all_proofs(boards: Sequence[Design]) -> list[Proof]:
     return [*source_proofs(boards), *mapped.proofs()]
+
+
+def proofs_of(design: Design) -> list[Proof]:
+    """All that is claimed of one design, at any of its parameters."""
+    if design.kind is Kind.SYSTEM:
+        own = accel_proofs.proofs_of(design, Tier.QUICK) if design.top == "gemel_accel" else []
+        return [core_proofs.system_proof(design), *own]
+    families = [name for name, (kind, _, _) in core_proofs.FAMILIES.items() if kind is design.kind]
+    found = [replace(core_proofs.proof_of(name, design), tier=Tier.DEFAULT) for name in families]
+    if design.is_masked and design.kind is Kind.STREAM_CORE:
+        found.append(masking_proofs.probing_proof(design, Tier.DEFAULT))
+        found += [mapped.proof_of(design, family, Tier.ALL) for family in CELL_MODELS]
+    return found

@@ -148,7 +148,7 @@ def compare(instructions, compiler, forms, folder):
 
 
 def test_general_instructions(instructions, compiler, tmp_path):
-    names = instructions.cased_in(scalar).union(scalar._ALIASES) - {"adr", "adrp"}
+    names = instructions.cased_in(scalar).union(scalar.ALIASES) - {"adr", "adrp"}
     forms = {name: scalar_forms(name) for name in sorted(names)} | {s: [s] for s in SEQUENCES}
     assert not compare(instructions, compiler, forms, tmp_path)
 

@@ -1,4 +1,4 @@
-"""`make prove-perm` and `make prove-step`, as a user types them."""
+"""`make prove-perm` and `make prove`, as a user types them."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +17,15 @@ module my_round(input [63:0] x, input [31:0] sk, output [63:0] y);
   assign y = {x[55:48], y6, x[39:32], y4, x[23:16], y2, x[7:0], y0};
 endmodule
 """
-MAP = "MAP=state=x subkeys=sk, result=y"
+PORTS = 'ports = { state = "x", subkeys = "sk", result = "y" }'
+
+
+def described(source, ports=PORTS):
+    path = source.with_suffix(".toml")
+    path.write_text(
+        f'computes = "hight-round"\ntop = "my_round"\nsources = ["{source.name}"]\n{ports}'
+    )
+    return "prove", f"DESIGN={path}"
 
 
 def test_a_permutation_is_derived_and_proved(make):
@@ -51,25 +59,24 @@ def test_a_bad_permutation_is_refused(make, arguments, message):
 
 def test_a_users_round(make, tmp_path):
     source = tmp_path / "it's my round.v"
-    command = ("prove-step", f"RTL={source}", "TOP=my_round")
-    assert "No such file" in make(*command[::2], f"RTL={tmp_path}/absent.v", passes=False)
+    assert "round.v" in make(*described(source), passes=False)
 
     source.write_text(HIGHT_ROUND, encoding="utf-8-sig", newline="\r\n")
-    assert "proved" in make(*command, MAP)
-    assert "no port 'state_i' for state" in make(*command, passes=False)
-    swapped = "MAP=state=sk subkeys=x result=y"
-    assert "sk has 32 bits, but state needs 64" in make(*command, swapped, passes=False)
+    assert "proved" in make(*described(source))
+    assert "needs a port for state" in make(*described(source, "[ports]"), passes=False)
+    swapped = 'ports = { state = "sk", subkeys = "x", result = "y" }'
+    assert "sk has 32 bits, but state needs 64" in make(*described(source, swapped), passes=False)
 
     source.write_text(HIGHT_ROUND.replace("+ sk[31:24]", "^ sk[31:24]"))
-    assert "result word 0 is" in make(*command, MAP, passes=False)
+    assert "result word 0 is" in make(*described(source), passes=False)
     source.write_text(HIGHT_ROUND.replace("endmodule", "oops endmodule"))
-    assert "Yosys cannot read my_round" in make(*command, MAP, passes=False)
+    assert "Yosys cannot read my_round" in make(*described(source), passes=False)
 
 
 def test_two_runs_at_once_each_judge_their_own_module(make, tmp_path):
     def prove(name, text, passes):
         (tmp_path / name).write_text(text)
-        return make("prove-step", MAP, RTL=tmp_path / name, TOP="my_round", passes=passes)
+        return make(*described(tmp_path / name), passes=passes)
 
     with ThreadPoolExecutor() as pool:
         right = pool.submit(prove, "right.v", HIGHT_ROUND, True)

@@ -144,7 +144,7 @@ def test_general_instructions(instructions, tmp_path):
 
 def vector_names(instructions):
     wild = ["8", "16", "32", "64", "128", "32x4", "32x8", "64x2", "64x4"]
-    return [instructions.matching(pattern.pattern, wild) for pattern, _ in vector._HANDLERS]
+    return [instructions.matching(pattern.pattern, wild) for pattern, _ in vector.HANDLERS]
 
 
 def recorded():

@@ -2,17 +2,14 @@
 
 .PHONY: bitstream program sim-board registers firmware test-boards test-netlists test-litex lint-registers
 
-takes.bitstream := BOARD
-bitstream: $(call toolsets,hdl pnr) ## synthesize, route and pack a board's bitstream (BOARD=)
-	@$(call command,boards:bitstream)
+bitstream: $(call toolsets,hdl pnr) ##
+	@$(command)
 
-takes.program := BOARD FLASH
-program: $(call toolsets,hdl pnr) ## load it with openFPGALoader (BOARD=; FLASH=1 to write the flash)
-	@$(call command,boards:program)
+program: $(call toolsets,hdl pnr) ##
+	@$(command)
 
-takes.sim-board := BOARD PORT
-sim-board: library ## simulate a board behind a pseudo-terminal (BOARD=; PORT= for a link to it)
-	@exec $(call command,boards:simulate)
+sim-board: library ##
+	@exec $(command)
 
 test-netlists: library $(call toolsets,hdl pnr) ## simulate gate-level netlists and the iCEBreaker's bitstream
 	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 fpga/tests/test_netlists.py
@@ -22,14 +19,14 @@ test-boards: library $(call toolsets,hdl) ## the host client against the simulat
 	@$(RUN) python -m pytest -q -n auto --dist loadfile $(addprefix fpga/tests/test_,client.py flow.py frame_buffer.py link.py)
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32
-	@$(call command,firmware:firmware)
+	@$(command)
 
 test-litex: $(call toolsets,hdl litex) ## the LiteX module's arguments, and the manual's lines on a litex-boards target
 	@$(RUN) python -m pytest -q fpga/tests/test_litex.py fpga/tests/test_litex_dma.py
 
 registers: $(call toolsets) ## regenerate what follows from rtl/bus/registers.toml
-	@$(call command,registers:write)
+	@$(command)
 
 lint: lint-registers
 lint-registers: $(call toolsets)
-	@$(call command,registers:check)
+	@$(command)

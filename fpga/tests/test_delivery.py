@@ -1,7 +1,9 @@
 """What an FPGA engineer takes away: parameters, exports, core files and the manual's examples."""
 
 import re
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,12 @@ from gemel_base.designs.sources import gather
 from gemel_base.workspace import ROOT, Workspace
 from gemel_formal.planted import Bug, with_bug
 from gemel_verif import lint
+
+
+def described(source, top, like, more=""):
+    path, computes = source.with_suffix(".toml"), config(like).description.interface.name
+    path.write_text(f'computes = "{computes}"\ntop = "{top}"\nsources = ["{source.name}"]\n{more}')
+    return path
 
 
 def sources(module):
@@ -55,7 +63,7 @@ def test_export_is_verilog_2005_and_hashes(make, tmp_path, name, algorithm):
     verilog.write_text(export(config(name).design(), f"exported_{algorithm[:3]}"))
     data.write_bytes(bytes(range(150)))
     subprocess.run(["iverilog", "-g2005", "-t", "null", verilog], check=True)
-    variables = {"RTL": verilog, "TOP": f"exported_{algorithm[:3]}", "ALG": algorithm}
+    variables = {"DESIGN": described(verilog, f"exported_{algorithm[:3]}", name), "ALG": algorithm}
     assert "result  match" in make("cosim", **variables, FILE=data, SIM="icarus")
 
 
@@ -67,12 +75,42 @@ def test_an_export_takes_parameters(make, workspace):
 def test_a_users_core_gets_the_stream_bench(make, tmp_path):
     verilog = tmp_path / "mine.v"
     verilog.write_text(export(config("hight-iterative-ecb").design(), "mine"))
-    output = make("cosim", RTL=verilog, TOP="mine", ALG="hight-ecb", QUICK=1)
-    assert re.search(r"mine .* 32\S* +pass", output)
-    # With no ALG, it is held to all three modes, and it has only one.
-    output = make("cosim", RTL=verilog, TOP="mine", QUICK=1, FILTER="tail|noise", passes=False)
+    path = described(verilog, "mine", "hight-iterative-ecb", "variant = { MODES = 1 }")
+    assert re.search(r"mine .* 32\S* +pass", make("cosim", DESIGN=path, QUICK=1))
+    # With no variant, it is held to all three modes, and it has only one.
+    path = described(verilog, "mine", "hight-iterative-ecb")
+    output = make("cosim", DESIGN=path, QUICK=1, FILTER="tail|noise", passes=False)
     assert "on mine: tails, noise\n" in output and "FAIL lengths" not in output
-    assert "reproduce: make cosim RTL=" in output
+    assert "reproduce: make cosim DESIGN=" in output
+
+
+def test_an_exported_core_is_proved_in_each_of_its_algorithms(make, tmp_path):
+    verilog = tmp_path / "mine.v"
+    verilog.write_text(export(config("hight-iterative-ecb").design({"DATA_WIDTH": 16}), "mine"))
+    path = described(verilog, "mine", "hight-iterative-ecb", "variant.MODES = 1\nlengths = [8, 16]")
+    output = make("prove", DESIGN=path)
+    assert len(re.findall(r"^mine computes hight-ecb-..crypt .*: proved", output, re.M)) == 2
+    path.write_text(path.read_text().replace("MODES = 1", "MODES = 3"))
+    output = make("prove", DESIGN=path, passes=False)
+    assert re.search(r"hight-cbc-encrypt .*: REFUTED", output)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("variant.MODE = 1", "unknown parameter 'MODE'; did you mean MODES?"),
+        ("variant.DATA_WIDTH = 16", "input_data must be a whole port of 16 bits"),
+        ('ports.key = "cfg_iv_i"', "cfg_iv_i has two roles"),
+        ('ports.key = "cfg_key_i[63:0]"', "key must be a whole port of 128 bits"),
+        ('order = "bytes-reversed"', "has no order"),
+        ("latency = 3", "latency does not apply"),
+    ],
+)
+def test_a_core_that_does_not_fit_gemels_interface_is_refused(refusal, tmp_path, line, cause):
+    source = Path(shutil.copy(ROOT / "rtl/hight/gemel_hight.sv", tmp_path))
+    assert cause in refusal(
+        "cosim", DESIGN=described(source, "gemel_hight", "hight-iterative", line)
+    )
 
 
 def test_the_core_files_have_only_keys_that_older_fusesocs_know():

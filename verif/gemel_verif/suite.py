@@ -43,7 +43,7 @@ _BENCHES = {
 
 
 def _bench(design: Design) -> tuple[str, Sequence[str]]:
-    if design.kind in OPEN_KINDS and not (design.is_gemels and design.kind in _BENCHES):
+    if design.kind in OPEN_KINDS and not (design.description.is_gemels and design.kind in _BENCHES):
         return "described", ("random_data", "vector_files")
     if design.kind not in _BENCHES:
         raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
@@ -64,7 +64,9 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
     idle = {
         "saved_states": not design.parameters.get("SAVE_STATE"),
         "squeezing": not _has_extendable_output(design),
-        "resharing": not (design.is_gemels and design.is_masked and algorithm == "hight"),
+        "resharing": not (
+            design.description.is_gemels and design.is_masked and algorithm == "hight"
+        ),
         "second_abort": not wipes_a_ram,
         "long_remainder": not wipes_a_ram,
         "vector_files": not plan.vector_files,

@@ -42,7 +42,7 @@ def test_cipher_output_is_kept(make, workspace, file):
         ({"ALG": "lsh-256", "FILE": "."}, "Is a directory"),
         ({"ALG": "lsh-256", "FILE": "/dev/zero"}, "over 16 MiB"),
         ({"ALG": "md5"}, "no algorithm 'md5'"),
-        ({}, "use ALG="),
+        ({}, "or else one ALG"),
         ({"ALG": "hight-ctr", "KEY": KEY[:30], "IV": IV}, "KEY of 32 hex digits, not 30"),
         ({"ALG": "hight-ctr", "KEY": KEY}, "IV of 16 hex digits, not 0"),
         ({"ALG": "hight-ecb", "KEY": KEY}, "whole 8-byte blocks"),
@@ -55,7 +55,7 @@ def test_cipher_output_is_kept(make, workspace, file):
         ({"ALG": "sha3-256", "SIM": "questa"}, "SIM must be"),
         ({"ALG": "sha3-256", "SEED": "x"}, "SEED must be"),
         ({"ALG": "sha3-256", "GEMEL_BACKEND": "ref"}, "no SIMD kernel"),
-        ({"ALG": "sha3-256", "RTL": "rtl/lsh/gemel_lsh.sv", "TOP": "mine"}, "no module mine"),
+        ({"ALG": "sha3-256", "RTL": "rtl/lsh/gemel_lsh.sv"}, "unknown variable 'RTL'"),
     ],
 )
 def test_bad_input_gets_one_line(refusal, file, variables, cause):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gemel_base.designs.file_lists import FileSet
-from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, OPEN_KINDS, Interface, Kind
+from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, Interface, Kind
 from gemel_base.designs.module import Overrides
 from gemel_base.designs.orders import ORDERS
 from gemel_base.errors import UsageError, unknown
@@ -36,10 +36,12 @@ _HARDWARE: _Keys = {
     "reset_cycles": int,
 }
 _TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int}
+_LENGTHS: _Keys = {"lengths": list[int], "output_bytes": int}
 _BY_KIND: dict[Kind, _Keys] = {
     Kind.STEP: {"latency": int, "steps": str, "any_constant": bool},
     Kind.OPERATION: _TIMING | {"latency": int, "read_latency": int, "last_word_first": bool},
-    Kind.MESSAGE: _TIMING | {"lengths": list[int], "output_bytes": int},
+    Kind.MESSAGE: _TIMING | _LENGTHS,
+    Kind.STREAM_CORE: _LENGTHS | {"cycle_limit": int, "variant": dict[str, int]},
 }
 _CHOICES = {"language": ("systemverilog", "verilog"), "steps": ("all", "even", "odd")}
 _RANGES = {
@@ -59,10 +61,11 @@ class Description:
     interface: Interface
     top: str
     ports: Mapping[str, str | Sequence[str]]  # by role
-    files: FileSet = field(default_factory=FileSet)  # none for Gemel's own modules
+    files: FileSet = field(default_factory=FileSet)
     parameters: Overrides = field(default_factory=dict)
     any_size: Sequence[str] = ()  # the interfaces among which the state's width chooses
 
+    is_gemels: bool = False  # the benches hold it to the manual's timing, and look inside it
     secret: Sequence[str] = ()  # roles
     primitive: str = ""  # the instance that computes the algorithm's primitive
     wipe_cycles: int = 0  # after the edge of an abort or a reset, until no secret is left
@@ -81,6 +84,9 @@ class Description:
     last_word_first: bool = False
     lengths: Sequence[int] | None = None
     output_bytes: int = 0
+    variant: Mapping[str, int] = field(
+        default_factory=dict
+    )  # Gemel's parameters, for its interface
 
     call: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -99,7 +105,7 @@ class Description:
 
 
 def _interface(table: Mapping[str, Any], where: str, is_gemels: bool) -> dict[str, Any]:
-    names = [name for name, each in INTERFACES.items() if is_gemels or each.kind in OPEN_KINDS]
+    names = [name for name, each in INTERFACES.items() if is_gemels or each.kind in _BY_KIND]
     computes = str(table.get("computes", "")).lower().replace("_", "-")
     if computes in ANY_SIZE:
         return {"interface": INTERFACES[ANY_SIZE[computes][0]], "any_size": ANY_SIZE[computes]}
@@ -145,7 +151,7 @@ def read_description(path: Path, is_gemels: bool = False) -> Description:
         keys: dict[str, Any] = dict(check_table(table, where, known, required=_COMMON))
         _check_values(keys, where)
         del keys["computes"]
-        return Description(where, **computes, **keys)
+        return Description(where, is_gemels=True, **computes, **keys)
 
     every_key = _COMMON | _USERS | _SOFTWARE | _HARDWARE
     for own in _BY_KIND.values():
@@ -158,11 +164,14 @@ def read_description(path: Path, is_gemels: bool = False) -> Description:
     keys.setdefault("ports", {})
     description = Description(where, **_interface(table, where, False), **keys)
     kind = description.interface.kind
+    is_core = kind is Kind.STREAM_CORE
+    if is_core and (description.is_software or {"order", "tie", "reset_cycles"} & set(table)):
+        raise UsageError(f"{where}: {kind.value} is RTL, and has no order, tie or reset_cycles")
     if description.is_software:
         what, applicable = "C", _SOFTWARE
     else:
         what, applicable = f"{kind.value} in RTL", _HARDWARE | _BY_KIND[kind]
-        check_table(table, where, every_key, required=_COMMON)
+        check_table(table, where, every_key, required=["top"] if is_core else _COMMON)
     for key in table:
         if key not in _COMMON | _USERS | applicable:
             raise UsageError(

@@ -32,13 +32,9 @@ class Design:
     def kind(self) -> Kind:
         return self.description.interface.kind
 
-    @property
+    @cached_property
     def parameters(self) -> Mapping[str, int]:
-        return self.module.parameters
-
-    @property
-    def is_gemels(self) -> bool:
-        return not self.description.files.sources
+        return {**self.module.parameters, **self.description.variant}
 
     @property
     def is_serial(self) -> bool:

@@ -158,4 +158,4 @@ def elaborate(top: str, sources: Sources, overrides: Overrides) -> Module:
         if isinstance(value, int) and values.get(name) != value:
             raise UsageError(f"{top}: the parameter {name} cannot hold {value}")
     ports = {port.name: _port(port) for port in body.portList}
-    return Module(top, sources, overrides, ports, values, _instances(body))
+    return Module(top, sources, overrides, ports, values, _instances(body), settable)

@@ -34,6 +34,33 @@ def gemel_description(top: str, parameters: Overrides | None = None) -> Descript
     return replace(description, parameters=parameters or {})
 
 
+def _as_gemels_core(description: Description, module: Module) -> tuple[Description, Design]:
+    """The interface includes the names of Gemel's ports and parameters, unless others are given."""
+    every = map(gemel_description, described_modules())
+    own = next(each for each in every if each.interface == description.interface)
+    names = load(own.top, own).module.settable
+    for name in description.variant.keys() - set(names):
+        raise unknown("parameter", name, names, f"{description.where}: variant")
+    description = replace(description, ports={**own.ports, **description.ports})
+    width = width_of(wire_up(description, module)[0]["input_data"])
+    found = {**module.parameters, "DATA_WIDTH": width, **description.variant}
+    model = load(own.top, replace(own, parameters={n: found[n] for n in names if n in found}))
+    return replace(description, variant=model.parameters), model
+
+
+def _require_whole_ports(design: Design, model: Design) -> None:
+    """A bench drives a core's ports whole, and would leave any other input floating."""
+    where, taken = design.description.where, set()
+    for role, wires in design.roles.items():
+        port = design.module.ports[wires[0].port]
+        if [wire.width for wire in wires] != [model.width(role)] or port.width != wires[0].width:
+            raise UsageError(f"{where}: {role} must be a whole port of {model.width(role)} bits")
+        taken.add(wires[0].port)
+    for name, port in design.module.ports.items():
+        if name not in taken and port.direction != "output":
+            raise UsageError(f"{where}: the port {name} has no role")
+
+
 def _check_gemels(design: Design) -> None:
     """Nothing about Gemel's own cores is left unsaid."""
     description = design.description
@@ -60,6 +87,9 @@ def _primitive(name: str, description: Description, module: Module) -> Design:
 
 
 def describe(name: str, description: Description, module: Module) -> Design:
+    model = None
+    if description.interface.kind is Kind.STREAM_CORE and not description.is_gemels:
+        description, model = _as_gemels_core(description, module)
     roles, ties = wire_up(description, module)
     for interface in map(INTERFACES.__getitem__, description.any_size):
         if interface.sizes["state"] == width_of(roles["state"]):
@@ -69,8 +99,10 @@ def describe(name: str, description: Description, module: Module) -> Design:
             raise unknown("role", role, roles, f"{description.where}: secret")
     primitive = _primitive(name, description, module) if description.primitive else None
     design = Design(name, description, module, roles, ties, primitive)
-    if design.is_gemels:
+    if description.is_gemels:
         _check_gemels(design)
+    elif model:
+        _require_whole_ports(design, model)
     for problem in problems(design) if design.kind in OPEN_KINDS else ():
         raise UsageError(f"{description.where}: {problem}")
     return design

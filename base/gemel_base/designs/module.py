@@ -5,7 +5,7 @@ whatever happens to the originals meanwhile.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -79,6 +79,7 @@ class Module:
     ports: Mapping[str, Port] = field(default_factory=dict, repr=False)
     parameters: Mapping[str, int] = field(default_factory=dict, repr=False)
     instances: Mapping[str, Instance] = field(default_factory=dict, repr=False)  # at any depth
+    settable: Sequence[str] = field(default=(), repr=False)  # the parameters that are not local
 
     @property
     def digest(self) -> str:

@@ -6,8 +6,6 @@ from pathlib import Path
 from gemel_bench import arm, bindings, cuda, cuda_times, search_p, small, times
 from gemel_cli.settings import Settings
 
-MAX_ROUNDS = 10000
-
 
 def _peers(settings: Settings) -> list[Path]:
     # Split as PATH is, so that a name may hold spaces.
@@ -16,7 +14,7 @@ def _peers(settings: Settings) -> list[Path]:
 
 
 def bench(settings: Settings) -> int:
-    rounds, only = settings.integer("ROUNDS", 15, 1, MAX_ROUNDS), settings.text("ONLY")
+    rounds, only = settings.integer("ROUNDS"), settings.text("ONLY")
     own = _peers(settings)
     compilers = {name: settings.text(name) for name in ("CC", "CXX")}
     packaged = times.packaged_peers(compilers, required=settings.text("CI") == "true")
@@ -25,7 +23,7 @@ def bench(settings: Settings) -> int:
 
 
 def bench_python(settings: Settings) -> int:
-    bindings.report(settings.workspace, settings.integer("ROUNDS", 15, 1, MAX_ROUNDS))
+    bindings.report(settings.workspace, settings.integer("ROUNDS"))
     return 0
 
 

@@ -1,4 +1,4 @@
-"""`make bitstream`, `make program` and `make sim-board`, on the board that BOARD names."""
+"""Builds a board's bitstream, loads it, or simulates the board."""
 
 import subprocess
 from dataclasses import asdict
@@ -6,13 +6,15 @@ from dataclasses import asdict
 from gemel_base.errors import UsageError
 from gemel_base.reports import reading_report, write_report
 from gemel_base.tools import require_tool
-from gemel_base.workspace import Workspace
 from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
 from gemel_fpga.boards import Board, board, simulator
 from gemel_fpga.boards.bitstream import build
 
 
-def _make_bitstream(workspace: Workspace, chosen: Board) -> str:
+def _make_bitstream(settings: Settings, chosen: Board) -> str:
+    workspace = settings.workspace
+    provide(settings, "yosys")
     if chosen.note:
         print(f"Note: {chosen.note}", flush=True)
     built = build(workspace, chosen)
@@ -28,7 +30,7 @@ def _make_bitstream(workspace: Workspace, chosen: Board) -> str:
 
 
 def bitstream(settings: Settings) -> int:
-    _make_bitstream(settings.workspace, board(settings.text("BOARD")))
+    _make_bitstream(settings, board(settings.text("BOARD")))
     return 0
 
 
@@ -43,8 +45,9 @@ def program(settings: Settings) -> int:
             "would be lost; FLASH=1 allows it"
         )
     loader = require_tool("openFPGALoader", "install it (on Debian: apt install openfpgaloader)")
-    return subprocess.run([loader, *flags, _make_bitstream(settings.workspace, chosen)]).returncode
+    return subprocess.run([loader, *flags, _make_bitstream(settings, chosen)]).returncode
 
 
 def simulate(settings: Settings) -> int:
+    provide(settings, "verilator")
     return simulator.serve(settings.workspace, board(settings.text("BOARD")), settings.text("PORT"))

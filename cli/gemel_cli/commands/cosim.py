@@ -1,4 +1,4 @@
-"""`make cosim`: a user's file through a core, or a user's core through the stream bench."""
+"""A user's design through its bench, or a user's file through a stream core."""
 
 import re
 from dataclasses import replace
@@ -6,15 +6,15 @@ from pathlib import Path
 from random import Random
 
 from gemel import vectorfile
-from gemel_base.designs.configs import config, configs
+from gemel_base.designs.configs import configs
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.errors import UsageError
 from gemel_base.reports import format_table
 from gemel_base.workspace import private_folder, write_whole
+from gemel_cli.commands.designs import chosen_config, described_hardware
 from gemel_cli.commands.results import ResultFiles
 from gemel_cli.commands.simulation import chosen_plan, chosen_simulator, require_simd
-from gemel_cli.commands.user_rtl import as_stream_core, described_design, user_module
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
 from gemel_verif import suite
@@ -24,9 +24,7 @@ from gemel_verif.plan import FileJob, Plan
 from gemel_verif.simulator import SIMULATORS, Outcome, simulate
 
 MAX_FILE_BYTES = 16 << 20
-MAX_OUTPUT_BYTES = 1 << 20
 SHOWN_BYTES = 64
-USAGE = "use ALG=lsh-256-256 FILE=path, DESIGN=core.toml, or RTL=core.sv TOP=module"
 
 
 def _algorithms(design: Design) -> list[str]:
@@ -39,8 +37,8 @@ def _spelling(name: str) -> str:
 
 
 def _shipped_design(settings: Settings, algorithm: str) -> Design:
-    if name := settings.text("CONFIG"):
-        return config(name).design(settings.parameters())
+    if design := chosen_config(settings):
+        return design
     known = set()
     for row in configs("cosim"):
         if algorithm in (offered := _algorithms(row.design())):
@@ -51,11 +49,12 @@ def _shipped_design(settings: Settings, algorithm: str) -> Design:
 
 
 def _hex(settings: Settings, name: str, size: int, algorithm: str) -> bytes:
+    typed = settings.spelling(name)
     digits = "".join(settings.text(name).split()).lower().removeprefix("0x")
     if not re.fullmatch("[0-9a-f]*", digits):
-        raise UsageError(f"{name} must be hexadecimal")
+        raise UsageError(f"{typed} must be hexadecimal")
     if len(digits) != 2 * size:
-        raise UsageError(f"{algorithm} needs {name} of {2 * size} hex digits, not {len(digits)}")
+        raise UsageError(f"{algorithm} needs {typed} of {2 * size} hex digits, not {len(digits)}")
     return bytes.fromhex(digits)
 
 
@@ -69,7 +68,7 @@ def _file_job(settings: Settings, design: Design, algorithm: str, folder: Path) 
             job = replace(job, iv=_hex(settings, "IV", 8, algorithm))
     if core.is_extendable(algorithm):
         usual = 64 if algorithm == "shake256" else 32
-        job = replace(job, output_bits=8 * settings.integer("LENGTH", usual, 1, MAX_OUTPUT_BYTES))
+        job = replace(job, output_bits=8 * settings.integer("LENGTH", usual))
     path = settings.located(settings.raw("FILE"))
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
@@ -92,6 +91,7 @@ def _stream_file(settings: Settings, design: Design, algorithm: str) -> Outcome:
         job = _file_job(settings, design, algorithm, folder)
         plan = replace(chosen_plan(settings), algorithms=(algorithm,), file_job=job)
         settings.refuse_the_rest(f"to a file under {algorithm}")
+        provide(settings, SIMULATORS[simulator.name])
         print(f"Streaming {len(job.data)} bytes through {design.top} as {algorithm}", flush=True)
         bench = "gemel_verif.benches.file"
         outcome = simulate(workspace, design, bench, ["one_file"], plan, simulator, "file")
@@ -136,44 +136,44 @@ def _verdict(settings: Settings, outcome: Outcome) -> int:
         print(f"FAIL {', '.join(tests)}: {failure}")
     if outcome.failures:
         print(f"  log:       {outcome.folder / 'sim.log'}")
-        print(f"  reproduce: {settings.with_waves('cosim')}")
+        print(f"  reproduce: {settings.command_line(WAVES=1)}")
     if settings.switch("WAVES"):
         print(f"Waves: {outcome.folder / 'dump.fst'}")
     return int(bool(outcome.failures))
 
 
-def cosim_described(settings: Settings) -> int:
-    require_simd()
-    design, paths = described_design(settings), settings.paths("VECTORS")
-    if design.description.is_software:
-        raise UsageError(f"{design.description.where} describes C, which can only be proved")
+def _vector_files(settings: Settings) -> tuple[Path, ...]:
+    paths = settings.paths("VECTORS")
     for path in paths:
         try:
             vectorfile.read(path)
         except ValueError as error:
             raise UsageError(str(error)) from None
-    plan = Plan(settings.integer("SEED", 1), vector_files=tuple(path.resolve() for path in paths))
-    return _verdict(settings, _bench_core(settings, design, plan))
+    return tuple(path.resolve() for path in paths)
 
 
-def cosim(settings: Settings) -> int:
-    if settings.text("DESIGN"):
-        return cosim_described(settings)
-    require_simd()
-    is_users = bool(settings.text("RTL") or settings.text("TOP"))
+def _stream_core(settings: Settings, design: Design | None) -> Outcome:
     algorithms = [_spelling(name) for name in settings.text("ALG").replace(",", " ").split()]
     has_file = bool(settings.text("FILE"))
-    if len(algorithms) != 1 if has_file else not is_users:
-        raise UsageError(USAGE)
-    if is_users:
-        design = as_stream_core(user_module(settings))
-    else:
-        design = _shipped_design(settings, algorithms[0])
+    if len(algorithms) != 1 if has_file else not design:
+        one, file = map(settings.spelling, ("ALG", "FILE"))
+        raise UsageError(f"name a description, or else one {one}, such as sha3-256, and a {file}")
+    design = design or _shipped_design(settings, algorithms[0])
     for algorithm in algorithms:
         if algorithm not in (offered := _algorithms(design)):
             has = f"; it has {', '.join(offered)}" if offered else ""
-            raise UsageError(f"{design.name} does not compute {algorithm}{has}")
+            raise UsageError(f"{design.top} does not compute {algorithm}{has}")
     if has_file:
-        return _verdict(settings, _stream_file(settings, design, algorithms[0]))
-    plan = replace(chosen_plan(settings), algorithms=tuple(algorithms))
+        return _stream_file(settings, design, algorithms[0])
+    return _bench_core(
+        settings, design, replace(chosen_plan(settings), algorithms=tuple(algorithms))
+    )
+
+
+def cosim(settings: Settings) -> int:
+    require_simd()
+    design = described_hardware(settings) if settings.text("DESIGN") else None
+    if not design or design.kind is Kind.STREAM_CORE:
+        return _verdict(settings, _stream_core(settings, design))
+    plan = Plan(settings.integer("SEED"), vector_files=_vector_files(settings))
     return _verdict(settings, _bench_core(settings, design, plan))

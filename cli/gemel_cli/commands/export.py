@@ -1,4 +1,4 @@
-"""`make export`, `gemel-dv export` and `gemel-dv files`."""
+"""Hands a core to the user's own flow, as one file or as a list of files."""
 
 import re
 from pathlib import Path

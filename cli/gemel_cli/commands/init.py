@@ -15,7 +15,7 @@ from gemel_base.designs.interfaces import INTERFACES, OPEN_KINDS, Interface
 from gemel_base.designs.loading import module_of
 from gemel_base.designs.module import Module
 from gemel_base.errors import UsageError, unknown
-from gemel_cli.commands.user_rtl import named_files
+from gemel_cli.commands.designs import named_files
 from gemel_cli.settings import Settings
 
 # What a port of each role tends to be called, without a mark of its direction.

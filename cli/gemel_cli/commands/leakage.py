@@ -1,4 +1,4 @@
-"""`make leakage`: a t-test on the masked cores' switching, and on controls that must fail it."""
+"""A t-test on the masked cores' switching, and on controls that must fail it."""
 
 from functools import partial
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 from gemel_base.designs.configs import config
 from gemel_base.designs.design import Design
 from gemel_base.errors import UsageError, unknown
-from gemel_base.reports import format_table, write_report
+from gemel_base.reports import format_table
 from gemel_base.workspace import Workspace, private_folder
+from gemel_cli.commands.designs import chosen_config
 from gemel_cli.settings import Settings
+from gemel_cli.table import SETTINGS
+from gemel_cli.toolchain import provide
 from gemel_formal.engine.netlist.probing.gates import read_gates
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.hardware.masking import leakage as t_test
 
-USUAL_TRACES = 100_000
 CONTROL_TRACES = 2000
 UNMASKED_TWINS = {"hight-masked": "hight-iterative", "kmac-masked": "kmac"}
 _LARGEST_T = 1e9  # JSON has no infinity
@@ -53,18 +55,20 @@ def _job(workspace: Workspace, traces: int, seed: int, design: Design) -> list[d
 
 
 def leakage(settings: Settings) -> int:
-    names = [config(name).name] if (name := settings.text("CONFIG")) else list(UNMASKED_TWINS)
-    if names[0] not in UNMASKED_TWINS:
+    chosen = chosen_config(settings)
+    masked = [chosen] if chosen else [config(name).design() for name in UNMASKED_TWINS]
+    if (names := [design.name for design in masked])[0] not in UNMASKED_TWINS:
         raise unknown("masked configuration", names[0], UNMASKED_TWINS)
-    traces = settings.integer("TRACES", USUAL_TRACES, CONTROL_TRACES, 10**9)
-    run = partial(_job, settings.workspace, traces, settings.integer("SEED", 1))
+    traces = settings.integer("TRACES")
+    run = partial(_job, settings.workspace, traces, settings.integer("SEED"))
     runner = settings.runner()
     settings.refuse_the_rest()
+    provide(settings, "yosys")
     print(f"Simulating {traces} traces of {' and '.join(names)}", flush=True)
-    designs = [config(each).design() for name in names for each in (name, UNMASKED_TWINS[name])]
+    designs = [each for d in masked for each in (d, config(UNMASKED_TWINS[d.name]).design())]
     records = [record for found in runner.map(run, designs) for record in found]
-    write_report(
-        settings.workspace, "leakage", records, narrowed=bool(name) or traces < USUAL_TRACES
+    settings.report(
+        "leakage", records, narrowed=bool(chosen) or traces < SETTINGS["TRACES"].default
     )
 
     keys = ["config", "masks", "traces", "cycles", "largest_t", "between_blocks"]

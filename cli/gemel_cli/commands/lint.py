@@ -1,19 +1,21 @@
-"""`make lint-rtl`."""
+"""Reads the cores with each tool that users will."""
 
 from functools import partial
 
-from gemel_base.designs.configs import config, configs
+from gemel_cli.commands.designs import chosen_configs
 from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
 from gemel_verif.lint import lint_design
 
 
 def lint_rtl(settings: Settings) -> int:
-    rows = [config(name)] if (name := settings.text("CONFIG")) else configs()
+    designs = chosen_configs(settings, None)
     runner, failed = settings.runner(), False
     settings.refuse_the_rest()
+    provide(settings, "verilator", "iverilog", "yosys")
     lint = partial(lint_design, settings.workspace)
-    for row, complaints in zip(rows, runner.map(lint, (row.design() for row in rows))):
+    for design, complaints in zip(designs, runner.map(lint, designs)):
         if complaints:
-            print(f"{row.name}:", *complaints, sep="\n  ")
+            print(f"{design.name}:", *complaints, sep="\n  ")
             failed = True
     return int(failed)

@@ -1,17 +1,17 @@
-"""`make mutate`: plant faults in the stream cores, and see that the regression catches them."""
+"""Plants faults in the stream cores, and sees that the regression catches them."""
 
 from functools import partial
 from typing import Any
 
 from gemel_base.designs import mutants
-from gemel_base.designs.configs import config, configs
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
-from gemel_base.errors import UsageError
-from gemel_base.reports import format_table, write_report
+from gemel_base.reports import format_table
 from gemel_base.workspace import Workspace, private_folder
+from gemel_cli.commands.designs import chosen_configs
 from gemel_cli.commands.simulation import require_simd
 from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
 from gemel_formal.hardware.mutant_equivalence import is_equivalent
 from gemel_verif.mutation import GOAL, catch
 
@@ -44,19 +44,18 @@ def campaign(workspace: Workspace, count: int, seed: int, design: Design) -> lis
 
 def mutate(settings: Settings) -> int:
     require_simd()
-    rows = [config(name)] if (name := settings.text("CONFIG")) else configs("mutate")
-    if rows[0].kind is not Kind.STREAM_CORE:
-        raise UsageError(f"{rows[0].name} is not a stream core")
-    count = settings.integer("FAULTS", USUAL_FAULTS, 1, 2**mutants.SELECT_BITS - 1)
-    run = partial(campaign, settings.workspace, count, settings.integer("SEED", 1))
+    rows, name = chosen_configs(settings, "mutate", Kind.STREAM_CORE), settings.text("CONFIG")
+    count = settings.integer("FAULTS", USUAL_FAULTS)
+    run = partial(campaign, settings.workspace, count, settings.integer("SEED"))
     runner, records = settings.runner(), []
     settings.refuse_the_rest()
+    provide(settings, "verilator", "yosys")
     print(f"Planting {count} faults in each of {', '.join(row.name for row in rows)}", flush=True)
-    for row, found in zip(rows, runner.map(run, [row.design() for row in rows]), strict=True):
+    for row, found in zip(rows, runner.map(run, rows), strict=True):
         caught = sum(record["status"] == "caught" for record in found)
         print(f"  {row.name}: {caught} of {len(found)} caught", flush=True)
         records += found
-    write_report(settings.workspace, "mutate", records, narrowed=bool(name) or count < USUAL_FAULTS)
+    settings.report("mutate", records, narrowed=bool(name) or count < USUAL_FAULTS)
 
     for record in records:
         if record["status"] != "caught":

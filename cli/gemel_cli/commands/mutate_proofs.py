@@ -1,12 +1,13 @@
-"""`make mutate-proofs`: plant faults in the RTL and the C, and see that the proofs catch them."""
+"""Plants faults in the RTL and the C, and sees that the proofs catch them."""
 
 from dataclasses import asdict
 
 from gemel_base.errors import UsageError
-from gemel_base.reports import format_table, write_report
+from gemel_base.reports import format_table
 from gemel_base.workspace import private_folder
 from gemel_cli.commands.formal import board_designs
 from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
 from gemel_formal.families import source_proofs
 from gemel_formal.mutation.campaign import Trial, areas
 from gemel_formal.mutation.tally import tally
@@ -17,9 +18,10 @@ USUAL_FAULTS = 30  # in each area
 
 
 def mutate_proofs(settings: Settings) -> int:
-    seed, count = settings.integer("SEED", 1), settings.integer("FAULTS", USUAL_FAULTS, 1, 10_000)
+    seed, count = settings.integer("SEED"), settings.integer("FAULTS", USUAL_FAULTS)
     pattern, runner, workspace = settings.pattern("FILTER"), settings.runner(), settings.workspace
     settings.refuse_the_rest()
+    provide(settings, "yosys", "clang")
     boards, outcomes = board_designs(), []
     proofs = with_supports(source_proofs(boards))
     with private_folder(workspace.build / "mutate-proofs" / f"seed-{seed}") as folder:
@@ -43,6 +45,6 @@ def mutate_proofs(settings: Settings) -> int:
 
     records = list(map(asdict, outcomes))
     narrowed = len(trials) < len(every) or count < USUAL_FAULTS
-    write_report(workspace, "mutate-proofs", records, narrowed=narrowed)
+    settings.report("mutate-proofs", records, narrowed=narrowed)
     print(f"\n{format_table(*tally(records))}")
     return int(any(outcome.status == "survived" for outcome in outcomes))

@@ -1,4 +1,4 @@
-"""`gemel-dv prove`, `make prove` and `make prove-step`: prove the user's own design."""
+"""Proves the user's own design."""
 
 import textwrap
 from collections.abc import Callable, Iterator
@@ -7,8 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from gemel_base.designs.design import Design
+from gemel_base.designs.interfaces import Kind
+from gemel_cli.commands.core_algorithms import as_messages
+from gemel_cli.commands.designs import described_design
 from gemel_cli.commands.results import ResultFiles
-from gemel_cli.commands.user_rtl import as_step, described_design, user_module
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
 from gemel_formal.described import hardware, software
@@ -45,26 +47,35 @@ def _shares(design: Design, computes: str, jobs: int) -> Iterator[_Line]:
         yield _Line(share, name, hardware.prove_hardware, hardware.bounds_of(share))
 
 
-def _prove(settings: Settings, design: Design) -> int:
-    files, runner = ResultFiles(settings), settings.runner()
-    settings.refuse_the_rest()
+def _claims(design: Design, jobs: int, label: str = "") -> tuple[list[_Line], list[str]]:
+    """The lines to prove, and sentences on how the design is driven."""
     computes = f"computes {design.description.interface.name}"
     if design.description.is_software:
-        provide(settings, "clang", "yosys")
         stimulus, bounds = list(software.stimulus_of(design)), software.bounds_of(design)
         lines = [
             _Line(design, computes, software.prove_software, bounds),
             _Line(design, "runs in constant time", software.prove_constant_time, bounds),
         ]
     else:
-        provide(settings, "yosys")
-        stimulus = list(hardware.stimulus_of(design))
-        lines = list(_shares(design, computes, min(runner.at_once, MOST_SHARES)))
+        stimulus, lines = list(hardware.stimulus_of(design)), list(_shares(design, computes, jobs))
         if hardware.can_keep_waiting(design):
             fixed, bounds = hardware.prove_fixed_latency, hardware.bounds_of(design)
-            lines.append(_Line(design, "takes the same time for all data", fixed, bounds))
+            lines.append(_Line(design, f"takes the same time for all data{label}", fixed, bounds))
     claim = f"To prove: {design.top} {computes}. {' '.join(stimulus)}"
     print(textwrap.fill(claim, 100, break_long_words=False, break_on_hyphens=False), flush=True)
+    return lines, stimulus
+
+
+def prove(settings: Settings) -> int:
+    design, files, runner = described_design(settings), ResultFiles(settings), settings.runner()
+    settings.refuse_the_rest()
+    provide(settings, "yosys", *["clang"] * design.description.is_software)
+    if design.kind is Kind.STREAM_CORE:
+        each = [_claims(d, 1, f" in {d.description.interface.name}") for d in as_messages(design)]
+    else:
+        each = [_claims(design, min(runner.at_once, MOST_SHARES))]
+    lines = [line for own, _ in each for line in own]
+    stimulus = [sentence for _, own in each for sentence in own]
     proofs = [line.proof() for line in lines]
     results = list(run_all(settings.workspace, runner, proofs, fresh=True))
     for line, result in zip(lines, results):
@@ -77,11 +88,3 @@ def _prove(settings: Settings, design: Design) -> int:
     records = [asdict(result) | {"bounds": line.bounds} for line, result in zip(lines, results)]
     files.write(design.top, verdicts, {"stimulus": stimulus, "proofs": records})
     return int(any(verdicts.values()))
-
-
-def prove(settings: Settings) -> int:
-    return _prove(settings, described_design(settings))
-
-
-def prove_step(settings: Settings) -> int:
-    return _prove(settings, as_step(user_module(settings), settings))

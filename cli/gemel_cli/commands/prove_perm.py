@@ -1,4 +1,4 @@
-"""`make prove-perm`: derive and prove LSH under the user's word permutation."""
+"""Derives and proves LSH under the user's word permutation."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,20 +1,21 @@
-"""`make`, `make regress` and the benches of `make test`: run a flow, and tabulate what it found."""
+"""Runs the benches of a flow on Gemel's cores, and tabulates what they found."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from gemel_base.designs.configs import Config, config, configs
+from gemel_base.designs.configs import config, configs
+from gemel_base.designs.design import Design
 from gemel_base.reports import format_table, write_junit, write_report
+from gemel_cli.commands.designs import chosen_configs
 from gemel_cli.commands.simulation import chosen_plan, chosen_simulator, require_simd
 from gemel_cli.settings import Settings
+from gemel_cli.toolchain import provide
 from gemel_verif import coverage, suite
 from gemel_verif.plan import Plan
-from gemel_verif.simulator import Outcome, Simulator
+from gemel_verif.simulator import SIMULATORS, Outcome, Simulator
 from gemel_verif.suite import Job
-
-MAX_SEEDS = 10_000
 
 Results = list[tuple[Job, Outcome]]
 
@@ -25,7 +26,7 @@ def _is_narrowed(settings: Settings, flow: str) -> bool:
     return any(narrowing) or (flow == "regress" and any(lighter))
 
 
-def _runs(settings: Settings, flow: str) -> Iterator[tuple[Config, Plan, Simulator]]:
+def _runs(settings: Settings, flow: str) -> Iterator[tuple[Design, Plan, Simulator]]:
     name, simulator, plan = (
         settings.text("CONFIG"),
         chosen_simulator(settings),
@@ -33,21 +34,23 @@ def _runs(settings: Settings, flow: str) -> Iterator[tuple[Config, Plan, Simulat
     )
     thorough = flow == "regress" and not settings.switch("QUICK")
     measured = flow == "regress" and not _is_narrowed(settings, flow)
-    for row in [config(name)] if name else configs(flow):
+    for design in chosen_configs(settings, flow):
+        row = config(design.name)
         every_vector = thorough and "vectors" in row.flows and simulator.name == "verilator"
         yield (
-            row,
+            design,
             replace(plan, thorough=thorough, every_vector=every_vector, coverage=measured),
             simulator,
         )
     if flow != "cosim" and not name and not settings.text("SIM"):
         # Icarus is slow, so it gets the quick traffic.
-        yield from ((row, plan, replace(simulator, name="icarus")) for row in configs("icarus"))
+        icarus = replace(simulator, name="icarus")
+        yield from ((row.design(), plan, icarus) for row in configs("icarus"))
 
 
 def _jobs(settings: Settings, flow: str) -> list[Job]:
-    wanted, seeds = settings.pattern("FILTER"), settings.integer("SEEDS", 1, 1, MAX_SEEDS)
-    runs = [(row.design(), plan, simulator) for row, plan, simulator in _runs(settings, flow)]
+    wanted, seeds = settings.pattern("FILTER"), settings.integer("SEEDS")
+    runs = list(_runs(settings, flow))
     jobs = []
     for later in range(seeds):
         for design, plan, simulator in runs:
@@ -64,17 +67,22 @@ def _jobs(settings: Settings, flow: str) -> list[Job]:
     return jobs
 
 
-def _explained(job: Job, outcome: Outcome, test: str) -> str:
+def _explained(settings: Settings, job: Job, outcome: Outcome, test: str) -> str:
     """A failure, with the command that repeats it."""
-    words = ["make regress", f"CONFIG={job.design.name}", f"SEED={job.plan.seed}"]
-    if not job.plan.thorough:
-        words.append("QUICK=1")
-    if job.simulator.name != "verilator":
-        words.append(f"SIM={job.simulator.name}")
+    again = settings.command_line(
+        "regress",
+        CONFIG=job.design.name,
+        PARAMS=settings.text("PARAMS"),
+        SEED=str(job.plan.seed),
+        QUICK=int(not job.plan.thorough),
+        SIM=job.simulator.name != "verilator" and job.simulator.name,
+        FILTER=test,
+        WAVES=1,
+    )
     return (
         f"{job.design.name}, {test}: {outcome.failures[test]}\n"
         f"  log:       {outcome.folder / 'sim.log'}\n"
-        f"  reproduce: {' '.join(words)} FILTER={test} WAVES=1"
+        f"  reproduce: {again}"
     )
 
 
@@ -103,10 +111,10 @@ def _label(row: dict[str, Any], with_seed: bool) -> str:
 def _report(settings: Settings, flow: str, results: Results) -> None:
     rows = [_row(*result) for result in results]
     with_seed = len({row["seed"] for row in rows}) > 1
-    path = write_report(settings.workspace, flow, rows, narrowed=_is_narrowed(settings, flow))
+    path = settings.report(flow, rows, narrowed=_is_narrowed(settings, flow))
     suites = {
         f"{job}.{job.plan.seed}" if with_seed else str(job): {
-            test: failure and _explained(job, outcome, test)
+            test: failure and _explained(settings, job, outcome, test)
             for test, failure in outcome.tests.items()
         }
         for job, outcome in results
@@ -147,13 +155,14 @@ def _run(settings: Settings, flow: str) -> int:
     require_simd()
     narrowed, jobs, runner = _is_narrowed(settings, flow), _jobs(settings, flow), settings.runner()
     settings.refuse_the_rest()
+    provide(settings, *{SIMULATORS[job.simulator.name] for job in jobs})
     print(f"Building and simulating; runs to do: {len(jobs)}", flush=True)
     results = []
     for job, outcome in zip(jobs, runner.map(Job.run, jobs, Job.lost), strict=True):
         results.append((job, outcome))
         print(f"  {job}: {'FAIL' if outcome.failures else 'pass'}", flush=True)
         for test in outcome.failures:
-            print(_explained(job, outcome, test), flush=True)
+            print(_explained(settings, job, outcome, test), flush=True)
         if job.simulator.waves:
             print(f"Waves: {outcome.folder / 'dump.fst'}")
     _report(settings, flow, results)

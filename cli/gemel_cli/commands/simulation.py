@@ -17,7 +17,7 @@ def chosen_plan(settings: Settings) -> Plan:
     vectors = settings.text("GEMEL_VECTORS")
     if vectors and not Path(vectors).is_dir():
         raise UsageError(f"GEMEL_VECTORS names {vectors}, which is not a folder")
-    return Plan(settings.integer("SEED", 1), vectors=Path(vectors).resolve() if vectors else None)
+    return Plan(settings.integer("SEED"), vectors=Path(vectors).resolve() if vectors else None)
 
 
 def require_simd() -> None:

@@ -1,4 +1,4 @@
-"""`make synth`: area and clock rate of each configuration, with throughput from simulation."""
+"""Area and clock rate of each configuration, with throughput from simulation."""
 
 from dataclasses import asdict
 from functools import partial
@@ -10,10 +10,10 @@ from gemel_base.designs.interfaces import Kind
 from gemel_base.errors import UsageError
 from gemel_base.reports import format_table, reading_report, write_report
 from gemel_base.workspace import Workspace
+from gemel_cli.commands.designs import chosen_config, clocked_module, described_hardware
 from gemel_cli.commands.results import ResultFiles
 from gemel_cli.commands.simulation import require_simd
 from gemel_cli.commands.synth_asic import count_configs, count_users_design
-from gemel_cli.commands.user_rtl import as_clocked, described_design, user_module
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
 from gemel_fpga.fit import DEVICES, fit
@@ -66,15 +66,14 @@ def _measure(workspace: Workspace, job: tuple[Design, str]) -> dict[str, Any]:
 
 
 def _wanted(settings: Settings) -> list[tuple[Design, str]]:
-    name, only = settings.text("CONFIG"), settings.choice("FAMILY", DEVICES)
-    if not name:
+    design, only = chosen_config(settings, *SYNTHESIZED), settings.choice("FAMILY", DEVICES)
+    if not design:
         families = [only] if only else DEVICES
         return [(row.design(), each) for row in configs() for each in families if each in row.flows]
-    row = config(name)
-    if row.kind not in SYNTHESIZED:
-        raise UsageError(f"{row.name} is not a stream core or a system")
-    listed = [family for family in DEVICES if family in row.flows] or ["ecp5", "xc7"]
-    design = row.design(settings.parameters())
+    listed = [family for family in DEVICES if family in config(design.name).flows] or [
+        "ecp5",
+        "xc7",
+    ]
     return [(design, family) for family in ([only] if only else listed)]
 
 
@@ -93,8 +92,6 @@ def _record(workspace: Workspace, entry: dict[str, Any], digests: dict[str, str]
 
 def fit_users_design(settings: Settings, design: Design) -> int:
     """Any ports will do, so there is no simulation and no throughput."""
-    if design.description.is_software:
-        raise UsageError(f"{design.description.where} describes C, which can only be proved")
     if (family := settings.choice("FAMILY", FAMILIES, "ecp5")) == "asic":
         return count_users_design(settings, design)
     files = ResultFiles(settings)
@@ -111,16 +108,17 @@ def fit_users_design(settings: Settings, design: Design) -> int:
 
 def synth(settings: Settings) -> int:
     if settings.text("DESIGN"):
-        return fit_users_design(settings, described_design(settings))
+        return fit_users_design(settings, described_hardware(settings))
     if settings.text("RTL"):
-        return fit_users_design(settings, as_clocked(user_module(settings)))
+        return fit_users_design(settings, clocked_module(settings))
     if settings.choice("FAMILY", FAMILIES) == "asic":
         return count_configs(settings)
     wanted, runner, workspace = _wanted(settings), settings.runner(), settings.workspace
     settings.refuse_the_rest(
-        "here: TOP needs RTL, PARAMS needs CONFIG or RTL, and LIBERTY needs FAMILY=asic"
+        "here: a top needs sources, parameters need a design, and cells need the family asic"
     )
     require_simd()
+    provide(settings, "yosys", "verilator")
     cores = (row for row in configs() if row.kind in SYNTHESIZED)
     digests = {row.name: row.design().module.digest for row in cores}
     print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)

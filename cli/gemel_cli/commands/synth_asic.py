@@ -5,9 +5,9 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from gemel_base.designs.configs import config, configs
 from gemel_base.designs.design import Design
-from gemel_base.reports import format_table, write_report
+from gemel_base.reports import format_table
+from gemel_cli.commands.designs import chosen_configs
 from gemel_cli.commands.results import ResultFiles
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
@@ -40,9 +40,6 @@ def count_users_design(settings: Settings, design: Design) -> int:
 
 
 def count_configs(settings: Settings) -> int:
-    if name := settings.text("CONFIG"):
-        designs = [config(name).design(settings.parameters())]
-    else:
-        designs = [row.design() for row in configs("asic")]
-    write_report(settings.workspace, "gates", _count(settings, designs), narrowed=bool(name))
+    designs, name = chosen_configs(settings, "asic"), settings.text("CONFIG")
+    settings.report("gates", _count(settings, designs), narrowed=bool(name))
     return 0

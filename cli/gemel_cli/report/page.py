@@ -8,8 +8,8 @@ from gemel_cli.report.view import Table, View
 
 OUTCOMES = ("failed", "passed", "measured", "not run")
 _CAVEAT = (
-    "Each line is the last whole run of its command that came to an end, at the commit beside it. "
-    "A measurement has figures and no verdict."
+    "Each line is the last run of its command that came to an end, at the commit beside it. "
+    "A narrowed run checks only what its command names. A measurement has figures and no verdict."
 )
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem;
@@ -48,8 +48,8 @@ def _table(table: Table) -> str:
 
 def _section(view: View) -> str:
     section = view.section
-    command = f"<code>{escape(section.command)}</code>"
-    parts = [f'<h2 id="{section.name}">{escape(section.title)}</h2>']
+    command = f"<code>{escape(view.command)}</code>"
+    parts = [f'<h2 id="{view.name}">{escape(view.title)}</h2>']
     if not view.was_run:
         return "\n".join([*parts, f'<p class="not-run">Not run. {command} produces it.</p>'])
     where = escape(view.origin)
@@ -65,11 +65,10 @@ def _summary(views: Sequence[View]) -> str:
     lines = [f'<p class="counts">{", ".join(f"{counts[name]} {name}" for name in OUTCOMES)}</p>']
     lines.append('<div class="scroll"><table class="summary">')
     for view in sorted(views, key=lambda view: OUTCOMES.index(view.outcome)):
-        section = view.section
         cells = [
             f'<span class="{view.outcome.replace(" ", "-")}">{view.outcome}</span>',
-            f'<a href="#{section.name}">{escape(section.title)}</a>',
-            f"<code>{escape(section.command)}</code>",
+            f'<a href="#{view.name}">{escape(view.title)}</a>',
+            f"<code>{escape(view.command)}</code>",
             escape(view.origin),
         ]
         lines.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")

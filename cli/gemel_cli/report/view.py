@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gemel_base.reports import reading_report
+from gemel_base.reports import narrowed_reports, reading_report
 from gemel_base.workspace import Workspace
 from gemel_cli.report.plots import Rows
 
@@ -36,14 +36,22 @@ class Section:
     plot: Callable[[Rows], str] | None = None
     is_check: bool = False  # and not only a measurement
 
-    def view(self, workspace: Workspace) -> "View":
-        with reading_report(workspace, f"{self.name}.origin") as origin:
+    def _view(self, workspace: Workspace, name: str) -> "View":
+        with reading_report(workspace, f"{name}.origin") as origin:
             where = "{machine}; commit {commit}; {date}".format_map(origin) if origin else "unknown"
-        with reading_report(workspace, self.name) as results:
+            command = (origin or {}).get("command", self.command)
+        with reading_report(workspace, name) as results:
             if results is None:
-                return View(self, was_run=False)
+                return View(self, name, command, was_run=False)
             tables = {name: build(results) for name, build in self.tables.items()}
-            return View(self, True, where, tables, self.plot(results) if self.plot else "")
+            plot = self.plot(results) if self.plot and name == self.name else ""
+            return View(self, name, command, True, where, tables, plot)
+
+    def view(self, workspace: Workspace) -> "View":
+        return self._view(workspace, self.name)
+
+    def narrowed_views(self, workspace: Workspace) -> "list[View]":
+        return [self._view(workspace, name) for name in narrowed_reports(workspace, self.name)]
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,16 @@ class View:
     """A section, filled in from the results on disk."""
 
     section: Section
+    name: str  # of its results
+    command: str
     was_run: bool
     origin: str = ""
     tables: Mapping[str, Table] = field(default_factory=dict)
     plot: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.section.title + ("" if self.name == self.section.name else " (narrowed)")
 
     @property
     def outcome(self) -> str:

@@ -20,6 +20,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof
 
 SECONDS = 900
+PLANTED_IN = "hight-iterative-ecb"
 # Yosys's simulation models say what each cell does.
 CELL_MODELS = {"ice40": "+/ice40/cells_sim.v", "ecp5": "+/lattice/cells_sim_ecp5.v"}
 
@@ -65,10 +66,10 @@ def _prove_export(design: Design, folder: Path) -> str:
     return _equals_rtl(design, exported, "", folder)
 
 
-def proofs(design: Design, family: str, with_bug: bool) -> Iterator[Proof]:
+def proofs(design: Design, family: str) -> Iterator[Proof]:
     proof = partial(Proof, "netlist", target=design.name, inputs=[design])
     gates = partial(_prove_gates, design, family)
     yield proof("the Verilog export equals the RTL", run=partial(_prove_export, design))
     yield proof(f"the {family} netlist equals the RTL", run=partial(gates, False))
-    if with_bug:
+    if design.name == PLANTED_IN:
         yield proof(f"planted: one bit of an {family} LUT", run=partial(gates, True), planted=True)

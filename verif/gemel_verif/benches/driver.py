@@ -93,7 +93,7 @@ class StreamDriver:
         self.ports, self.core, self.rng, self.monitor = ports, core, rng, monitor
         self.four_state = four_state
         # A user's core has its own timing, its own idle output and its own insides.
-        self.foreign = not ports.design.is_gemels
+        self.foreign = not ports.design.description.is_gemels
         self.timing: Timing | None = None
         self.patience = 20_000  # cycles with no handshake that count as a hang
         self._is_slow = False

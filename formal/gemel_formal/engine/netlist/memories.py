@@ -16,7 +16,7 @@ from gemel_formal.engine.verdicts import NotProved
 
 Cell = dict[str, Any]
 
-_KINDS = {"$meminit": "init", "$meminit_v2": "init", "$memrd": "read", "$memrd_v2": "read"} | {
+KINDS = {"$meminit": "init", "$meminit_v2": "init", "$memrd": "read", "$memrd_v2": "read"} | {
     "$memwr_v2": "write"
 }
 
@@ -66,7 +66,7 @@ def _ports(module: Any) -> dict[tuple[str, str], list[Cell]]:
     """Takes the cells that use a memory out of the module. They are by memory and by kind."""
     ports = defaultdict(list)
     for name, cell in list(module["cells"].items()):
-        if kind := _KINDS.get(cell["type"]):
+        if kind := KINDS.get(cell["type"]):
             memory = cell["parameters"]["MEMID"].removeprefix("\\")
             ports[memory, kind].append(module["cells"].pop(name))
     return ports

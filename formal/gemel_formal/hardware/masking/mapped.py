@@ -35,12 +35,15 @@ delete t:$specify2 t:$specify3 t:$specrule; flatten; hierarchy -top {design.top}
 opt_clean; dffunmap; techmap t:$lut %n"""
 
 
+def proof_of(design: Design, family: str, tier: Tier) -> Proof:
+    return probing_proof(design, tier, f"the {family} netlist", _mapped(design, family))
+
+
 def proofs() -> Iterator[Proof]:
     for design, _ in masked_cores():
         for family in CELL_MODELS:
             tier = Tier.DEFAULT if (design.name, family) == (PLANTED_IN, "ecp5") else Tier.ALL
-            proof = probing_proof(design, tier, f"the {family} netlist", _mapped(design, family))
-            yield proof
+            yield (proof := proof_of(design, family, tier))
             if tier is Tier.DEFAULT:
                 bug = replace(TWO_SHARES_MEET, name="planted: two shares meet in one LUT")
                 yield proof.planting(bug, Tier.ALL)

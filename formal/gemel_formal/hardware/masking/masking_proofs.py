@@ -33,7 +33,9 @@ def masked_cores() -> list[tuple[Design, Tier]]:
     ]
 
 
-def probing_proof(design: Design, tier: Tier, netlist: str, commands: str) -> Proof:
+def probing_proof(
+    design: Design, tier: Tier, netlist: str = "the RTL's gates", commands: str = AS_WRITTEN
+) -> Proof:
     """That the output shows the answer and nothing else is the stream proof's part."""
     property_, prove = (
         f"no probe on {netlist} learns the key",
@@ -54,7 +56,7 @@ def _of_the_gadgets() -> Iterator[Proof]:
 def proofs() -> Iterator[Proof]:
     yield from _of_the_gadgets()
     for design, tier in masked_cores():
-        yield (probing := probing_proof(design, tier, "the RTL's gates", AS_WRITTEN))
+        yield (probing := probing_proof(design, tier))
         (stream,) = probing.leans_on
         if design.name in bugs.IN_STREAM_CORES:
             yield stream.planting(bugs.IN_STREAM_CORES[design.name], Tier.ALL)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gemel_base.workspace import ROOT
+from gemel_base.workspace import IS_INSTALLED, ROOT
 from gemel_formal.engine.code.aarch64 import interpreter as aarch64
 from gemel_formal.engine.code.llvm import interpreter as llvm
 from gemel_formal.engine.code.llvm.syntax import Module
@@ -20,7 +20,7 @@ from gemel_formal.software.kernels import compilers
 from gemel_formal.software.kernels.compilers import OPTIMISE
 from gemel_formal.software.kernels.table import Kernel
 
-LIBRARY = ROOT / "build/sw/libgemel.so"
+LIBRARY = ROOT.with_name("gemel") / "libgemel.so" if IS_INSTALLED else ROOT / "build/sw/libgemel.so"
 
 # What cpu.c has checked when it reports each feature, in clang's words.
 _INSTRUCTION_SETS = {
@@ -80,6 +80,8 @@ def machine_code(kernel: Kernel, bug: Bug | None, folder: Path) -> Code:
 
 def _library_flags(kernel: Kernel) -> str:
     """The flags that shape the code, from the build's own record."""
+    if IS_INSTALLED:
+        return "as installed"
     commands = (LIBRARY.parent / "compile_commands.json").read_text().splitlines()
     line = next(line for line in commands if '"command"' in line and kernel.source in line)
     return " ".join(re.findall(r"(?<= )-(?:O|m)\S*", line))

@@ -157,7 +157,7 @@ def sources() -> list[Path]:
 
 def inputs_of(reader: Reader) -> list[Path]:
     if reader is machine_code:
-        return [*sources(), LIBRARY, LIBRARY.with_name("compile_commands.json")]
+        return [*sources(), LIBRARY, *LIBRARY.parent.glob("compile_commands.json")]
     if reader in AARCH64_READERS:
         return [*sources(), *installed(partial(aarch64_tool, "gcc"))]
     return sources()

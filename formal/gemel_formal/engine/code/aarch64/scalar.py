@@ -15,7 +15,7 @@ from gemel_formal.engine.logic.bits import (
 )
 
 # Each is another instruction with the zero register in one place.
-_ALIASES = {
+ALIASES = {
     "cmp": ("subs", 0),
     "cmn": ("adds", 0),
     "tst": ("ands", 0),
@@ -45,8 +45,8 @@ def _field(name: str, old: Bits, source: Bits, position: int, size: int) -> Bits
 
 def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
     logic, width = cpu.logic, register(operands[0]).width
-    if name in _ALIASES:
-        name, at = _ALIASES[name]
+    if name in ALIASES:
+        name, at = ALIASES[name]
         operands = [*operands[:at], "xzr" if width == 64 else "wzr", *operands[at:]]
     target, *sources = operands
 

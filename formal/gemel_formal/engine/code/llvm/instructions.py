@@ -23,7 +23,7 @@ from gemel_formal.engine.logic.bits import (
 Locals = dict[str, Bits]
 Value = Callable[[Locals], Bits]
 
-_CASTS = ("zext", "sext", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr")
+CASTS = ("zext", "sext", "trunc", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr")
 _NAMED_NUMBERS = {"zeroinitializer": "0", "null": "0", "false": "0", "true": "1"}
 
 
@@ -56,7 +56,7 @@ class Reader:
             element, value = self.operand(tokens)
             tokens.expect(")")
             return value({}) * (type_.width // element.width)
-        if token in _CASTS:
+        if token in CASTS:
             tokens.expect("(")
             value = self._cast(token, tokens)
             tokens.expect(")")
@@ -82,7 +82,7 @@ class Reader:
     def instruction(self, opcode: str, tokens: Tokens) -> Value:
         if opcode in arithmetic.OPCODES or opcode == "icmp":
             return self._binary(opcode, tokens)
-        if opcode in _CASTS:
+        if opcode in CASTS:
             return self._cast(opcode, tokens)
         handler: Callable[[Tokens], Value] | None = getattr(self, f"_op_{opcode}", None)
         if handler is None:

@@ -13,7 +13,7 @@ from gemel_formal.engine.code.llvm.syntax import Module, Tokens, Type
 from gemel_formal.engine.code.machine import Machine
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, resize
 
-_TERMINATORS = ("ret", "br", "switch", "unreachable")
+TERMINATORS = ("ret", "br", "switch", "unreachable")
 _SANITIZER = re.compile(r"@__ubsan_handle_(\w+)_minimal")
 
 
@@ -165,7 +165,7 @@ class Interpreter(Machine):
             opcode = tokens.next()
             if opcode == "phi" or "@llvm.experimental.noalias" in text:
                 continue
-            if opcode in _TERMINATORS:
+            if opcode in TERMINATORS:
                 parts.append(_Part(body, line, target, self._jump(function, label, opcode, tokens)))
             elif opcode == "call" and not re.search(r" (@llvm\.|asm )", text):
                 parts.append(_Part(body, line, target, self._call(tokens)))

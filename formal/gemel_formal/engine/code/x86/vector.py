@@ -24,7 +24,7 @@ _ELEMENT = {
 _NO_MERGE = re.compile(r"mov(dq|ap|up|d$|q$)|pshuf(d|lw|hw)|pextr")
 
 _Handler = Callable[..., Bits]
-_HANDLERS: list[tuple[re.Pattern[str], _Handler]] = []
+HANDLERS: list[tuple[re.Pattern[str], _Handler]] = []
 
 
 class Call:
@@ -56,7 +56,7 @@ def _instruction(pattern: str) -> Callable[[_Handler], _Handler]:
     """The pattern leaves out the `v`. Its groups are passed on; `size` is what a mask selects."""
 
     def register(handler: _Handler) -> _Handler:
-        _HANDLERS.append((re.compile(pattern), handler))
+        HANDLERS.append((re.compile(pattern), handler))
         return handler
 
     return register
@@ -233,7 +233,7 @@ def _affine(c: Call) -> Bits:
 
 @cache
 def _matches(stem: str) -> list[tuple[re.Match[str], _Handler]]:
-    return [(found, handler) for form, handler in _HANDLERS if (found := form.fullmatch(stem))]
+    return [(found, handler) for form, handler in HANDLERS if (found := form.fullmatch(stem))]
 
 
 def _alignment(stem: str, legacy: bool, width: int) -> int:

@@ -19,7 +19,7 @@ proc; flatten; memory_collect; memory_map; opt_expr -mux_undef; opt_clean; dffun
 opt_expr -mux_undef; opt_merge"""
 _SECONDS = 900
 # Each cell's inputs, lowest first, and its truth table.
-_CELLS = {
+TABLES = {
     "$_NOT_": ("A", 0b01),
     "$_AND_": ("AB", 0b1000),
     "$_OR_": ("AB", 0b1110),
@@ -97,8 +97,8 @@ def from_json(design: Design, module: Any) -> Gates:
         kind, pins = cell["type"], {p: _nets(bits) for p, bits in cell["connections"].items()}
         if kind == "$_DFF_P_" and pins["C"] == clock:
             flops[pins["Q"][0]] = pins["D"][0]
-        elif kind in _CELLS:
-            order, table = _CELLS[kind]
+        elif kind in TABLES:
+            order, table = TABLES[kind]
             inputs = tuple(pins[pin][0] for pin in order)
             gates[pins["Y"][0]] = Gate(inputs, constant(table, 1 << len(inputs)))
         elif kind == "$lut":
