@@ -1,10 +1,13 @@
 ## Examples
 
-.PHONY: example-cocotb example-dpi example-litex test-examples
+.PHONY: example-cocotb example-dpi example-litex test-examples test-clangs
 
 test: test-examples
 test-examples: library $(call toolsets,hdl clang) ## check each example, and each with a planted bug
 	@$(RUN) pytest -q -n auto examples
+
+test-clangs: library $(call toolsets,hdl clang clang-22) ## the proofs of a user's C, under the newest clang too
+	@GEMEL_OTHER_CLANGS=$(GEMEL_TOOLS)/clang-22/bin $(RUN) pytest -q -n auto examples/tests/test_c.py
 
 example-cocotb: library ## check a sample module against gemel.golden from cocotb
 	@$(RUN) env MAKEFLAGS=--silent python3 examples/cocotb/check_round.py examples/my_hight_round.sv build/example-cocotb

@@ -11,6 +11,7 @@ from gemel_base.errors import UsageError
 from gemel_base.workspace import ROOT
 from gemel_base.yosys import yosys
 from gemel_formal.hardware.stream.jobs import harness_of
+from gemel_verif.models.timing import timing_of
 
 
 def rows(tmp_path, text):
@@ -84,10 +85,8 @@ def test_a_new_core_is_told_what_code_it_lacks(tmp_path, new_core):
     design = rows(tmp_path, 'module = "gemel_new"\nflows = ["prove"]')[0].design()
     with pytest.raises(UsageError, match=r"mine has no proof; write .*gemel_new_proof\.sv"):
         harness_of(design)
-    with pytest.raises(
-        UsageError, match=r"needs the file gemel_verif/benches/modules/gemel_new\.py"
-    ):
-        design.code_for_module("gemel_verif.benches.modules")
+    with pytest.raises(UsageError, match=r"needs an entry for gemel_new in .*timing\.py"):
+        timing_of(design, None, None)
 
 
 def test_defaults_and_the_primitives_parameters_come_from_the_rtl():

@@ -27,7 +27,7 @@ def edited(tmp_path):
     ("name", "right", "wrong", "message"),
     [
         ("cipher", "hight-encrypt", "hight-encript", "did you mean hight-encrypt"),
-        ("cipher", "hight-encrypt", "hight-core", "unknown value of computes"),
+        ("cipher", "hight-encrypt", "hight-primitive", "unknown value of computes"),
         ("cipher", "sources", "source", "unknown key 'source'; did you mean sources"),
         ("cipher", '["cipher.v"]', '"cipher.v"', "sources must be a list"),
         ("cipher", "cipher.v", "*.vv", "no file matches"),

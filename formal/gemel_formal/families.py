@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
+from gemel_base.errors import UsageError
 from gemel_formal.hardware import core_proofs
 from gemel_formal.hardware.accel import accel_proofs
 from gemel_formal.hardware.masking import mapped, masking_proofs
 from gemel_formal.hardware.netlists import CELL_MODELS
 from gemel_formal.hardware.twins import messages, primitives
-from gemel_formal.proof import Proof, Tier
+from gemel_formal.planted import TABLE, planted_bugs
+from gemel_formal.proof import Proof, Tier, with_supports
 from gemel_formal.software.algebra import algebra_proofs
 from gemel_formal.software.kernels import kernel_proofs
 from gemel_formal.software.library import library_proofs
@@ -24,8 +26,21 @@ def source_proofs(boards: Sequence[Design]) -> Iterator[Proof]:
         yield from family.proofs()
 
 
+def _planted(sound: Sequence[Proof]) -> Iterator[Proof]:
+    for bug in planted_bugs():
+        if bug.caught_by.startswith(("regress: ", "leakage: ")):
+            continue
+        if "(x86-64 binary)" in bug.caught_by and not kernel_proofs.READS_MACHINE_CODE:
+            continue
+        start = bug.caught_by if bug.caught_by.count(": ") > 1 else f"{bug.caught_by}: "
+        if not (catcher := next((p for p in sound if p.name().startswith(start)), None)):
+            raise UsageError(f"{TABLE}: there is no proof {bug.caught_by}")
+        yield catcher.planting(bug, Tier[bug.tier.upper()])
+
+
 def all_proofs(boards: Sequence[Design]) -> list[Proof]:
-    return [*source_proofs(boards), *mapped.proofs()]
+    sound = [*source_proofs(boards), *mapped.proofs()]
+    return [*sound, *_planted(with_supports(sound))]
 
 
 def proofs_of(design: Design) -> list[Proof]:

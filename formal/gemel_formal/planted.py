@@ -4,7 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gemel_base.designs.design import Design
+from gemel_base.toml import check_table, read_toml
 from gemel_formal.engine.verdicts import NotProved
+
+TABLE = Path(__file__).with_name("bugs.toml")
+_REQUIRED = dict.fromkeys(("name", "caught_by", "file", "right", "wrong"), str)
 
 
 @dataclass(frozen=True)
@@ -14,11 +18,22 @@ class Bug:
     right: str
     wrong: str
     offset: int = 0  # where in the file to start looking
+    # As bugs.toml explains them.
+    caught_by: str = ""
+    tier: str = "default"
+    says: str = ""
 
     def applied_to(self, text: str) -> str:
         if self.right not in text[self.offset :]:
             raise NotProved(f"cannot plant the bug: {self.file} no longer holds `{self.right}`")
         return text[: self.offset] + text[self.offset :].replace(self.right, self.wrong, 1)
+
+
+def planted_bugs(family: str = "") -> list[Bug]:
+    """Those of bugs.toml that a family must catch, or all of them."""
+    keys = _REQUIRED | {"tier": str, "says": str}
+    tables = (check_table(row, str(TABLE), keys, _REQUIRED) for row in read_toml(TABLE)["bug"])
+    return [Bug(**table) for table in tables if table["caught_by"].startswith(family)]
 
 
 def with_bug(design: Design, bug: Bug) -> Design:

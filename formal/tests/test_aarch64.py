@@ -13,7 +13,7 @@ from gemel_base.errors import UsageError
 from gemel_base.tools import require_tool
 from gemel_formal.engine.code.aarch64 import cpu, memory, scalar, vector
 from gemel_formal.engine.code.aarch64.interpreter import Interpreter
-from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.code.program import Program
 from gemel_formal.engine.logic.bits import Logic, split
 from gemel_formal.engine.verdicts import NotProved
@@ -43,10 +43,10 @@ REFUSED = {
     "prfm pldl1keep,[x0,x1]": (Leak, "an address"),
     "cbz x1,1f; 1:": (Leak, "a branch"),
     "lsl x1,x2,x3": (Leak, "a shift count"),
-    "str x1,[sp,-8]": (Fault, "below the stack pointer"),
-    "sub sp,sp,8; str x1,[sp]": (Fault, "multiple of 16"),
-    "mov x19,x1": (Fault, "the caller's x19"),
-    "movi d8,0": (Fault, "the caller's v8"),
+    "str x1,[sp,-8]": (Violation, "below the stack pointer"),
+    "sub sp,sp,8; str x1,[sp]": (Violation, "multiple of 16"),
+    "mov x19,x1": (Violation, "the caller's x19"),
+    "movi d8,0": (Violation, "the caller's v8"),
 }
 
 

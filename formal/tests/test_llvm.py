@@ -4,7 +4,7 @@ import pytest
 
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.llvm.syntax import Module
-from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.logic.bits import Logic, constant
 from gemel_formal.engine.logic.circuit import MIXED
 from gemel_formal.engine.verdicts import NotProved
@@ -33,42 +33,50 @@ COPY = "call void @llvm.memcpy.p0.p0.i64"
 @pytest.mark.parametrize(
     ("body", "error", "message"),
     [
-        (["%3 = load <4 x i32>, ptr %0, align 16"], Fault, "multiple of 16"),
-        (["store i16 0, ptr %0, align 2"], Fault, "multiple of 2"),
-        (["%3 = load i64, ptr @table, align 8"], Fault, "multiple of 8"),
-        (["%3 = alloca i64, align 4", "store i64 0, ptr %3, align 8"], Fault, "multiple of 8"),
-        ([f"{COPY}(ptr align 4 %0, ptr @table, i64 4, i1 false)"], Fault, "multiple of 4"),
-        (['call void @llvm.assume(i1 true) [ "align"(ptr %0, i64 8) ]'], Fault, "multiple of 8"),
+        (["%3 = load <4 x i32>, ptr %0, align 16"], Violation, "multiple of 16"),
+        (["store i16 0, ptr %0, align 2"], Violation, "multiple of 2"),
+        (["%3 = load i64, ptr @table, align 8"], Violation, "multiple of 8"),
+        (["%3 = alloca i64, align 4", "store i64 0, ptr %3, align 8"], Violation, "multiple of 8"),
+        ([f"{COPY}(ptr align 4 %0, ptr @table, i64 4, i1 false)"], Violation, "multiple of 4"),
+        (
+            ['call void @llvm.assume(i1 true) [ "align"(ptr %0, i64 8) ]'],
+            Violation,
+            "multiple of 8",
+        ),
         ([INDEX, "call void @llvm.prefetch.p0(ptr %3, i32 0, i32 3, i32 1)"], Leak, "an address"),
         ([INDEX, f"{COPY}(ptr %3, ptr %0, i64 0, i1 false)"], Leak, "an address"),
         (
             ["%3 = getelementptr i8, ptr %0, i64 1", f"{COPY}(ptr %3, ptr %0, i64 2, i1 false)"],
-            Fault,
+            Violation,
             "overlapping",
         ),
-        (["%3 = getelementptr i8, ptr %0, i64 8192", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (
+            ["%3 = getelementptr i8, ptr %0, i64 8192", "store i8 0, ptr %3"],
+            Violation,
+            "out of bounds",
+        ),
         (
             [
                 "%3 = getelementptr i16, ptr %0, <2 x i64> <i64 15, i64 16>",
                 "%4 = extractelement <2 x ptr> %3, i32 1",
                 "%5 = load i8, ptr %4, align 1",
             ],
-            Fault,
+            Violation,
             "out of bounds",
         ),
-        (["%3 = call ptr @local()", "store i8 0, ptr %3"], Fault, "out of bounds"),
+        (["%3 = call ptr @local()", "store i8 0, ptr %3"], Violation, "out of bounds"),
         (
             ["%3 = alloca i8", "call void @llvm.lifetime.end.p0(ptr %3)", "store i8 0, ptr %3"],
-            Fault,
+            Violation,
             "block has ended",
         ),
         (["%9 = load i8, ptr @kept"], NotProved, "the global variable kept"),
         (["%9 = call i8 @llvm.umin.i8(i8 %2, i8 9)"], Leak, "a minimum"),
-        (["store i8 0, ptr @table"], Fault, "read-only"),
-        (["%3 = udiv i8 1, 0"], Fault, "division"),
-        (["%3 = sdiv i8 -128, -1"], Fault, "division"),
-        (["call void @llvm.assume(i1 false)"], Fault, "assumption"),
-        (["%3 = extractelement <2 x i8> zeroinitializer, i32 2"], Fault, "past the end"),
+        (["store i8 0, ptr @table"], Violation, "read-only"),
+        (["%3 = udiv i8 1, 0"], Violation, "division"),
+        (["%3 = sdiv i8 -128, -1"], Violation, "division"),
+        (["call void @llvm.assume(i1 false)"], Violation, "assumption"),
+        (["%3 = extractelement <2 x i8> zeroinitializer, i32 2"], Violation, "past the end"),
         (["%3 = load i8, ptr %0 seq_cst, align 1"], NotProved, "cannot read"),
         (['call void asm sideeffect "nop", ""()'], NotProved, "inline assembly"),
         (['call void asm sideeffect ".rept 2; ud2; .endr", ""()'], NotProved, "inline assembly"),
@@ -109,5 +117,5 @@ def test_a_call_must_fit_the_stand_in():
     text = "declare void @g(i8)\ndefine void @f() {\n  call void @g(i8 1)\n  ret void\n}\n"
     machine = Interpreter(Module(text), Logic())
     machine.externals["g"] = lambda first, second: ()
-    with pytest.raises(Fault, match="a call of g with 1 arguments"):
+    with pytest.raises(Violation, match="a call of g with 1 arguments"):
         machine.call("f")

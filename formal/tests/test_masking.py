@@ -11,8 +11,8 @@ from gemel_formal.engine.netlist.probing.gates import Gate, read_gates
 from gemel_formal.engine.netlist.probing.probes import Probes
 from gemel_formal.engine.netlist.probing.simulation import Simulation, count_in_each_run
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.hardware.masking import bugs, exhaustive, leakage
-from gemel_formal.planted import Bug, with_bug
+from gemel_formal.hardware.masking import exhaustive, leakage
+from gemel_formal.planted import Bug, planted_bugs, with_bug
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_a_fault_too_rare_for_simulation_is_not_proved(gadgets, tmp_path):
         Probes(gates).prove(tmp_path)
 
 
-@pytest.mark.parametrize("bug", [None, bugs.ONE_SHARING])
+@pytest.mark.parametrize("bug", [None, *planted_bugs("leakage")])
 def test_only_one_sharing_for_all_blocks_leaks_between_them(tmp_path, bug):
     design, traces = config("hight-masked").design(), 16_000
     gates = read_gates(with_bug(design, bug) if bug else design, tmp_path)

@@ -10,7 +10,7 @@ import numpy
 import pytest
 
 from gemel_formal.engine.code import ptx
-from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.logic.bits import Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import node_of
 from gemel_formal.engine.verdicts import NotProved
@@ -250,11 +250,11 @@ def test_what_is_not_modelled_is_refused(line):
 @pytest.mark.parametrize(
     ("error", "lines"),
     [
-        (Fault, "ld.global.u64 %row, [%row+4];"),
-        (Fault, "ld.global.v2.u64 {%row, %offset}, [%row+8];"),
-        (Fault, "ld.global.u8 %thread, [%row+48];"),
-        (Fault, "ld.const.u8 %thread, [table+16];"),
-        (Fault, "st.global.u8 [arguments], %thread;"),
+        (Violation, "ld.global.u64 %row, [%row+4];"),
+        (Violation, "ld.global.v2.u64 {%row, %offset}, [%row+8];"),
+        (Violation, "ld.global.u8 %thread, [%row+48];"),
+        (Violation, "ld.const.u8 %thread, [table+16];"),
+        (Violation, "st.global.u8 [arguments], %thread;"),
         (Leak, "ld.global.u64 %row, [%row];\nld.global.u8 %thread, [%row];"),
         (Leak, GUARDED),
     ],

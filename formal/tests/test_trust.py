@@ -103,3 +103,11 @@ def test_every_file_of_the_provers_is_accounted_for():
     files = [*ROOT.glob("formal/gemel_formal/**/*.*"), *ROOT.glob("base/gemel_base/**/*.*")]
     code = [path for path in files if path.suffix != ".pyc" and path.read_text().count("\n") > 1]
     assert len(code) > 200 and [path for path in code if not named & {path, *path.parents}] == []
+
+
+def test_only_the_invariants_look_inside_a_stream_core_and_they_assume_nothing():
+    files = list(ROOT.glob("formal/gemel_formal/hardware/stream/*.sv*"))
+    assert len(files) > 20
+    for path in files:
+        forbidden = r"\bassume\b" if path.stem.endswith("_invariants") else r"\bdut\."
+        assert not re.search(forbidden, path.read_text()), path

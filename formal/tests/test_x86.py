@@ -15,7 +15,7 @@ from random import Random
 
 import pytest
 
-from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.code.program import Program
 from gemel_formal.engine.code.x86 import scalar, vector
 from gemel_formal.engine.code.x86.interpreter import Interpreter
@@ -49,18 +49,18 @@ REFUSED = {
     "movq mm0,rax": (NotProved, "unknown instruction"),
     "movq2dq xmm0,mm1": (NotProved, "unknown instruction"),
     "push bx": (NotProved, "unknown instruction"),
-    "movdqa xmm0,[rdi]": (Fault, "multiple of 16"),
-    "movaps [rdi],xmm0": (Fault, "multiple of 16"),
-    "pxor xmm0,[rdi]": (Fault, "multiple of 16"),
-    "vmovdqa ymm0,[rdi+15]": (Fault, "multiple of 32"),
-    "vmovdqa64 [rdi+31],zmm0": (Fault, "multiple of 64"),
-    "movaps [rsp-24],xmm0": (Fault, "multiple of 16"),
+    "movdqa xmm0,[rdi]": (Violation, "multiple of 16"),
+    "movaps [rdi],xmm0": (Violation, "multiple of 16"),
+    "pxor xmm0,[rdi]": (Violation, "multiple of 16"),
+    "vmovdqa ymm0,[rdi+15]": (Violation, "multiple of 32"),
+    "vmovdqa64 [rdi+31],zmm0": (Violation, "multiple of 64"),
+    "movaps [rsp-24],xmm0": (Violation, "multiple of 16"),
     "prefetcht0 [rdi+rax]": (Leak, "an address"),
     "kmovw k1,eax; vmovdqu32 [rdi]{k1},zmm0": (Leak, "the mask of an access"),
-    "mov [rsp-136],rax": (Fault, "below the stack pointer"),
-    "mov r12,rax": (Fault, "the caller's r12"),
-    "push rdi; push rdi; lea rsi,[rdi+1]; mov edx,2; call memcpy@plt": (Fault, "overlapping"),
-    "push rdi; mov edx,2; call memset@plt": (Fault, "multiple of 16"),
+    "mov [rsp-136],rax": (Violation, "below the stack pointer"),
+    "mov r12,rax": (Violation, "the caller's r12"),
+    "push rdi; push rdi; lea rsi,[rdi+1]; mov edx,2; call memcpy@plt": (Violation, "overlapping"),
+    "push rdi; mov edx,2; call memset@plt": (Violation, "multiple of 16"),
     "mov edx,2; call memset@plt": (Leak, "an address"),  # rdi does not outlive the call
 }
 

@@ -6,7 +6,7 @@
 #define FIELD(value, name) (((value) & GEMEL_ACCEL_##name##_MASK) >> GEMEL_ACCEL_##name##_SHIFT)
 
 enum { IDLE, HASHING, RUNNING, STREAMING, ABSORBING, SQUEEZING };
-enum { DEFAULT_MAX_POLLS = 100000, HIGHT_BLOCK_BYTES = 8, VERSION_WITH_PROGRESS = 2 };
+enum { DEFAULT_MAX_POLLS = 100000, HIGHT_BLOCK_BYTES = 8 };
 
 static uint32_t load_word(const uint8_t *bytes) {
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
@@ -58,7 +58,7 @@ static void end_input(gemel_accel *accel, uint8_t last, unsigned bits) {
 
 /* Whether a beat has moved on the streams since this was last asked. */
 static bool has_progressed(gemel_accel *accel) {
-    const uint32_t moved = accel->version >= VERSION_WITH_PROGRESS ? REGISTER(accel, PROGRESS) : 0;
+    const uint32_t moved = REGISTER(accel, PROGRESS);
     if (moved)
         REGISTER(accel, PROGRESS) = moved;
     return moved;
@@ -154,11 +154,11 @@ gemel_accel_status gemel_accel_init(gemel_accel *accel, volatile void *base) {
     if (!accel || !base)
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     volatile uint32_t *const registers = base;
-    if (registers[GEMEL_ACCEL_ID_OFFSET / 4] != GEMEL_ACCEL_ID_VALUE)
+    if (registers[GEMEL_ACCEL_ID_OFFSET / 4] != GEMEL_ACCEL_ID_VALUE ||
+        registers[GEMEL_ACCEL_VERSION_OFFSET / 4] < GEMEL_ACCEL_VERSION_VALUE)
         return GEMEL_ACCEL_ERROR_NOT_FOUND;
     accel->registers = registers;
     accel->capabilities = REGISTER(accel, CAPABILITIES);
-    accel->version = REGISTER(accel, VERSION);
     accel->max_polls = DEFAULT_MAX_POLLS;
     accel->dma = NULL;
     accel->is_transferring = false;

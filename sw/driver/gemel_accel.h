@@ -19,7 +19,7 @@ extern "C" {
 typedef enum gemel_accel_status {
     GEMEL_ACCEL_OK = 0,
     GEMEL_ACCEL_ERROR_ARGUMENT = 1,    /* a NULL pointer, or a wrong length or flag */
-    GEMEL_ACCEL_ERROR_NOT_FOUND = 2,   /* no accelerator at that address */
+    GEMEL_ACCEL_ERROR_NOT_FOUND = 2,   /* no accelerator at that address, or one older than the driver */
     GEMEL_ACCEL_ERROR_UNSUPPORTED = 3, /* it was built without that core, mode or feature */
     GEMEL_ACCEL_ERROR_ORDER = 4,       /* a job is under way, or the call needs one */
     GEMEL_ACCEL_ERROR_TIMEOUT = 5,
@@ -73,7 +73,7 @@ typedef struct gemel_accel {
     uint32_t capabilities; /* the CAPABILITIES register */
     uint32_t max_polls; /* reads of STATUS with no beat moving before a wait gives up; settable */
     /* Private. */
-    uint32_t phase, held, held_bytes, job, version, is_transferring, reserved[2];
+    uint32_t phase, held, held_bytes, job, is_transferring, reserved[3];
     size_t output_length;
     const gemel_accel_dma *dma;
     void *dma_output;

@@ -14,7 +14,7 @@ GOAL = 0.95  # the share of faults that a run must catch
 
 
 def catch(
-    workspace: Workspace, design: Design, faults: Sequence[mutants.Fault], seed: int, folder: Path
+    workspace: Workspace, design: Design, faults: Sequence[mutants.Mutant], seed: int, folder: Path
 ) -> dict[int, str]:
     """The test that catches each fault, by its number. Quick traffic runs first, then thorough."""
     faulty = mutants.plant(design, faults, folder)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.interfaces import OPEN_KINDS, Kind
+from gemel_base.designs.interfaces import Kind
 from gemel_base.errors import UsageError
 from gemel_base.jobs import JobLost
 from gemel_base.workspace import Workspace
@@ -38,13 +38,13 @@ STREAM_TESTS = (
 _BENCHES = {
     Kind.STREAM_CORE: ("stream", STREAM_TESTS),
     Kind.PRIMITIVE: ("primitive", ("requests",)),
-    Kind.STEP: ("step", ("steps",)),
+    Kind.STEP: ("described", ("steps", "vector_files")),
+    Kind.OPERATION: ("described", ("random_data", "vector_files")),
+    Kind.MESSAGE: ("described", ("random_data", "vector_files")),
 }
 
 
 def _bench(design: Design) -> tuple[str, Sequence[str]]:
-    if design.kind in OPEN_KINDS and not (design.description.is_gemels and design.kind in _BENCHES):
-        return "described", ("random_data", "vector_files")
     if design.kind not in _BENCHES:
         raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
     return _BENCHES[design.kind]
@@ -79,7 +79,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
 
 
 def no_test_matches() -> UsageError:
-    known = ", ".join(test for _, tests in _BENCHES.values() for test in tests)
+    known = ", ".join({test: 0 for _, tests in _BENCHES.values() for test in tests})
     return UsageError(f"FILTER matches no CONFIG.TEST that applies; the tests are {known}")
 
 

@@ -10,94 +10,17 @@ from gemel_base.designs import mutants
 from gemel_base.designs.configs import config
 from gemel_cli.commands import mutate
 from gemel_formal.hardware import mutant_equivalence
-from gemel_formal.planted import Bug, with_bug
+from gemel_formal.planted import planted_bugs, with_bug
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator
 from gemel_verif.suite import Job
 
-# The configuration, the test, the line and what replaces it, and what the failure must say.
-BUGS = {
-    "lsh-constant": (
-        "lsh-256-resumable lengths",
-        ("32'h6f352943", "32'h6f352942"),
-        "First fault: LSH step 0: word 8 is",
-    ),
-    "keccak-round-constant": (
-        "sha3-full tails",
-        ("    return value;", "    return round == 5 ? ~value : value;"),
-        "First fault: Keccak round 5: lane 0 is",
-    ),
-    "hight-delta": (
-        "hight-iterative-ecb known_answers",
-        ("    return window;", "    return round == 7 ? window ^ 32'h100 : window;"),
-        "First fault: HIGHT's subkeys for round 7: byte 1 is",
-    ),
-    "lsh-rotation": (
-        "lsh-256-compress requests",
-        ("odd ? 17 : 1", "odd ? 18 : 1"),
-        "First fault: LSH step 1: word 0 is",
-    ),
-    "lanes-cross": (
-        "lsh-256-interleaved side_by_side",
-        ("unread_q ? '0 : words_q", "unread_q && !full_q ? '0 : words_q"),
-        "Every step or round is right",
-    ),
-    "hight-f1": ("hight-round steps", ("rotl(x, 6)", "rotl(x, 5)"), "HIGHT round 0: byte 2 is"),
-    "padding": (
-        "sha3-full tails",
-        ("{tail, head[7]} != '0", "tail != '0"),
-        "Every step or round is right",
-    ),
-    "x-leak": (
-        "lsh-256-resumable noise",
-        (
-            "(data_i[8*b+:8] & message_mask) |",
-            "(data_i[8*b+:8] ^ (data_i[8*b+:8] & ~message_mask)) |",
-        ),
-        "unknown bits",
-    ),
-    "key-kept": (
-        "hight-iterative secrets",
-        ("if (clear) key_q <= '0;", "if (!aresetn) key_q <= '0;"),
-        "keeps a secret after abort",
-    ),
-    "one-sharing": (
-        "hight-masked resharing",
-        ("else if (spare) fresh_q", "else if (1'b0) fresh_q"),
-        "not shared anew",
-    ),
-    "wipe-restarted": ("lsh-256-tiny second_abort", (" && !wiping", ""), "changes the wipe's end"),
-    "timing-leak": (
-        "hight-iterative secrets",
-        (
-            "busy_q <= valid_i;",
-            "busy_q <= valid_i;\n      count_q <= valid_i && key_i[0] ? '1 : '0;",
-        ),
-        "timing leaks",
-    ),
-    "beat-withdrawn": (
-        "hight-iterative interrupts",
-        ("= !m_axis_tvalid || m_axis_tready;", "= !m_axis_tvalid || m_axis_tready || abort_i;"),
-        "in cycle",
-    ),
-    "gap-unflagged": (
-        "hight-iterative errors",
-        ("s_axis_tlast ? gap || (", "s_axis_tlast ? (gap && s_axis_tkeep[0] && !gap) || ("),
-        "a gap in tkeep",
-    ),
-}
+BUGS = {bug.name: bug for bug in planted_bugs("regress")}
 
 
 def failure_of(workspace, bug):
-    where, (right, wrong), _ = BUGS[bug]
-    name, test = where.split()
-    design = config(name).design()
-    counts = {
-        file: text.count(right.encode()) for file, text in design.module.sources.files.items()
-    }
-    assert sum(counts.values()) == 1
-    file = max(counts, key=counts.get).rpartition("/")[2]
-    design = replace(with_bug(design, Bug(bug, file, right, wrong)), name=f"bug-{bug}")
+    _, name, test = BUGS[bug].caught_by.split(": ")
+    design = replace(with_bug(config(name).design(), BUGS[bug]), name=f"bug-{bug}")
     plan = Plan(thorough=test == "errors")
     return Job(workspace, design, [test], plan, Simulator("icarus"), "run").run().failures[test]
 
@@ -105,7 +28,7 @@ def failure_of(workspace, bug):
 @pytest.mark.parametrize("bug", BUGS)
 def test_bug_is_caught_and_explained(workspace, bug):
     failure = failure_of(workspace, bug)
-    assert BUGS[bug][2] in failure
+    assert BUGS[bug].says in failure
     # Each also says when, and what was sent.
     assert re.search(r"\n  time: +[1-9]\d* ns\n", failure)
     assert re.search(r"\n  (input|state|block): +([0-9a-f]{2}|\(empty\))", failure)
@@ -139,8 +62,10 @@ def test_mutation_catches_faults_and_calls_no_real_one_equivalent(workspace, tmp
     flag = module["ports"]["m_axis_tuser"]["bits"]
     cell = next(name for name, c in module["cells"].items() if c["connections"].get("Q") == flag)
     stuck = f"mutate -mode const0 -module {design.top} -cell {cell} -port Q -portbit 0"
-    assert not mutant_equivalence.is_equivalent(design, mutants.Fault(1, stuck), tmp_path)
-    assert mutant_equivalence.is_equivalent(design, mutants.Fault(2, "mutate -mode none"), tmp_path)
+    assert not mutant_equivalence.is_equivalent(design, mutants.Mutant(1, stuck), tmp_path)
+    assert mutant_equivalence.is_equivalent(
+        design, mutants.Mutant(2, "mutate -mode none"), tmp_path
+    )
 
 
 def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_path, monkeypatch):
@@ -153,9 +78,9 @@ def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_pat
         bits, cells = modules[name]["netnames"][register]["bits"], modules[name]["cells"]
         cell = next(key for key, c in cells.items() if c["connections"].get("Q") == bits)
         command = f"mutate -mode inv -module {name} -cell {cell} -port D -portbit 0"
-        return mutants.Fault(1, command)
+        return mutants.Mutant(1, command)
 
-    nothing = mutants.Fault(2, f"mutate -mode none -module {name}")
+    nothing = mutants.Mutant(2, f"mutate -mode none -module {name}")
     assert mutant_equivalence.is_equivalent(design, nothing, tmp_path)
     assert not mutant_equivalence.is_equivalent(design, inverted("subkey_q"), tmp_path)
     waits = mutant_equivalence._sound_waits[design.module.digest]
@@ -183,7 +108,7 @@ def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch
 
     def is_proved(mode):
         command = f"mutate -mode {mode} -module {design.top} -cell {enable} -port Y -portbit 0"
-        return mutant_equivalence._by_induction(design, mutants.Fault(1, command), tmp_path)
+        return mutant_equivalence._by_induction(design, mutants.Mutant(1, command), tmp_path)
 
     assert is_proved("const1") and not is_proved("const0")
     wrong_flag = ("u_compress.message_q", "u_compress.ready_q")

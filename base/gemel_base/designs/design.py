@@ -1,10 +1,9 @@
 """A design: an elaborated module, and what its description says of it. Every flow takes one."""
 
-import importlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gemel_base.designs.description import Description
 from gemel_base.designs.interfaces import Kind
@@ -87,19 +86,8 @@ class Design:
             raise UsageError(f"this flow has no entry for {algorithm}, which {self.name} needs")
         return table[algorithm]
 
-    def code_for_algorithm(self, package: str) -> Any:
-        """A flow's file for this design's algorithm."""
-        return self._code(package, self.description.interface.algorithm)
-
-    def code_for_module(self, package: str) -> Any:
-        """A flow's file for this very module, which knows its timing or its insides."""
-        return self._code(package, self.top)
-
-    def _code(self, package: str, name: str) -> Any:
-        try:
-            return importlib.import_module(f"{package}.{name}")
-        except ModuleNotFoundError as error:
-            if error.name != f"{package}.{name}":
-                raise
-            file = f"{package.replace('.', '/')}/{name}.py"
-            raise UsageError(f"{self.name} needs the file {file}") from None
+    def for_module(self, table: Mapping[str, T], where: str) -> T:
+        """A flow's entry for this very module, which knows its timing or its insides."""
+        if self.top not in table:
+            raise UsageError(f"{self.name} needs an entry for {self.top} in {where}")
+        return table[self.top]

@@ -14,7 +14,7 @@ SELECT_BITS = 16
 
 
 @dataclass(frozen=True)
-class Fault:
+class Mutant:
     number: int  # from 1; 0 selects the design as it is
     command: str
 
@@ -59,7 +59,7 @@ class Fault:
         )
 
 
-def choose(design: Design, count: int, seed: int, folder: Path) -> list[Fault]:
+def choose(design: Design, count: int, seed: int, folder: Path) -> list[Mutant]:
     """Yosys spreads its sample over source lines and wires, so control gets its share."""
     # A serial primitive keeps its ports, where a fault in it can be proved harmless.
     apart = design.primitive.top if design.primitive and design.is_serial else ""
@@ -75,12 +75,12 @@ def choose(design: Design, count: int, seed: int, folder: Path) -> list[Fault]:
         command
         for command in (folder / "faults.ys").read_text().splitlines()
         if not re.search(r"(?i)-port \w*clk", command)
-        and not Fault(0, command).changes_nothing(netlist)
+        and not Mutant(0, command).changes_nothing(netlist)
     ]
-    return [Fault(number, command) for number, command in enumerate(commands[:count], 1)]
+    return [Mutant(number, command) for number, command in enumerate(commands[:count], 1)]
 
 
-def plant(design: Design, faults: Sequence[Fault], folder: Path) -> Design:
+def plant(design: Design, faults: Sequence[Mutant], folder: Path) -> Design:
     """One netlist with all the faults, and an extra input that switches one of them on."""
     mutations = "\n".join(fault.switched for fault in faults)
     yosys(f"read_rtlil original.il\n{mutations}\n{WRITE_VERILOG} mutants.v", folder, "plant")

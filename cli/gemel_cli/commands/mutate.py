@@ -25,7 +25,7 @@ def campaign(workspace: Workspace, count: int, seed: int, design: Design) -> lis
         faults = mutants.choose(design, count, seed, folder)
         caught = catch(workspace, design, faults, seed, folder)
 
-        def status(fault: mutants.Fault) -> str:
+        def status(fault: mutants.Mutant) -> str:
             if fault.number in caught:
                 return "caught"
             return "equivalent" if is_equivalent(design, fault, folder) else "survived"

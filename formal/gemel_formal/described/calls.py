@@ -14,7 +14,7 @@ from gemel_formal.described.harness import Compilation, roles_of
 from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.llvm.writers import written_elsewhere
-from gemel_formal.engine.code.machine import Fault, Leak
+from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.logic.bits import Bits, Logic, to_int
 from gemel_formal.engine.logic.circuit import MIXED, node_of
 from gemel_formal.engine.logic.equivalence import Claim, prove
@@ -38,7 +38,7 @@ class Calls:
         if bit != 1:
             self._required.setdefault(bit, str(self._machine.fault(otherwise)))
         if bit == 0:
-            raise Fault(self._required[bit])
+            raise Violation(self._required[bit])
 
     def _refuse_unknown(self, bits: Bits, what: str) -> None:
         if max(bits) < MIXED:
@@ -48,7 +48,7 @@ class Calls:
                 f"{what} depends on the global {owners[0]}, which an earlier call or other code "
                 "may have left with any value. If nothing writes it, make it const"
             )
-        raise Fault(f"{what} depends on uninitialised memory, or is left unwritten")
+        raise Violation(f"{what} depends on uninitialised memory, or is left unwritten")
 
     def _check_required(self, operands: Values, folder: Path) -> None:
         required, self._required = self._required, {}
@@ -61,7 +61,7 @@ class Calls:
             except Counterexample as found:
                 fault = next(f for bit, f in required.items() if not concrete(found.values, (bit,)))
                 inputs = ", ".join(f"{r} {in_hex(found.values, v)}" for r, v in operands.items())
-                raise Fault(f"{fault}, for {inputs}") from None
+                raise Violation(f"{fault}, for {inputs}") from None
 
     def _run(self, operands: Values, functions: Collection[str]) -> Values:
         """Each call has new variables, so a pointer that is kept from the last leads nowhere."""
@@ -102,7 +102,7 @@ class Calls:
                     prove(Claim(self._logic, operands, old, 8, [new]), folder)
                 except (Counterexample, NotProved):
                     allow = f'If it may, say clobbers = ["{role}"]'
-                    raise Fault(f"the call overwrites its input {role}. {allow}") from None
+                    raise Violation(f"the call overwrites its input {role}. {allow}") from None
         return after["result"]
 
     def _state(self) -> _State:

@@ -1,20 +1,17 @@
-"""The proofs that the rows, the accelerator and the boards call for, and the bugs to reject."""
+"""The proofs that the rows, the accelerator and the boards call for."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from gemel_base.designs.configs import Config, config, configs
+from gemel_base.designs.configs import Config, configs
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_formal.described.hardware import prove_hardware
 from gemel_formal.engine.verdicts import NotProved
-from gemel_formal.hardware.bugs import BUGS, TINY_BUGS
 from gemel_formal.hardware.hierarchy import Identity, identity, loose_primitives, parts_of
-from gemel_formal.hardware.interleaved.bugs import LANE_BUGS
 from gemel_formal.hardware.interleaved.ring import prove_ring
-from gemel_formal.hardware.interleaved.stream import prove_lanes
 from gemel_formal.hardware.operation import prove_operation
 from gemel_formal.hardware.refinement import prove_refinement
 from gemel_formal.hardware.secrecy import prove_secrecy
@@ -32,15 +29,11 @@ def _prove_primitive(design: Design, folder: Path) -> str:
     return (prove_serial if design.is_serial else prove_refinement)(design, folder)
 
 
-def _prove_stream(design: Design, folder: Path) -> str:
-    return (prove_lanes if design.is_interleaved else prove_stream)(design, folder)
-
-
 FAMILIES: dict[str, tuple[Kind, str, Prover]] = {
     "step": (Kind.STEP, "equals the specification", prove_hardware),
     "operation": (Kind.OPERATION, "equals the specification, from any state", prove_operation),
     "iterated": (Kind.PRIMITIVE, "keeps its contract under any stalls", _prove_primitive),
-    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", _prove_stream),
+    "stream": (Kind.STREAM_CORE, "AXI rules, exact message, exact timing; cover", prove_stream),
     "secrecy": (Kind.STREAM_CORE, "control ignores data; abort clears secrets", prove_secrecy),
 }
 
@@ -99,13 +92,6 @@ def system_proof(system: Design, tier: Tier = Tier.DEFAULT) -> Proof:
 
 def proofs(boards: Sequence[Design] = ()) -> Iterator[Proof]:
     for family, (kind, _, _) in FAMILIES.items():
-        rows = {design.name: proof_of(family, design) for design, _ in designs(kind)}
-        yield from rows.values()
-        for i, (name, bug) in enumerate(BUGS[family]):
-            yield rows[name].planting(bug, Tier.DEFAULT if i else Tier.QUICK)
-    for family, name, tier, bug in (*TINY_BUGS, *LANE_BUGS):
-        core = config(name).design()
-        target = next(parts_of(core, Kind.PRIMITIVE)) if family == "iterated" else core
-        yield proof_of(family, target).planting(bug, tier)
+        yield from (proof_of(family, design) for design, _ in designs(kind))
     yield from (system_proof(d, max(tier, Tier.DEFAULT)) for d, tier in designs(Kind.SYSTEM))
     yield from map(system_proof, boards)

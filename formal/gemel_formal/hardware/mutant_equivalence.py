@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.mutants import SELECT_BITS, Fault
+from gemel_base.designs.mutants import SELECT_BITS, Mutant
 from gemel_base.yosys import WRITE_VERILOG, yosys
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join
 from gemel_formal.engine.logic.equivalence import Claim, prove
@@ -21,7 +21,7 @@ PROOF_SECONDS = 120
 DEAD_WITHOUT = {"gemel_lsh": ("u_compress.message_q", "u_compress.busy_q")}
 
 
-def _by_induction(design: Design, fault: Fault, folder: Path) -> bool:
+def _by_induction(design: Design, fault: Mutant, folder: Path) -> bool:
     """If both designs agree on all but the dead register, they still do a cycle later."""
     register, flag = DEAD_WITHOUT[design.top]
     name = f"fault-{fault.number}-switched"
@@ -58,7 +58,7 @@ def _by_induction(design: Design, fault: Fault, folder: Path) -> bool:
     return True
 
 
-def _by_comparison(design: Design, fault: Fault, folder: Path) -> bool:
+def _by_comparison(design: Design, fault: Mutant, folder: Path) -> bool:
     # A serial primitive's ports become the shell's, which must then agree whatever they carry.
     cut = (
         f"expose -evert t:{design.primitive.top}$*; "
@@ -77,7 +77,7 @@ def _by_comparison(design: Design, fault: Fault, folder: Path) -> bool:
 _sound_waits: dict[str, Waits] = {}  # by the core's digest
 
 
-def _by_contract(design: Design, primitive: Design, fault: Fault, folder: Path) -> bool:
+def _by_contract(design: Design, primitive: Design, fault: Mutant, folder: Path) -> bool:
     """The faulty primitive still gives the specification's bytes, and each in the same cycle.
 
     The stream proof shows that the core's ports depend on nothing else of it.
@@ -97,7 +97,7 @@ def _by_contract(design: Design, primitive: Design, fault: Fault, folder: Path) 
     return is_exact and waits == _sound_waits[design.module.digest]
 
 
-def is_equivalent(design: Design, fault: Fault, folder: Path) -> bool:
+def is_equivalent(design: Design, fault: Mutant, folder: Path) -> bool:
     """Whether no sequence of inputs, legal or not, shows the fault at the ports."""
     if design.primitive and design.is_serial and fault.module != design.top:
         return _by_contract(design, design.primitive, fault, folder)

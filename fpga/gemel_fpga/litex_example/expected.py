@@ -7,6 +7,7 @@ from gemel import hight
 from gemel_base.designs.configs import config
 from gemel_verif.firmware.expected import Status, number
 from gemel_verif.models import model_of
+from gemel_verif.models.timing import timing_of
 
 MESSAGE = bytes(i * 2654435761 >> 24 & 0xFF for i in range(16384))
 KEY, IV = MESSAGE[100:116], MESSAGE[200:208]
@@ -67,7 +68,5 @@ def bare_cycles(algorithm: str) -> int:
     length, row = TIMED[algorithm]
     design = config(row).design()
     core = model_of(design, Random(0))
-    timing = design.code_for_module("gemel_verif.benches.modules")
     blocks = length // core.block_bytes(algorithm) + (algorithm != "hight-ctr")  # and the padding
-    cycles: int = timing.cycles_per_block(core, core.message(algorithm, length))
-    return blocks * cycles
+    return blocks * timing_of(design, core, core.message(algorithm, length)).block

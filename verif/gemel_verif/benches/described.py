@@ -8,13 +8,13 @@ from gemel import vectorfile
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols.message import answer_bits, can_send, lengths_of
+from gemel_verif.benches.checks import Failure
 from gemel_verif.benches.context import amount, bench_test, design, findings, plan
 from gemel_verif.benches.described_driver import Driver
 from gemel_verif.benches.known_answers import answers_of
 from gemel_verif.benches.ports import Ports
-from gemel_verif.benches.stimuli import operand
 from gemel_verif.models.described import DescribedModel
-from gemel_verif.models.message import Values
+from gemel_verif.models.message import Values, operand
 
 _STALLS = (0, 0.2, 0.7)
 
@@ -46,14 +46,20 @@ def _lengths(rng: Random) -> list[int]:
 
 
 @bench_test
+async def steps(ports: Ports, rng: Random) -> None:
+    bench, model = _Bench(ports, rng), DescribedModel(design(), rng)
+    for _ in range(amount(10, 100)):
+        for name, operands, results in model.steps(rng):
+            try:
+                await bench.case(operands, 0, results)
+            except Failure as failure:
+                failure.problem = f"{name}: {failure.problem}"
+                raise
+
+
+@bench_test
 async def random_data(ports: Ports, rng: Random) -> None:
     bench, kind = _Bench(ports, rng), design().kind
-    if kind is Kind.STEP:
-        model = DescribedModel(design(), rng)
-        for _ in range(amount(100, 1000)):
-            operands, results = model.random_step(rng)
-            await bench.case(operands, 0, results)
-        return
     lengths = _lengths(rng) if kind is Kind.MESSAGE else [0] * amount(4, 40)
     for stalls, length in product(_STALLS, lengths):
         operands = {role: operand(rng, design().size(role) // 8) for role in design().operands}

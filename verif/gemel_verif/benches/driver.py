@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import zip_longest
 from random import Random
 from typing import Any
@@ -13,12 +14,12 @@ from cocotbext.axi import AxiStreamFrame, AxiStreamSink, AxiStreamSource
 
 from gemel_verif.benches.checks import CLOCK_NS, Failure, first_difference, now_ns
 from gemel_verif.benches.context import findings, start_clock, stimulus
-from gemel_verif.benches.modules import Timing
 from gemel_verif.benches.monitor import Monitor
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.transfers import Transfer
 from gemel_verif.models.core import Core
-from gemel_verif.models.message import Fault
+from gemel_verif.models.message import Message, StreamError
+from gemel_verif.models.timing import Timing, timing_of
 
 # The chance of a stall on the input and on the output, and the longest that one choice lasts.
 STALLS = {
@@ -94,13 +95,13 @@ class StreamDriver:
         self.four_state = four_state
         # A user's core has its own timing, its own idle output and its own insides.
         self.foreign = not ports.design.description.is_gemels
-        self.timing: Timing | None = None
+        self.timing: Callable[[Message], Timing] | None = None
         self.patience = 20_000  # cycles with no handshake that count as a hang
         self._is_slow = False
         empty = [core.message(name, 0) for name in core.algorithms]
         if not self.foreign:
-            self.timing = timing = ports.design.code_for_module("gemel_verif.benches.modules")
-            cycles = max(timing.cycles_per_block(core, message) for message in empty)
+            self.timing = timing = partial(timing_of, ports.design, core)
+            cycles = max(timing(message).block for message in empty)
             self.patience = 1500 + 4 * cycles
             self._is_slow = cycles > _SLOW_CYCLES and not core.masked  # which needs a word a cycle
         settings = core.settings(core.message(core.algorithms[0], 0))
@@ -199,7 +200,7 @@ class StreamDriver:
             run.beats_offered += 1
             if beat[2] == "1":
                 run.answers_ended, run.beats_offered = run.answers_ended + 1, 0
-                run.unanswered -= due.fault is not Fault.ABORT
+                run.unanswered -= due.fault is not StreamError.ABORT
         taken = bool(ports.output_ready.value)
         run.held = None if taken else beat
         (run.output_cycles if taken else run.stalled_cycles).append(cycle)
@@ -243,7 +244,7 @@ class StreamDriver:
         elif run.beats_offered:
             cut = run.due[run.answers_ended]
             sent = cut.expected[: run.beats_offered * self.core.lanes]
-            answered.append(replace(cut, expected=sent, fault=Fault.ABORT))
+            answered.append(replace(cut, expected=sent, fault=StreamError.ABORT))
             run.cut_answer = True
         run.due = answered + run.unconfigured
 

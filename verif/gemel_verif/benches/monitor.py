@@ -12,7 +12,7 @@ from typing import Protocol
 
 from gemel_verif.benches.ports import Ports
 from gemel_verif.models.core import Core, HashCore, Settings
-from gemel_verif.models.message import Fault, Message
+from gemel_verif.models.message import Message, StreamError
 
 EMPTY, INSIDE, SHORT, WHOLE, PAST = PLACES = (
     "empty",
@@ -35,9 +35,14 @@ def length_bins(core: Core) -> Iterator[tuple[str, str, str, str]]:
 
 def _all_bins(core: Core) -> Iterator[str]:
     yield from (name for name, *_ in length_bins(core))
-    faults = [Fault.ILLEGAL_MODE, Fault.SHORT_BEAT, Fault.EARLY_USER, Fault.USER_ON_EMPTY_BEAT]
+    faults = [
+        StreamError.ILLEGAL_MODE,
+        StreamError.SHORT_BEAT,
+        StreamError.EARLY_USER,
+        StreamError.USER_ON_EMPTY_BEAT,
+    ]
     if core.lanes > 1:
-        faults.append(Fault.GAP)
+        faults.append(StreamError.GAP)
     yield from (f"error: {fault.value}" for fault in faults + core.content_faults())
     yield from (f"{kind} while {what}" for kind, what in product(("abort", "reset"), ACTIVITIES))
     if isinstance(core, HashCore):
@@ -72,7 +77,7 @@ class _Seen:
     settings: Settings
     beats: int = 0
     bits: int = 0
-    fault: Fault | None = None  # the first in its beats
+    fault: StreamError | None = None  # the first in its beats
     flagged: bool = False
     input_stalls: _Stalls = field(default_factory=_Stalls)
     output_stalls: _Stalls = field(default_factory=_Stalls)
@@ -151,14 +156,14 @@ class PortMonitor:
         if last:
             self._packet_ended(self._arriving.popleft())
 
-    def _beat_fault(self, keep: int, user: int, last: bool) -> Fault | None:
+    def _beat_fault(self, keep: int, user: int, last: bool) -> StreamError | None:
         if last:
             if keep & keep + 1:
-                return Fault.GAP
-            return Fault.USER_ON_EMPTY_BEAT if user and not keep else None
+                return StreamError.GAP
+            return StreamError.USER_ON_EMPTY_BEAT if user and not keep else None
         if keep.bit_count() < self._core.lanes:
-            return Fault.SHORT_BEAT
-        return Fault.EARLY_USER if user else None
+            return StreamError.SHORT_BEAT
+        return StreamError.EARLY_USER if user else None
 
     def _sample_output(self) -> bool:
         """Whether a beat is on offer and is not taken."""
@@ -185,7 +190,7 @@ class PortMonitor:
     def _bins_of(self, seen: _Seen) -> Iterator[str]:
         core, settings = self._core, seen.settings
         algorithm = core.algorithm_of(settings)
-        fault: Fault | None = Fault.ILLEGAL_MODE
+        fault: StreamError | None = StreamError.ILLEGAL_MODE
         if algorithm:
             fault = seen.fault or core.content_fault(algorithm, settings, seen.bits)
         if fault and seen.flagged:

@@ -5,6 +5,7 @@ from random import Random
 from cocotb.triggers import ClockCycles, RisingEdge, with_timeout
 from cocotbext.axi import AxiStreamSink, AxiStreamSource
 
+from gemel_verif.benches.algorithms import checks_of
 from gemel_verif.benches.context import bench_test, start_clock
 from gemel_verif.benches.ports import Ports
 from gemel_verif.models import model_of
@@ -26,7 +27,7 @@ async def _exchange(ports: Ports, rng: Random) -> None:
     for driver in (source, sink):
         driver.assert_reset(False)
 
-    cases = design.code_for_algorithm("gemel_verif.benches.algorithms").GATE_LEVEL
+    cases = checks_of(design).GATE_LEVEL
     for message, published in cases.items():
         for setting, value in core.settings(message).items():
             ports[setting].value = int(value)

@@ -5,6 +5,7 @@ from random import Random
 
 from cocotb.triggers import RisingEdge
 
+from gemel_verif.benches.algorithms import checks_of
 from gemel_verif.benches.checks import Failure
 from gemel_verif.benches.context import amount, bench_test, start_clock, stimulus
 from gemel_verif.benches.ports import Ports
@@ -14,7 +15,7 @@ from gemel_verif.benches.tracer import Tracer
 
 @bench_test
 async def requests(ports: Ports, rng: Random) -> None:
-    checks = ports.design.code_for_algorithm("gemel_verif.benches.algorithms")
+    checks = checks_of(ports.design)
     start_clock(ports.clock)
 
     async def clear() -> None:

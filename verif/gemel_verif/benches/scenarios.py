@@ -18,7 +18,7 @@ from gemel_verif.benches.known_answers import known_answers, monte_carlo
 from gemel_verif.benches.stream_bench import Scenario
 from gemel_verif.benches.transfers import Transfer, faulty_transfers, transfer
 from gemel_verif.models.core import CipherCore, Core, HashCore
-from gemel_verif.models.message import Fault
+from gemel_verif.models.message import StreamError
 
 _TRIES_FOR_A_BIN = 200
 
@@ -135,7 +135,9 @@ async def errors(driver: StreamDriver) -> None:
     core = driver.core
     faults = list(faulty_transfers(core, driver.rng))
     if driver.foreign:
-        faults = [bad for bad in faults if bad.fault not in (Fault.NO_SAVE, Fault.NO_RESTORE)]
+        faults = [
+            bad for bad in faults if bad.fault not in (StreamError.NO_SAVE, StreamError.NO_RESTORE)
+        ]
     driver.rng.shuffle(faults)
     if not plan().thorough:
         faults = list({bad.fault: bad for bad in faults}.values())
@@ -316,7 +318,7 @@ async def throughput(driver: StreamDriver) -> None:
             ends.append(run.output_cycles[-1] - run.input_cycles[0])
         sustained = (ends[1] - ends[0]) / 2
         if driver.timing:
-            promised = driver.timing.cycles_per_block(core, message)
+            promised = driver.timing(message).block
             assert sustained == promised, (
                 f"{name} takes {sustained:g} cycles a block, not {promised}"
             )
@@ -327,7 +329,7 @@ async def throughput(driver: StreamDriver) -> None:
     beats_in, beats_out = len(short[0].user), len(run.output_cycles) // 4
     latency = findings.measured["latency"] = run.output_cycles[0] - run.input_cycles[beats_in - 1]
     if driver.timing:
-        assert latency == driver.timing.latency(core), f"the latency is {latency} cycles"
+        assert latency == driver.timing(message).latency, f"the latency is {latency} cycles"
     findings.measured["cycles_per_message"] = (
         run.output_cycles[-1] - run.output_cycles[-1 - beats_out]
     )
@@ -345,7 +347,7 @@ async def squeezing(driver: StreamDriver) -> None:
             ends.append(run.output_cycles[-1] - run.input_cycles[0])
         sustained = (ends[1] - ends[0]) / 2
         if driver.timing:
-            promised = driver.timing.cycles_per_squeeze(core, message)
+            promised = driver.timing(message).squeeze
             assert sustained == promised, f"{name} squeezes in {sustained:g} cycles, not {promised}"
 
 

@@ -1,10 +1,10 @@
-"""Drives a step or a primitive."""
+"""Drives a primitive."""
 
 from random import Random
 
-from cocotb.triggers import RisingEdge, Timer
+from cocotb.triggers import RisingEdge
 
-from gemel_verif.benches.context import findings, stimulus
+from gemel_verif.benches.datapaths import cycles_of
 from gemel_verif.benches.ports import Ports
 from gemel_verif.models.message import number
 
@@ -14,26 +14,12 @@ def _set(ports: Ports, values: dict[str, bytes | int]) -> None:
         ports[role].value = number(value) if isinstance(value, bytes) else value
 
 
-async def drive(ports: Ports, **values: bytes | int) -> None:
-    """One case for a combinational module."""
-    _set(ports, values)
-    stimulus.update(values)
-    await Timer(1, "ns")
-    findings.cases += 1
-
-
-def operand(rng: Random, size: int) -> bytes:
-    """Runs of zeros and ones make the long carries that uniform data never does."""
-    return rng.choice([rng.randbytes(size), bytes(rng.choices(b"\0\xff\xff\x01", k=size))])
-
-
 class Pace:
     """Clocks a primitive. Each stretch of cycles has its own rate of requests and of stalls."""
 
     def __init__(self, ports: Ports, rng: Random, calm: bool) -> None:
         self.ports, self.rng, self.calm = ports, rng, calm
-        code = ports.design.code_for_module("gemel_verif.benches.modules")
-        self.latency: int = code.cycles(ports.design.parameters)
+        self.latency = cycles_of(ports.design)
         self.stretch = 3 * self.latency
         self.cycle, self.demand, self.drain, self.clearing = 0, 1.0, 1.0, False
 

@@ -5,6 +5,7 @@ from typing import Any
 import cocotb
 from cocotb.triggers import RisingEdge
 
+from gemel_verif.benches.datapaths import follower_of
 from gemel_verif.benches.ports import Ports
 
 
@@ -14,7 +15,7 @@ class Tracer:
     def __init__(self, unit: Ports, clock: Any) -> None:
         self.fault: str | None = None
         self._unit, self._clock = unit, clock
-        self._code = unit.design.code_for_module("gemel_verif.benches.modules")
+        self._follower = follower_of(unit.design)
         cocotb.start_soon(self._watch())
 
     async def _watch(self) -> None:
@@ -25,6 +26,6 @@ class Tracer:
 
     async def _follow(self) -> None:
         try:
-            await self._code.follow(self._unit.dut, self._clock)
+            await self._follower(self._unit.dut, self._clock)
         except AssertionError as fault:
             self.fault = self.fault or str(fault)

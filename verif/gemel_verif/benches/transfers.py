@@ -8,7 +8,7 @@ from cocotbext.axi import AxiStreamFrame
 
 from gemel_verif.benches.checks import Stimulus
 from gemel_verif.models.core import CipherCore, Core, HashCore
-from gemel_verif.models.message import Fault, Message
+from gemel_verif.models.message import Message, StreamError
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Transfer:
     keep: list[int]  # one entry a byte
     user: list[int]  # one entry a beat
     expected: bytes
-    fault: Fault | None = None
+    fault: StreamError | None = None
 
     def frame(self) -> AxiStreamFrame:
         lanes = len(self.data) // len(self.user)
@@ -64,7 +64,7 @@ def transfer(core: Core, message: Message, empty_end: bool = False) -> Transfer:
     return _packet(core, message, core.expected(message), empty_end)
 
 
-def _broken_at(core: Core, good: Transfer, beat: int, fault: Fault) -> Transfer:
+def _broken_at(core: Core, good: Transfer, beat: int, fault: StreamError) -> Transfer:
     """The cipher has by then sent the blocks before that beat's; a hash has sent nothing."""
     sent = beat * core.lanes // 8 * 8 if isinstance(core, CipherCore) else 0
     keep, user = list(good.keep), list(good.user)
@@ -81,22 +81,22 @@ def _port_faults(core: Core, rng: Random) -> Iterator[Transfer]:
     for lane in range(core.lanes):
         whole = good()
         beat = rng.randrange(len(whole.user) - 1)
-        bad = _broken_at(core, whole, beat, Fault.SHORT_BEAT)
+        bad = _broken_at(core, whole, beat, StreamError.SHORT_BEAT)
         bad.keep[beat * core.lanes + lane] = 0
         yield bad
     for lane in range(core.lanes - 1):
         whole = good(1)
-        bad = _broken_at(core, whole, len(whole.user) - 1, Fault.GAP)
+        bad = _broken_at(core, whole, len(whole.user) - 1, StreamError.GAP)
         bad.keep[lane - core.lanes] = 0
         yield bad
     for bits in (1, 2, 4):
         whole = good()
         beat = rng.randrange(len(whole.user) - 1)
-        bad = _broken_at(core, whole, beat, Fault.EARLY_USER)
+        bad = _broken_at(core, whole, beat, StreamError.EARLY_USER)
         bad.user[beat] = bits
         yield bad
         whole = good(rng.randrange(2), empty_end=True)
-        bad = _broken_at(core, whole, len(whole.user) - 1, Fault.USER_ON_EMPTY_BEAT)
+        bad = _broken_at(core, whole, len(whole.user) - 1, StreamError.USER_ON_EMPTY_BEAT)
         bad.user[-1] = bits
         yield bad
 
@@ -104,39 +104,40 @@ def _port_faults(core: Core, rng: Random) -> Iterator[Transfer]:
 def _cipher_faults(core: Core, rng: Random) -> Iterator[Transfer]:
     for algorithm in core.algorithms:
         whole = transfer(core, core.message(algorithm, 16))
-        bad = _broken_at(core, whole, len(whole.user) - 1, Fault.PARTIAL_BYTE)
+        bad = _broken_at(core, whole, len(whole.user) - 1, StreamError.PARTIAL_BYTE)
         bad.user[-1] = rng.randint(1, 7)
         yield bad
         for extra in range(1, 8) if core.whole_blocks_only(algorithm) else ():
             message = core.message(algorithm, 8 * rng.randrange(3))
             longer = replace(message, data=message.data + rng.randbytes(extra))
             bad = _packet(core, longer, core.expected(message), empty_end=rng.random() < 0.5)
-            yield replace(bad, fault=Fault.PARTIAL_BLOCK)
+            yield replace(bad, fault=StreamError.PARTIAL_BLOCK)
 
 
 def _state_faults(core: Core, rng: Random) -> Iterator[Transfer]:
     algorithm, size = rng.choice(core.algorithms), core.state_bytes
     block, empty = core.block_bytes(algorithm), core.message(algorithm, 0)
 
-    def bad(fault: Fault, message: Message) -> Transfer:
+    def bad(fault: StreamError, message: Message) -> Transfer:
         return replace(_packet(core, message, b"", rng.random() < 0.5), fault=fault)
 
     if not core.saves:
-        yield bad(Fault.NO_SAVE, replace(empty, save=True))
-        yield bad(Fault.NO_RESTORE, replace(empty, restore=rng.randbytes(size)))
+        yield bad(StreamError.NO_SAVE, replace(empty, save=True))
+        yield bad(StreamError.NO_RESTORE, replace(empty, restore=rng.randbytes(size)))
         return
     for length in (1, core.lanes, size - core.lanes, size - 1):
-        yield bad(Fault.SHORT_STATE, replace(empty, restore=rng.randbytes(length)))
-    nothing = bad(Fault.SHORT_STATE, replace(empty, save=rng.random() < 0.5))
+        yield bad(StreamError.SHORT_STATE, replace(empty, restore=rng.randbytes(length)))
+    nothing = bad(StreamError.SHORT_STATE, replace(empty, save=rng.random() < 0.5))
     yield replace(nothing, settings={**nothing.settings, "restore": 1})
-    yield bad(Fault.SHORT_STATE, replace(empty, restore=rng.randbytes(size), unused_bits=1))
+    yield bad(StreamError.SHORT_STATE, replace(empty, restore=rng.randbytes(size), unused_bits=1))
     for length, unused_bits in ((1, 0), (1, 7), (core.lanes, 0), (block - 1, 0), (block, 1)):
         message = replace(core.message(algorithm, length), save=True, unused_bits=unused_bits)
-        yield bad(Fault.SAVE_INSIDE_BLOCK, message)
+        yield bad(StreamError.SAVE_INSIDE_BLOCK, message)
     for place in range(block.bit_length()):
         if 1 << place < block:
             yield bad(
-                Fault.SAVE_INSIDE_BLOCK, replace(core.message(algorithm, 1 << place), save=True)
+                StreamError.SAVE_INSIDE_BLOCK,
+                replace(core.message(algorithm, 1 << place), save=True),
             )
 
 
@@ -144,7 +145,9 @@ def faulty_transfers(core: Core, rng: Random) -> Iterator[Transfer]:
     """Every way in which a message can be wrong."""
     for change in core.illegal_settings():
         good = transfer(core, core.message(rng.choice(core.algorithms), rng.randrange(25)))
-        yield replace(good, settings=good.settings | change, expected=b"", fault=Fault.ILLEGAL_MODE)
+        yield replace(
+            good, settings=good.settings | change, expected=b"", fault=StreamError.ILLEGAL_MODE
+        )
     yield from _port_faults(core, rng)
     if core.content_faults():
         yield from (_state_faults if isinstance(core, HashCore) else _cipher_faults)(core, rng)

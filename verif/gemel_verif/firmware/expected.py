@@ -60,6 +60,7 @@ def expected_reports() -> dict[str, bytes]:
     statuses = dict.fromkeys(["init", "reset", *outputs], Status.OK) | {
         "save inside a block": Status.FAILED,
         "not found": Status.NOT_FOUND,
+        "old map": Status.NOT_FOUND,
         "no such mode": Status.UNSUPPORTED,
         "wrong length": Status.ARGUMENT,
         "ragged ecb": Status.ARGUMENT,

@@ -1,6 +1,7 @@
 /* Runs the driver, and the portable library beside it. The host checks every line of the output. */
 #include "gemel.h"
 #include "gemel_accel.h"
+#include "gemel_accel_regs.h"
 #include "gemel_soc.h"
 #include "runtime.h"
 
@@ -120,6 +121,8 @@ static void the_rest_of_the_driver(void) {
 static void misuse(void) {
     gemel_accel nothing;
     RUN("not found", 0, gemel_accel_init(&nothing, message));
+    uint32_t old_map[] = {GEMEL_ACCEL_ID_VALUE, 1};
+    RUN("old map", 0, gemel_accel_init(&nothing, old_map));
     RUN("no such mode", 0,
         gemel_accel_hash_start(&accel, GEMEL_ACCEL_JOB(GEMEL_ACCEL_CORE_SHA3, 7), 32));
     RUN("wrong length", 0, gemel_accel_hash_start(&accel, GEMEL_ACCEL_SHA3_256, 28));

@@ -7,7 +7,7 @@ from random import Random
 from typing import ClassVar
 
 import gemel
-from gemel_verif.models.message import Fault, Message, low_bits
+from gemel_verif.models.message import Message, StreamError, low_bits
 from gemel_verif.models.simd import Simd
 
 Settings = Mapping[str, int]  # the value of each setting's port, by its role
@@ -49,11 +49,11 @@ class Core(ABC):
         """Changes to the settings that must raise the error flag."""
 
     @abstractmethod
-    def content_faults(self) -> list[Fault]:
+    def content_faults(self) -> list[StreamError]:
         """What can be wrong with a well-formed packet under legal settings."""
 
     @abstractmethod
-    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> Fault | None:
+    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> StreamError | None:
         """Which of those a packet of so many bits has."""
 
     @abstractmethod
@@ -100,16 +100,16 @@ class Core(ABC):
 class CipherCore(Core):
     """It answers each block as that arrives, and works in two directions."""
 
-    def content_faults(self) -> list[Fault]:
+    def content_faults(self) -> list[StreamError]:
         if any(map(self.whole_blocks_only, self.algorithms)):
-            return [Fault.PARTIAL_BYTE, Fault.PARTIAL_BLOCK]
-        return [Fault.PARTIAL_BYTE]
+            return [StreamError.PARTIAL_BYTE, StreamError.PARTIAL_BLOCK]
+        return [StreamError.PARTIAL_BYTE]
 
-    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> Fault | None:
+    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> StreamError | None:
         if bits % 8:
-            return Fault.PARTIAL_BYTE
+            return StreamError.PARTIAL_BYTE
         if self.whole_blocks_only(algorithm) and bits % (8 * self.block_bytes(algorithm)):
-            return Fault.PARTIAL_BLOCK
+            return StreamError.PARTIAL_BLOCK
         return None
 
 
@@ -119,20 +119,20 @@ class HashCore(Core):
     def settings(self, message: Message) -> dict[str, int]:
         return {"restore": bool(message.restore), "save": message.save}
 
-    def content_faults(self) -> list[Fault]:
+    def content_faults(self) -> list[StreamError]:
         if self.saves:
-            return [Fault.SHORT_STATE, Fault.SAVE_INSIDE_BLOCK]
-        return [Fault.NO_SAVE, Fault.NO_RESTORE]
+            return [StreamError.SHORT_STATE, StreamError.SAVE_INSIDE_BLOCK]
+        return [StreamError.NO_SAVE, StreamError.NO_RESTORE]
 
-    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> Fault | None:
+    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> StreamError | None:
         if not self.saves and (settings["save"] or settings["restore"]):
-            return Fault.NO_SAVE if settings["save"] else Fault.NO_RESTORE
+            return StreamError.NO_SAVE if settings["save"] else StreamError.NO_RESTORE
         if settings["restore"]:
             bits -= 8 * self.state_bytes
         if bits < 0:
-            return Fault.SHORT_STATE
+            return StreamError.SHORT_STATE
         if settings["save"] and bits % (8 * self.block_bytes(algorithm)):
-            return Fault.SAVE_INSIDE_BLOCK
+            return StreamError.SAVE_INSIDE_BLOCK
         return None
 
     def by_library(self, message: Message) -> bytes:

@@ -1,6 +1,6 @@
 """HIGHT's modes behind the stream ports."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from random import Random
 from typing import ClassVar
@@ -9,8 +9,8 @@ import gemel
 from gemel import golden
 from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import CipherCore, Settings
-from gemel_verif.models.message import Message, Values, blocks, number, xor
-from gemel_verif.models.simd import Simd
+from gemel_verif.models.message import Message, Step, Values, blocks, number, operand, xor
+from gemel_verif.models.simd import DISAGREE, Simd
 
 
 def _by_kernel(simd: Simd, message: Message) -> bytes:
@@ -106,15 +106,21 @@ def simd_primitive(interface: Interface) -> str:
     return "hight"
 
 
-def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
-    data = {"state": rng.randbytes(8), "subkeys": rng.randbytes(4)}
+def steps(interface: Interface, simd: Simd, roles: Collection[str], rng: Random) -> Iterator[Step]:
+    key, block = operand(rng, 16), operand(rng, 8)
     decrypt = "decrypt" in roles and rng.random() < 0.5
-    mixed = golden.hight_round(31, *data.values(), decrypt=decrypt)  # the last does not rotate
-    cut = 1 if decrypt else 7
-    return data | {"decrypt": bytes([decrypt])}, {
-        "result": mixed[cut:] + mixed[:cut],
-        "mixed": mixed,
-    }
+    trace, subkeys = golden.hight_trace(key, block, decrypt=decrypt), golden.hight_subkeys(key)
+    assert trace.result == simd.cipher(key, block, decrypt), DISAGREE
+    state, cut = trace.whitened, 1 if decrypt else 7
+    for position, traced in enumerate(trace.states):
+        index = 31 - position if decrypt else position
+        data = {"state": state, "subkeys": subkeys.rounds[4 * index :][:4]}
+        mixed = golden.hight_round(31, *data.values(), decrypt=decrypt)  # the last does not rotate
+        state = mixed[cut:] + mixed[:cut]
+        # The trace's inverse round rotates first, and a design's last.
+        assert traced == (mixed if decrypt or position == 31 else state), DISAGREE
+        results = {"result": state, "mixed": mixed}
+        yield f"HIGHT round {index}", data | {"decrypt": bytes([decrypt])}, results
 
 
 def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:

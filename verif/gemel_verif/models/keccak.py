@@ -1,6 +1,6 @@
 """SHA-3, SHAKE and Keccak-256 behind the stream ports."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from random import Random
 from typing import ClassVar
@@ -8,8 +8,8 @@ from typing import ClassVar
 from gemel import golden
 from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
-from gemel_verif.models.message import Message, Values, blocks, low_bits, number, xor
-from gemel_verif.models.simd import Simd
+from gemel_verif.models.message import Message, Step, Values, blocks, low_bits, number, operand, xor
+from gemel_verif.models.simd import DISAGREE, Simd
 
 
 def sponge(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
@@ -94,27 +94,30 @@ class Model(HashCore):
         return sponge(self.simd, *self.MODES[message.algorithm], message)
 
 
-def simd_primitive(interface: Interface) -> str | None:
-    """Only the widest permutation has SIMD kernels."""
-    return "keccak1600" if interface.word_bits == 64 else None
+def simd_primitive(interface: Interface) -> str:
+    return f"keccak{25 * interface.word_bits}"
 
 
-def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
+def steps(interface: Interface, simd: Simd, roles: Collection[str], rng: Random) -> Iterator[Step]:
     w = interface.word_bits
-    index, state = rng.randrange(10 + 2 * w.bit_length()), rng.randbytes(25 * w // 8)
-    constant = golden.keccak_round(index, bytes(len(state)))[: w // 8]
-    packed = sum((number(constant) >> 2**j - 1 & 1) << j for j in range(w.bit_length()))
-    enable = "enable" not in roles or rng.random() < 0.9
-    small = {"packed_constant": packed, "index": index, "enable": enable}
-    operands = {"state": state, "constant": constant} | {k: bytes([v]) for k, v in small.items()}
-    return operands, {"result": golden.keccak_round(index, state) if enable else bytes(len(state))}
+    zero = bytes(25 * w // 8)
+    state = start = operand(rng, len(zero))
+    for index in range(10 + 2 * w.bit_length()):
+        constant = golden.keccak_round(index, zero)[: w // 8]
+        packed = sum((number(constant) >> 2**j - 1 & 1) << j for j in range(w.bit_length()))
+        operands = {"state": state, "constant": constant, "packed_constant": bytes([packed])}
+        operands |= {"index": bytes([index]), "enable": b"\1"}
+        state = golden.keccak_round(index, state)
+        yield f"Keccak round {index}", operands, {"result": state}
+    assert state == simd.permute(start), DISAGREE
+    if "enable" in roles:
+        yield "a disabled round", operands | {"enable": b"\0"}, {"result": zero}
 
 
-def operation(interface: Interface, simd: Simd | None, operands: Values) -> bytes:
-    return simd.permute(operands["state"]) if simd else golden.keccak_p(operands["state"])
+def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:
+    return simd.permute(operands["state"])
 
 
 def message(interface: Interface, simd: Simd, operands: Values, bits: int) -> bytes:
-    _, suffix = Model.MODES["keccak-256" if interface.name.startswith("keccak") else interface.name]
     sent = Message(interface.name, operands["data"], output_bits=bits)
-    return sponge(simd, interface.block_bytes, suffix, sent)
+    return sponge(simd, interface.block_bytes, interface.suffix, sent)

@@ -7,7 +7,7 @@ from typing import ClassVar
 import gemel
 from gemel_verif.models.core import HashCore, Settings
 from gemel_verif.models.keccak import sponge
-from gemel_verif.models.message import Fault, Message, low_bits, number
+from gemel_verif.models.message import Message, StreamError, low_bits, number
 
 # In the order of the mode setting.
 _MODES = ("cshake128", "cshake256", "kmac128", "kmac256", "kmacxof128", "kmacxof256")
@@ -126,10 +126,10 @@ class Model(HashCore):
                     )
         return changes
 
-    def content_faults(self) -> list[Fault]:
+    def content_faults(self) -> list[StreamError]:
         return []
 
-    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> Fault | None:
+    def content_fault(self, algorithm: str, settings: Settings, bits: int) -> StreamError | None:
         return None
 
     def start_of_answer(self, message: Message, bits: int) -> bytes:

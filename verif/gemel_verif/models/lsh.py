@@ -1,16 +1,16 @@
 """LSH behind the stream ports."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from random import Random
 from typing import ClassVar
 
 from gemel import golden
 from gemel_base.designs.interfaces import Interface
 from gemel_verif.models.core import HashCore, Settings
-from gemel_verif.models.message import Message, Values, blocks, xor
-from gemel_verif.models.simd import Simd
+from gemel_verif.models.message import Message, Step, Values, blocks, operand, xor
+from gemel_verif.models.simd import DISAGREE, Simd
 
 
 def _blocks(w: int, message: Message) -> list[bytes]:
@@ -86,16 +86,22 @@ def simd_primitive(interface: Interface) -> str:
     return f"lsh{8 * interface.word_bits}"
 
 
-def random_step(interface: Interface, roles: Collection[str], rng: Random) -> tuple[Values, Values]:
+def steps(interface: Interface, simd: Simd, roles: Collection[str], rng: Random) -> Iterator[Step]:
     w = interface.word_bits
-    step = rng.randrange(26 if w == 32 else 28)
-    data = {"state": rng.randbytes(2 * w), "message": rng.randbytes(2 * w)}
-    which = {
-        "constants": golden.lsh_constants(w, step),
-        "odd": bytes([step % 2]),
-        "index": bytes([step]),
-    }
-    return data | which, {"result": golden.lsh_step(step, *data.values())}
+    cv, block = operand(rng, 2 * w), operand(rng, 4 * w)
+    trace = golden.lsh_trace(cv, block)
+    assert xor(trace.states[-1], trace.messages[-1]) == simd.compress(cv, block), DISAGREE
+    for j, (state, result) in enumerate(pairwise([cv, *trace.states])):
+        data = {
+            "state": state,
+            "message": trace.messages[j],
+            "constants": golden.lsh_constants(w, j),
+        }
+        yield (
+            f"LSH step {j}",
+            data | {"odd": bytes([j % 2]), "index": bytes([j])},
+            {"result": result},
+        )
 
 
 def operation(interface: Interface, simd: Simd, operands: Values) -> bytes:

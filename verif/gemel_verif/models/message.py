@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from random import Random
 
 Values = Mapping[str, bytes]  # by role
+
+Step = tuple[str, Values, Values]  # its name, its operands and its results
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Message:
         return ", ".join([text, *(note for note, applies in notes.items() if applies)])
 
 
-class Fault(Enum):
+class StreamError(Enum):
     """Why an answer ends with the error flag."""
 
     ILLEGAL_MODE = "an illegal mode"
@@ -62,3 +65,8 @@ def blocks(data: bytes, size: int) -> Iterator[bytes]:
 
 def low_bits(value: bytes, bits: int) -> bytes:
     return (number(value) & ~(-1 << bits)).to_bytes(-(-bits // 8), "little")
+
+
+def operand(rng: Random, size: int) -> bytes:
+    """Runs of zeros and ones make the long carries that uniform data never does."""
+    return rng.choice([rng.randbytes(size), bytes(rng.choices(b"\0\xff\xff\x01", k=size))])

@@ -6,12 +6,17 @@ from typing import Any
 
 from gemel import golden
 
+DISAGREE = "the reference trace and the kernel disagree"
+
 
 class Simd:
     """One SIMD kernel. Each call takes the next lane, and fills the others with random data."""
 
     def __init__(self, primitive: str, rng: Random) -> None:
-        self.kernel = golden.simd_kernel(primitive)
+        # Only the widest of Keccak's permutations has SIMD kernels.
+        is_narrow = primitive in ("keccak200", "keccak400", "keccak800")
+        self.kernel = (golden.chosen_kernel if is_narrow else golden.simd_kernel)(primitive)
+        self.name = "reference (scalar)" if is_narrow else self.kernel.name
         self._rng, self._lanes = rng, count()
 
     def _lane(self) -> dict[str, Any]:

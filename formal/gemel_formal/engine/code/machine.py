@@ -19,11 +19,11 @@ MAX_TABLE_INDEX_BITS = 10
 UNSET = -1  # a bit of memory that nothing has written
 
 
-class Fault(NotProved):
+class Violation(NotProved):
     """The code did what no correct program does, such as an access outside its buffers."""
 
 
-class Leak(Fault):
+class Leak(Violation):
     """The run's path, or an address in it, depends on data."""
 
     def __init__(self, message: str, bits: Bits) -> None:
@@ -44,7 +44,7 @@ def refuting_faults(folder: Path) -> Iterator[None]:
     """Around runs that a real caller can make, where a fault is therefore a counterexample."""
     try:
         yield
-    except Fault as fault:
+    except Violation as fault:
         trace = folder / "fault.txt"
         trace.write_text(f"{fault}\n")
         raise Refuted(str(fault), trace) from None
@@ -137,8 +137,8 @@ class Machine(ABC):
     def refuse(self, what: str) -> NotProved:
         return NotProved(f"{what} at `{self.location}`")
 
-    def fault(self, what: str) -> Fault:
-        return Fault(f"{what} at `{self.location}`")
+    def fault(self, what: str) -> Violation:
+        return Violation(f"{what} at `{self.location}`")
 
     def number(self, bits: Bits, role: str) -> int:
         if not is_constant(bits):

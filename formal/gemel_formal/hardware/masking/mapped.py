@@ -1,12 +1,10 @@
 """The masked cores' probing proofs on mapped netlists, where one LUT could join two shares."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gemel_base.designs.design import Design
 from gemel_base.yosys import SYNTHESIZE
-from gemel_formal.hardware.masking.bugs import TWO_SHARES_MEET
-from gemel_formal.hardware.masking.masking_proofs import PLANTED_IN, masked_cores, probing_proof
+from gemel_formal.hardware.masking.masking_proofs import masked_cores, probing_proof
 from gemel_formal.hardware.netlists import CELL_MODELS
 from gemel_formal.proof import Proof, Tier
 
@@ -42,8 +40,5 @@ def proof_of(design: Design, family: str, tier: Tier) -> Proof:
 def proofs() -> Iterator[Proof]:
     for design, _ in masked_cores():
         for family in CELL_MODELS:
-            tier = Tier.DEFAULT if (design.name, family) == (PLANTED_IN, "ecp5") else Tier.ALL
-            yield (proof := proof_of(design, family, tier))
-            if tier is Tier.DEFAULT:
-                bug = replace(TWO_SHARES_MEET, name="planted: two shares meet in one LUT")
-                yield proof.planting(bug, Tier.ALL)
+            is_usual = (design.name, family) == ("hight-masked", "ecp5")
+            yield proof_of(design, family, Tier.DEFAULT if is_usual else Tier.ALL)

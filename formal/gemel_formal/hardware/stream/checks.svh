@@ -2,6 +2,11 @@
 // proves each LEMMA by induction; if that fails, `search` looks for a trace from reset. `cover`
 // reaches every REACH. A design with no primitive to slow it is proved WHOLE, both kinds at once.
 // A monitor that uses these has a signal `started`, which rises after the first reset.
+//
+// A monitor states its claim on the core's ports, and on those of the contract that stands in for
+// `PRIMITIVE. Only its NAME_invariants.svh looks inside the core. That file helps the solver, and
+// gives each *witness* its value. A witness is a choice that the standard leaves to the core, or a
+// value that the monitor checks against its own.
 
 `ifdef DATA
   `define CHECK(name, condition) always_comb if (started) name: assume (condition);

@@ -19,11 +19,11 @@ module gemel_hight_masked_proof #(
 
   gemel_hight_masked #(DATA_WIDTH) dut (.*);
 
-  logic beat, malformed, ports_idle, configured, issued, sent;
+  logic beat, malformed, ports_idle, configured, issued;
+  logic sent;  // a witness
 
   assign configured = cfg_valid_i && cfg_ready_o;
-  assign issued     = dut.u_cipher.valid_i && dut.u_cipher.ready_o;
-  assign sent       = dut.g_share[0].u_scatter.u_output.valid_i && dut.g_share[0].u_scatter.u_output.ready_o;
+  assign issued     = `PRIMITIVE.valid_i && `PRIMITIVE.ready_o;
 
   // ---- A block is gathered, enciphered, sent and released. After a fault, only the last block goes
   // on, empty and flagged.
@@ -40,7 +40,7 @@ module gemel_hight_masked_proof #(
   assign error      = fault_q || (!ctr_q && keep_q != '0 && keep_q != '1);
   assign keep       = error ? '0 : keep_q;
   assign counter    = {<<8{counter_q}};
-  assign answer     = dut.u_cipher.block_o ^ dut.u_cipher.block_mask_o ^ (ctr_q ? block_q : '0);
+  assign answer     = `PRIMITIVE.block_o ^ `PRIMITIVE.block_mask_o ^ (ctr_q ? block_q : '0);
   assign ends_block = keep >> Bytes * (out_index_q + 1) == '0;
 
   always_ff @(posedge aclk) begin
@@ -66,25 +66,15 @@ module gemel_hight_masked_proof #(
 
   `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q))
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && room)))
-  `CHECK(gathers_in_order, dut.u_gather.beat == beat && dut.u_gather.slot_q == Beats'(1) << in_index_q)
-  `CHECK(issues_each_block_once, issued == (due && !issued_q) && (dut.u_cipher.idle_o || (due && issued_q && !release_q)))
-  `CHECK(knows_the_mode, !due || {dut.ctr_q, dut.u_cipher.decrypt_i} == {ctr_q, decrypt_q})
-  `CHECK(sends_a_result, sent == (issued_q && !release_q && dut.u_cipher.idle_o && !u_ports.stalled && !u_ports.closing_q))
-  `CHECK(cipher_is_cleared, dut.u_cipher.started && dut.u_cipher.clear_i == clear)
-  `CHECK(takes_random_words_while_it_works, random_ready_o == !dut.u_cipher.idle_o &&
-                                            dut.u_cipher.random_valid_i == random_valid_i)
+  `CHECK(issues_each_block_once, issued == (due && !issued_q) && (`PRIMITIVE.idle_o || (due && issued_q && !release_q)))
+  `CHECK(direction, !due || `PRIMITIVE.decrypt_i == decrypt_q)
+  `CHECK(sends_a_result, sent == (issued_q && !release_q && `PRIMITIVE.idle_o && !u_ports.stalled && !u_ports.closing_q))
+  `CHECK(cipher_is_cleared, `PRIMITIVE.started && `PRIMITIVE.clear_i == clear)
+  `CHECK(takes_random_words_while_it_works, random_ready_o == !`PRIMITIVE.idle_o &&
+                                            `PRIMITIVE.random_valid_i == random_valid_i)
   `CHECK(idle, idle_o == (ports_idle && !receiving_q && !complete_q))
-  `LEMMA(holds_the_inputs, {dut.u_cipher.key_i ^ dut.u_cipher.key_mask_i, dut.block, dut.counter_q} == {key_q, block_q, counter_q})
-  `LEMMA(block, !issued || dut.u_cipher.block_i == (ctr_q ? counter : block_q))
-
-  for (genvar s = 0; s < 2; s++) begin : g_share
-    `CHECK(shares_are_in_step, {dut.valid[s], dut.g_share[s].u_scatter.u_output.aborted_q} == {m_axis_tvalid, u_ports.closing_q})
-    if (Beats > 1) begin : g_split
-      `CHECK(scatters_in_order, dut.g_share[s].u_scatter.g_split.index_q == out_index_q)
-    end else begin : g_whole
-      `CHECK(scatters_at_once, out_index_q == '0)
-    end
-  end
+  `LEMMA(holds_the_key, (`PRIMITIVE.key_i ^ `PRIMITIVE.key_mask_i) == key_q)
+  `LEMMA(block, !issued || `PRIMITIVE.block_i == (ctr_q ? counter : block_q))
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
     .next_data (DATA_WIDTH'(answer >> DATA_WIDTH * out_index_q)),
@@ -92,8 +82,10 @@ module gemel_hight_masked_proof #(
     .next_last (last_q && ends_block),
     .next_error(error),
     .owes_work (!(random_ready_o && !random_valid_i) && (due || (receiving_q ? s_axis_tvalid : cfg_valid_i))),
-    .works     (configured || beat || issued || sent || dut.u_cipher.working),
+    .works     (configured || beat || issued || sent || `PRIMITIVE.working),
     .*
   );
+
+  `include "hight_masked_invariants.svh"
 
 endmodule

@@ -31,15 +31,15 @@ module gemel_hight_proof #(
            (!tag.error || (tag.last && tag.keep == '0));
   endfunction
 
-  logic beat, malformed, ports_idle, configured, issued, returned, sent;
+  logic beat, malformed, ports_idle, configured, issued, returned;
+  logic sent;  // a witness
   tag_t tag_in, tag_out;
 
   assign configured = cfg_valid_i && cfg_ready_o;
-  assign issued     = dut.u_cipher.valid_i && dut.u_cipher.ready_o;
-  assign returned   = dut.u_cipher.valid_o && dut.u_cipher.ready_i;
-  assign sent       = dut.u_scatter.u_output.valid_i && dut.u_scatter.u_output.ready_o;
-  assign tag_in     = dut.u_cipher.tag_i;
-  assign tag_out    = dut.u_cipher.tag_o;
+  assign issued     = `PRIMITIVE.valid_i && `PRIMITIVE.ready_o;
+  assign returned   = `PRIMITIVE.valid_o && `PRIMITIVE.ready_i;
+  assign tag_in     = `PRIMITIVE.tag_i;
+  assign tag_out    = `PRIMITIVE.tag_o;
 
   // ---- Beats to blocks. After a fault, only the last block goes on, empty and flagged.
 
@@ -52,7 +52,7 @@ module gemel_hight_proof #(
 
   assign known        = 1'(MODES >> cfg_mode_i);
   assign due          = complete_q && (last_q || !fault_q);
-  assign room         = dut.u_cipher.ready_o && !waiting_q;
+  assign room         = `PRIMITIVE.ready_o && !waiting_q;
   assign error        = fault_q || (!ctr_q && keep_q != '0 && keep_q != '1);
   assign counter      = {<<8{chain_q}};
   assign next_counter = {<<8{counter + 64'd1}};
@@ -62,7 +62,7 @@ module gemel_hight_proof #(
       chain_q   <= ctr_q ? next_counter : block_q;
       waiting_q <= tag_in.feeds_back;
     end
-    if (returned && tag_out.feeds_back) {chain_q, waiting_q} <= {dut.u_cipher.block_o, 1'b0};
+    if (returned && tag_out.feeds_back) {chain_q, waiting_q} <= {`PRIMITIVE.block_o, 1'b0};
     if (room) complete_q <= 1'b0;
     if (configured) begin
       {receiving_q, fault_q, key_q, chain_q} <= {1'b1, !known, cfg_key_i, cfg_iv_i};
@@ -87,34 +87,15 @@ module gemel_hight_proof #(
   logic cbc_encrypt;
   assign cbc_encrypt = cbc_q && !decrypt_q;
 
-  `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q && (PIPELINED != 0 || dut.u_cipher.idle_o)))
+  `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q && (PIPELINED != 0 || `PRIMITIVE.idle_o)))
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && (!complete_q || room))))
   `CHECK(issues_a_whole_block, issued == (due && room))
-  `CHECK(direction, !issued || dut.u_cipher.decrypt_i == decrypt_q)
+  `CHECK(direction, !issued || `PRIMITIVE.decrypt_i == decrypt_q)
   `CHECK(tag, !issued || (is_sound(tag_in) && tag_in[10:0] == {error ? 8'h00 : keep_q, last_q, error, cbc_encrypt && !last_q}))
   `CHECK(feedback_is_awaited, !(returned && tag_out.feeds_back) || (waiting_q && !configured))
-  `CHECK(knows_the_mode, !issued || {dut.cbc_q, dut.ctr_q} == {cbc_q, ctr_q})
-  `CHECK(gathers_in_order, dut.u_gather.beat == beat && dut.u_gather.slot_q == Beats'(1) << index_q)
-  `LEMMA(holds_the_inputs, {dut.u_cipher.key_i, dut.block, dut.chain_q} == {key_q, block_q, chain_q})
-  `LEMMA(block, !issued || dut.u_cipher.block_i == (ctr_q ? chain_q : cbc_encrypt ? block_q ^ chain_q : block_q))
+  `LEMMA(holds_the_key, `PRIMITIVE.key_i == key_q)
+  `LEMMA(block, !issued || `PRIMITIVE.block_i == (ctr_q ? chain_q : cbc_encrypt ? block_q ^ chain_q : block_q))
   `LEMMA(mask, !issued || tag_in.data == (ctr_q ? block_q : cbc_q && decrypt_q ? chain_q : '0))
-
-  // What PDR would be slow to find. Each block in the pipeline has a tag such as went in, and only
-  // the newest one can be awaited.
-  if (PIPELINED != 0) begin : g_stages
-    logic [33:0] filled, sound;
-    assign filled = dut.u_cipher.u_contract.valid_q;
-    `HINT(idles_when_empty, dut.u_cipher.idle_o == (filled == '0))
-    `CHECK(waits_within_a_message, !waiting_q || receiving_q || complete_q)
-    for (genvar s = 0; s < $bits(filled); s++) begin : g_stage
-      tag_t tag;
-      logic is_newest;
-      assign tag       = dut.u_cipher.u_contract.tag_q[s];
-      assign is_newest = (filled & ~('1 << s)) == '0;
-      assign sound[s]  = is_sound(tag) && (!tag.feeds_back || (is_newest && waiting_q));
-    end
-    `HINT(holds_sound_tags, (filled & ~sound) == '0)
-  end
 
   // ---- Results to beats. The core may set one result aside while it sends it.
 
@@ -122,9 +103,9 @@ module gemel_hight_proof #(
   logic [2:0] out_index_q;
   tag_t fresh, set_aside_q, head;
 
-  assign fresh      = {dut.u_cipher.block_o ^ tag_out.data, tag_out[10:0]};
+  assign fresh      = {`PRIMITIVE.block_o ^ tag_out.data, tag_out[10:0]};
   assign head       = aside_q ? set_aside_q : fresh;
-  assign has_head   = aside_q || dut.u_cipher.valid_o;
+  assign has_head   = aside_q || `PRIMITIVE.valid_o;
   assign ends_block = head.keep >> Bytes * (out_index_q + 1) == '0;
   assign done       = sent && ends_block;
 
@@ -135,25 +116,20 @@ module gemel_hight_proof #(
   end
 
   `CHECK(sends_a_result, sent == (has_head && !u_ports.stalled && !u_ports.closing_q))
-  `CHECK(takes_each_result_once, PIPELINED != 0 ? dut.u_cipher.ready_i == !aside_q : returned == done)
-  `CHECK(cipher_is_cleared, dut.u_cipher.started && dut.u_cipher.clear_i == clear)
-  `CHECK(idle, idle_o == (ports_idle && !receiving_q && !complete_q && dut.u_cipher.idle_o && !aside_q))
-  `CHECK(sets_aside_alike, aside_q == (PIPELINED != 0 && !dut.result_ready))
-  `LEMMA(holds_the_result, !aside_q || dut.out_block == set_aside_q.data)
-  if (Beats > 1) begin : g_split
-    `CHECK(scatters_in_order, dut.u_scatter.g_split.index_q == out_index_q)
-  end else begin : g_whole
-    `CHECK(scatters_at_once, out_index_q == '0)
-  end
+  `CHECK(takes_each_result_once, PIPELINED != 0 ? `PRIMITIVE.ready_i == !aside_q : returned == done)
+  `CHECK(cipher_is_cleared, `PRIMITIVE.started && `PRIMITIVE.clear_i == clear)
+  `CHECK(idle, idle_o == (ports_idle && !receiving_q && !complete_q && `PRIMITIVE.idle_o && !aside_q))
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
     .next_data (DATA_WIDTH'(head.data >> DATA_WIDTH * out_index_q)),
     .next_keep (Bytes'(head.keep >> Bytes * out_index_q)),
     .next_last (head.last && ends_block),
     .next_error(head.error),
-    .owes_work (has_head || !dut.u_cipher.idle_o || due || (receiving_q ? s_axis_tvalid : cfg_valid_i)),
-    .works     (configured || beat || issued || sent || dut.u_cipher.working),
+    .owes_work (has_head || !`PRIMITIVE.idle_o || due || (receiving_q ? s_axis_tvalid : cfg_valid_i)),
+    .works     (configured || beat || issued || sent || `PRIMITIVE.working),
     .*
   );
+
+  `include "hight_invariants.svh"
 
 endmodule

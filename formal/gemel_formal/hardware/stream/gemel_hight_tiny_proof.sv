@@ -17,13 +17,13 @@ module gemel_hight_tiny_proof #(
 
   gemel_hight_tiny dut (.*);
 
-  logic beat, malformed, ports_idle, configured, taken, given, sent, last;
+  logic beat, malformed, ports_idle, configured, taken, given, last;
+  logic sent;  // a witness
 
   assign configured = cfg_valid_i && cfg_ready_o;
-  assign taken      = dut.u_cipher.valid && dut.u_cipher.ready_o;
-  assign given      = dut.u_cipher.valid_o && dut.u_cipher.result_ready;
-  assign last       = dut.u_cipher.last_o;
-  assign sent       = dut.u_output.valid_i && dut.u_output.ready_o;
+  assign taken      = `PRIMITIVE.valid && `PRIMITIVE.ready_o;
+  assign given      = `PRIMITIVE.valid_o && `PRIMITIVE.result_ready;
+  assign last       = `PRIMITIVE.last_o;
 
   logic receiving_q, fault_q, partial_q;
   logic owes_block_q, owes_end_q;  // a whole block's result; an empty last beat
@@ -52,24 +52,25 @@ module gemel_hight_tiny_proof #(
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open)
-  `CHECK(is_cleared_outside_a_sound_message, dut.u_cipher.started && dut.u_cipher.clear == (clear || !sound))
-  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && (fault_q || dut.u_cipher.ready_o))))
+  `CHECK(is_cleared_outside_a_sound_message, `PRIMITIVE.started && `PRIMITIVE.clear == (clear || !sound))
+  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && (fault_q || `PRIMITIVE.ready_o))))
   `CHECK(hands_over_each_byte, !sound || taken == (beat && s_axis_tkeep))
-  `CHECK(awaits_each_result, !sound || dut.u_cipher.u_contract.giving_q == owes_block_q)
-  `CHECK(sends_when_it_can, sent == ((owes_end_q || (owes_block_q && dut.u_cipher.valid_o)) && !u_ports.stalled && !u_ports.closing_q))
+  `CHECK(awaits_each_result, !sound || `PRIMITIVE.u_contract.giving_q == owes_block_q)
+  `CHECK(sends_when_it_can, sent == ((owes_end_q || (owes_block_q && `PRIMITIVE.valid_o)) && !u_ports.stalled && !u_ports.closing_q))
   `CHECK(sends_each_byte_once, !sound || given == (sent && owes_block_q))
-  `CHECK(knows_the_end, dut.closes == owes_end_q)
   `CHECK(idle, idle_o == (ports_idle && !open))
-  `LEMMA(hands_over_the_data, dut.u_cipher.data == s_axis_tdata)
-  `LEMMA(holds_the_settings, !sound || {dut.u_cipher.taken_decrypt, dut.u_cipher.taken_key} == settings_q)
+  `LEMMA(hands_over_the_data, `PRIMITIVE.data == s_axis_tdata)
+  `LEMMA(holds_the_settings, !sound || {`PRIMITIVE.taken_decrypt, `PRIMITIVE.taken_key} == settings_q)
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
-    .next_data (dut.u_cipher.byte_o),
+    .next_data (`PRIMITIVE.byte_o),
     .next_keep (!owes_end_q),
     .next_error(fault_q),
     .owes_work (owes_block_q || owes_end_q || (receiving_q ? s_axis_tvalid : cfg_valid_i)),
-    .works     (configured || beat || sent || (sound && dut.u_cipher.working)),
+    .works     (configured || beat || sent || (sound && `PRIMITIVE.working)),
     .*
   );
+
+  `include "hight_tiny_invariants.svh"
 
 endmodule

@@ -27,8 +27,14 @@ module gemel_lsh_interleaved_proof #(
 
   gemel_lsh_interleaved dut (.*);
 
-  `define RING dut.u_ring.u_contract
-  `define OUTPUT dut.u_output
+  `define RING `PRIMITIVE.u_contract
+
+  // Witnesses.
+  logic starts, sent, output_free, rows_free, block_request, answer_request;
+  logic [1:0] turn, others_form;
+  logic [2:0] block_skip, answer_skip;
+  logic [3:0] quiet, holding;
+  logic [63:0] core_padded;
 
   // The proof watches one lane, and one word of each of its blocks. Both start with any value.
   logic [1:0] lane;
@@ -40,37 +46,13 @@ module gemel_lsh_interleaved_proof #(
   logic [1:0] until_my_turn;
 
   assign wiping        = wipe_left_q != '0;
-  assign until_my_turn = lane - dut.turn_q;
+  assign until_my_turn = lane - turn;
   assign my_turn       = until_my_turn == '0;
 
   always_ff @(posedge aclk) begin
     wipe_left_q  <= clear ? 4'(WipeCycles) : wipe_left_q - 4'(wiping);
     was_wiping_q <= wiping;
   end
-
-  `CHECK(wipes_in_time, dut.wipe_q == ~({WipeCycles{1'b1}} << wipe_left_q) && wipe_left_q <= WipeCycles)
-
-  // The lanes' registers, and the watched lane's own.
-  struct packed {
-    logic padding, full, ended, one_owed, error, pushed, from_port, writes_beat, writes_one;
-    logic [1:0] shift, blank;
-    logic [3:0] count;
-    logic [1:0][7:0][63:0] columns;
-  } insides[4], own;
-  logic [3:0] sending, unread, quiet;
-
-  for (genvar l = 0; l < 4; l++) begin : g_lane
-    `define LANE dut.g_lane[l].u_lane
-    assign insides[l] = {
-      `LANE.padding_q, `LANE.full_q, `LANE.ended_q, `LANE.one_owed_q, `LANE.error_q, `LANE.pushed_q,
-      `LANE.from_port_q, `LANE.writes_beat_q, `LANE.writes_one_q, `LANE.shift_q, `LANE.blank_q,
-      `LANE.count_q, `LANE.g_column[1].words_q, `LANE.g_column[0].words_q
-    };
-    assign {sending[l], unread[l]} = {`LANE.sending_q, `LANE.unread_q};
-    assign quiet[l] = `LANE.cfg_ready_o && !`LANE.answer_due_o && !dut.u_input.open_q[l] && !dut.u_input.waiting_q[l];
-  end
-
-  assign own = insides[lane];
 
   // ---- Beats. One that finds no room is held until there is some.
 
@@ -97,12 +79,9 @@ module gemel_lsh_interleaved_proof #(
     held_beat_q <= next_beat;
   end
 
-  `CHECK(follows_the_packets, {dut.u_input.open_q[lane], dut.u_input.dropping_q[lane]} == {u_ports.input_open_q, u_ports.draining_q})
   `CHECK(shows_its_room, room_o[lane] == (!wiping && (room || u_ports.draining_q)))
-  `CHECK(holds_the_beat, held_q == (!wiping && dut.u_input.waiting_q[lane]))
-  `CHECK(closes_only_for_a_held_beat, s_axis_tready == (!wiping && !was_wiping_q && dut.u_input.waiting_q == '0))
-  `CHECK(holds_its_flags, !held_q || {dut.u_input.last_q, dut.spills, dut.u_input.malformed} == held_beat_q[2:0])
-  `LEMMA(holds_its_data, !held_q || held_beat_q.malformed || dut.u_input.padded == held_beat_q.padded)
+  `CHECK(holds_the_beat, held_q == (!wiping && holding[lane]))
+  `CHECK(closes_only_for_a_held_beat, s_axis_tready == (!wiping && !was_wiping_q && holding == '0))
 
   // ---- Blocks. After the packet come the 1, if the last beat had no room for it, and zeros.
 
@@ -111,7 +90,7 @@ module gemel_lsh_interleaved_proof #(
   logic [3:0] count_q;
   logic [11:1] taken_q;  // so many cycles ago
 
-  assign taken      = my_turn && !wiping && dut.u_ring.valid_i;
+  assign taken      = my_turn && !wiping && `PRIMITIVE.valid_i;
   assign leaving    = taken_q[8:1] != '0;
   assign last_block = ended_q && !one_owed_q;
   assign room       = open_q && !ended_q && !complete_q && !leaving;
@@ -134,19 +113,6 @@ module gemel_lsh_interleaved_proof #(
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o[lane] == (!wiping && !open_q))
-  `CHECK(nothing_between_messages, open_q || {one_owed_q, complete_q, count_q, leaving} == '0)
-  `CHECK(one_block_at_a_time, $countones({complete_q, taken_q}) <= 1 && (!(complete_q || taken_q[9:1] != '0) || count_q == '0))
-  `CHECK(keeps_step, wiping || {dut.room[lane], own.padding, own.full, sending[lane]} == {room, pads, complete_q, leaving})
-  `CHECK(counts_the_words, wiping || 4'(own.count + own.pushed) == count_q)
-  `CHECK(knows_the_end, !open_q || (own.ended == ended_q && (ended_q || !one_owed_q)))
-  `CHECK(owes_the_one, wiping || one_owed_q == (own.pushed ? own.from_port && dut.spills : own.one_owed))
-  `CHECK(knows_the_variant, !open_q || dut.block_short[lane] == short_q)
-  `CHECK(knows_the_start, !open_q || (leaving ? !first_q : dut.block_first[lane] == first_q))
-  `CHECK(knows_the_error, !open_q || error_q == (own.error || (own.from_port && dut.u_input.malformed) ||
-                                                 (own.writes_beat && dut.malformed)))
-
-  `CHECK(one_lane_sends, wiping || ($countones(sending) <= 1 && $countones(dut.taken_q) <= 1 && (!leaving || dut.taken_q == taken_q[8:1])))
-  `CHECK(sends_for_eight_cycles, wiping || (dut.rows_free_q == (sending == '0) && dut.rows_free_q == (dut.taken_q == '0)))
 
   // ---- The watched word. It is written two cycles later, and what a malformed beat gives is the core's choice.
 
@@ -173,25 +139,18 @@ module gemel_lsh_interleaved_proof #(
     pushed_q    <= clear ? '0 : {pushed_q[1], pushes};
     unchecked_q <= delivered && next_beat.malformed;
     expected1_q <= delivered ? next_beat.padded : one_owed_q ? 64'h80 : 64'h0;
-    expected2_q <= unchecked_q ? dut.u_input.padded : expected1_q;
+    expected2_q <= unchecked_q ? core_padded : expected1_q;
     if (is_written) word_q <= expected2_q;
   end
 
-  `CHECK(writes_what_it_pushed, wiping || (own.pushed == pushed_q[1] && 5'(pushed_q[1]) + pushed_q[2] <= {complete_q, count_q}))
-  `CHECK(writes_after_reading, (!taken_q[10] || count_q == pushed_q[1]) && (!taken_q[11] || count_q <= 2))
-  `CHECK(shifts_in_step, wiping || was_wiping_q || own.shift[column] == (taken_q[9:2] != '0 || (pushed_q[2] && written[0] == column)))
-  `CHECK(blanks_only_what_it_shifts, wiping || (own.blank & ~own.shift) == '0)
-  `CHECK(is_read_alone, taken_q[9:2] == '0 || ~unread == 4'b1 << lane)
   `CHECK(compresses_just_these, wiping || `RING.requested_q == taken_q)
-  `LEMMA(message_is_padded, !is_written || expected2_q == (own.blank[column] ? 64'(own.writes_one) << 7 : dut.padded))
-  `LEMMA(buffers_the_word, !is_buffered || own.columns[column][3'(row - rows_written - rows_read)] == word_q)
   `LEMMA(compresses_the_padded_block, !is_handed_over || `RING.block_q[64*word+:64] == word_q)
 
   // ---- The chaining value starts as the IV, and only the blocks change it until it is collected
 
   logic due_q, due_short_q, due_error_q, collected, has_had_a_turn, between_messages, ring_rests;
 
-  assign collected        = my_turn && !wiping && dut.u_ring.clear_i;
+  assign collected        = my_turn && !wiping && `PRIMITIVE.clear_i;
   assign has_had_a_turn   = WipeCycles - wipe_left_q > 3 - until_my_turn;
   assign between_messages = !open_q || first_q;
   assign ring_rests       = `RING.age_q == '0 && `RING.settled_q;
@@ -202,14 +161,12 @@ module gemel_lsh_interleaved_proof #(
   end
 
   `CHECK(leans_on_the_contract, !has_had_a_turn || (`RING.promising_q && `RING.since_turn_q == ~until_my_turn && `RING.age_q <= 26))
-  `CHECK(requests_whole_blocks, !taken || (complete_q && !pushed_q[1] && !due_q && dut.ring_ready))
-  `CHECK(loads_only_at_first, !my_turn || wiping || dut.u_ring.init_i == (taken && first_q))
-  `CHECK(loads_the_right_value, !(taken && first_q) || (dut.ring_idle && dut.u_ring.short_i == short_q))
-  `CHECK(collects_a_finished_result, !collected || (due_q && dut.ring_idle))
+  `CHECK(requests_whole_blocks, !taken || (complete_q && !pushed_q[1] && !due_q && `PRIMITIVE.ready_o))
+  `CHECK(loads_only_at_first, !my_turn || wiping || `PRIMITIVE.init_i == (taken && first_q))
+  `CHECK(loads_the_right_value, !(taken && first_q) || (`PRIMITIVE.idle_o && `PRIMITIVE.short_i == short_q))
+  `CHECK(collects_a_finished_result, !collected || (due_q && `PRIMITIVE.idle_o))
   `CHECK(is_due_between_messages, !due_q || between_messages)
   `CHECK(rests_between_messages, !has_had_a_turn || due_q || !between_messages || (ring_rests && `RING.requested_q == '0))
-  `CHECK(knows_what_is_due, due_q == (!wiping && dut.answer_due[lane]))
-  `CHECK(knows_the_answer, !due_q || {dut.answer_short[lane], dut.answer_error[lane]} == {due_short_q, due_error_q})
   `CHECK(a_wipe_leaves_nothing, !wiping || {open_q, taken_q, pushed_q, answering} == '0)
 
   for (genvar n = 1; n <= 11; n++) begin : g_request
@@ -222,15 +179,13 @@ module gemel_lsh_interleaved_proof #(
   logic [255:0] folded, digest_q;
   logic [2:0] index_q;
   logic [1:0] tid_q;
-  logic starts, sending_q, answer_short_q, failed_q, sent, was_sent_q, ports_idle;
+  logic sending_q, answer_short_q, failed_q, was_sent_q, ports_idle;
   logic next_last, next_error;
   logic [63:0] next_data;
   logic [7:0] next_keep;
 
-  assign starts    = !wiping && `OUTPUT.start_i;
-  assign sent      = `OUTPUT.u_output.valid_i;
   assign answering = starts_q != '0 || sending_q;
-  assign folded    = dut.cv[0+:256] ^ dut.cv[256+:256];
+  assign folded    = `PRIMITIVE.cv_o[0+:256] ^ `PRIMITIVE.cv_o[256+:256];
 
   always_comb begin
     {next_data, next_last, next_error} = {digest_q[64*index_q[1:0]+:64], failed_q || index_q == 3, failed_q};
@@ -240,8 +195,8 @@ module gemel_lsh_interleaved_proof #(
   always_ff @(posedge aclk) begin
     {starts_q, was_sent_q} <= {starts_q[2:1], starts, sent};
     if (starts) begin
-      tid_q <= dut.turn_q;
-      {answer_short_q, failed_q} <= my_turn ? {due_short_q, due_error_q} : {`OUTPUT.short_i, `OUTPUT.error_i};
+      tid_q <= turn;
+      {answer_short_q, failed_q} <= my_turn ? {due_short_q, due_error_q} : others_form;
     end
     if (starts_q[3]) begin
       {sending_q, index_q} <= {1'b1, 3'd0};
@@ -252,25 +207,16 @@ module gemel_lsh_interleaved_proof #(
   end
 
   `CHECK(answers_what_it_collects, collected == (starts && my_turn))
-  `CHECK(reads_a_promised_result, !(starts_q[3] && tid_q == lane) || dut.u_ring.shows)
+  `CHECK(reads_a_promised_result, !(starts_q[3] && tid_q == lane) || `PRIMITIVE.shows)
   `CHECK(tid_names_the_lane, !(answering || m_axis_tvalid) || m_axis_tid == tid_q)
-  `CHECK(one_answer_at_a_time, $countones({starts_q, sending_q || m_axis_tvalid, dut.output_free}) <= 1)
-  `CHECK(follows_the_answer, wiping || `OUTPUT.started_q == starts_q)
-  `CHECK(knows_its_form, !answering || {`OUTPUT.short_q, `OUTPUT.error_q} == {answer_short_q, failed_q})
-  `CHECK(sends_in_order, !answering || 3'(`OUTPUT.index_q) == (sending_q ? index_q : 3'd0))
+  `CHECK(one_answer_at_a_time, $countones({starts_q, sending_q || m_axis_tvalid, output_free}) <= 1)
   `CHECK(sends_once_the_port_is_empty, sent == (sending_q && !m_axis_tvalid))
-  `CHECK(follows_the_port, {`OUTPUT.u_output.open_q, `OUTPUT.u_output.aborted_q} == {u_ports.output_open_q, u_ports.closing_q})
   `CHECK(closes_only_what_was_cut, !u_ports.closing_q || (m_axis_tvalid && !sending_q))
   `CHECK(ends_each_packet, u_ports.output_open_q == (sending_q ? index_q != '0 : m_axis_tvalid && !m_axis_tlast))
   `CHECK(has_more_to_send, !m_axis_tvalid || (sending_q == (!m_axis_tlast && !u_ports.closing_q) && u_ports.output_open_q != m_axis_tlast))
   `CHECK(counts_its_beats, !(was_sent_q && !wiping) || (m_axis_tvalid && index_q inside {[1:4]}))
-  `CHECK(shifts_the_digest, wipe_left_q == WipeCycles || `OUTPUT.move_q == (was_wiping_q || was_sent_q || starts_q[3]))
-  `CHECK(copies_the_digest, wipe_left_q == WipeCycles || {`OUTPUT.copy_q, `OUTPUT.copy_top_q} ==
-                            {starts_q[3] && !failed_q, starts_q[3] && !failed_q && !answer_short_q})
-  `LEMMA(holds_the_digest, wiping || `OUTPUT.digest_q == digest_q >> 64 * 3'(index_q - was_sent_q))
   `LEMMA(masks_the_digest, !sending_q || (failed_q ? digest_q == '0 : !answer_short_q || digest_q[255:224] == '0))
   `LEMMA(leaves_no_digest, sending_q || digest_q >> (wiping || was_wiping_q ? 0 : 64 * index_q) == '0)
-  `LEMMA(wipes_the_digest, !wiping || `OUTPUT.digest_q >> 64 * (wipe_left_q > 6 ? wipe_left_q - 6 : 0) == '0)
 
   `CHECK(is_quiet, wiping || quiet[lane] == !(open_q || due_q || held_q || u_ports.input_open_q))
   `CHECK(idle, idle_o == (!wiping && quiet == '1 && !answering && !m_axis_tvalid))
@@ -287,33 +233,35 @@ module gemel_lsh_interleaved_proof #(
 
   turn_monitor u_block_turns (
     .has_work   (complete_q && !due_q),
-    .ring_agrees(dut.ring_ready),
+    .ring_agrees(`PRIMITIVE.ready_o),
     .ring_rests (`RING.age_q == '0),
-    .request    (dut.u_block_arbiter.request_i),
-    .free       (sending == '0),
-    .grant      (dut.u_ring.valid_i),
-    .skip       (dut.u_block_arbiter.skip_q),
+    .request    (block_request),
+    .free       (rows_free),
+    .grant      (`PRIMITIVE.valid_i),
+    .skip       (block_skip),
     .*
   );
   turn_monitor u_answer_turns (
     .has_work   (due_q),
-    .ring_agrees(dut.ring_idle),
-    .request    (dut.u_answer_arbiter.request_i),
-    .free       (dut.output_free),
+    .ring_agrees(`PRIMITIVE.idle_o),
+    .request    (answer_request),
+    .free       (output_free),
     .grant      (starts),
-    .skip       (dut.u_answer_arbiter.skip_q),
+    .skip       (answer_skip),
     .*
   );
 
   logic was_unused_q;
   always_ff @(posedge aclk) was_unused_q <= !(wiping || starts || answering || m_axis_tvalid);
 
-  `CHECK(frees_the_output, wiping || !was_unused_q || dut.output_free)
+  `CHECK(frees_the_output, wiping || !was_unused_q || output_free)
 
 `ifdef COVER
   // The port monitor's covers are over 50 cycles away. This shows the way, through the watched lane.
   always_comb if (started) assume ({aresetn, abort_i, m_axis_tready, s_axis_tvalid, s_axis_tlast} == 5'b10111);
-  always_comb assume ({lane, s_axis_tid, cfg_valid_i, dut.u_ring.any_ready, dut.u_ring.any_idle} == 10'b00_00_0001_11);
+  always_comb assume ({lane, s_axis_tid, cfg_valid_i, `PRIMITIVE.any_ready, `PRIMITIVE.any_idle} == 10'b00_00_0001_11);
 `endif
+
+  `include "lsh_interleaved_invariants.svh"
 
 endmodule

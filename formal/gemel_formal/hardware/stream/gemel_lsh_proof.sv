@@ -30,10 +30,10 @@ module gemel_lsh_proof #(
   logic [32*W-1:0] unit_q;
   logic [16*W-1:0] cv, iv;
 
-  assign {ready, idle} = {dut.u_compress.ready_o, dut.u_compress.idle_o};
-  assign primitive_clear = dut.u_compress.clear_i;
-  assign starts = dut.u_compress.valid_i && ready;
-  assign cv = dut.u_compress.cv_o;
+  assign {ready, idle} = {`PRIMITIVE.ready_o, `PRIMITIVE.idle_o};
+  assign primitive_clear = `PRIMITIVE.clear_i;
+  assign starts = `PRIMITIVE.valid_i && ready;
+  assign cv = `PRIMITIVE.cv_o;
   assign iv = bits_q == 224 ? Iv224 : bits_q == 256 ? Iv256 : bits_q == 384 ? Iv384 : Iv512;
 
   hash_monitor #(.DATA_WIDTH(DATA_WIDTH), .STATE_BITS(16 * W), .UNIT_BITS(32 * W), .KECCAK(0)) u_monitor (
@@ -45,7 +45,7 @@ module gemel_lsh_proof #(
     .cfg_bits         (32'(cfg_output_bits_i)),
     .primitive_ready  (ready),
     .primitive_idle   (idle),
-    .primitive_working(dut.u_compress.working),
+    .primitive_working(`PRIMITIVE.working),
     .room             (DOUBLE_BUFFER != 0 || (idle && !sending_q && !wipe_due_q)),
     .squeezed         (1'b0),
     .result           (saving_q ? cv : (16 * W)'(cv[0+:8*W] ^ cv[8*W+:8*W])),
@@ -58,33 +58,16 @@ module gemel_lsh_proof #(
   logic [32*W-1:0] block_d, block_q;
   logic [16*W-1:0] loaded_d, loaded_q;
 
-  assign {block_d, block_q}   = {dut.u_compress.u_contract.block_d, dut.u_compress.u_contract.block_q};
-  assign {loaded_d, loaded_q} = {dut.u_compress.u_contract.chain_d, dut.u_compress.u_contract.chain_q};
+  assign {block_d, block_q}   = {`PRIMITIVE.u_contract.block_d, `PRIMITIVE.u_contract.block_q};
+  assign {loaded_d, loaded_q} = {`PRIMITIVE.u_contract.chain_d, `PRIMITIVE.u_contract.chain_q};
 
-  `CHECK(leans_on_the_right_contract, dut.u_compress.started && dut.u_compress.u_contract.W == W)
+  `CHECK(leans_on_the_right_contract, `PRIMITIVE.started && `PRIMITIVE.u_contract.W == W)
   `CHECK(compresses_each_block, starts == (taken && is_block))
-  `CHECK(loads_only_at_first, first_q || dut.u_compress.cv_strb_i == '0)
+  `CHECK(loads_only_at_first, first_q || `PRIMITIVE.cv_strb_i == '0)
   `CHECK(loads_while_idle, !(taken && first_q) || idle)
-  `CHECK(knows_the_variant, !first_q || dut.digest_lengths[dut.variant_q] == bits_q)
-  `CHECK(knows_the_unit, !u_monitor.open_q || {dut.job_first, dut.job_state, dut.job_block} == {first_q, restoring_q, is_block})
-  `CHECK(knows_the_result, !sending_q || dut.saving_q == saving_q)
-  `CHECK(digest_is_short, !(u_monitor.sent && u_monitor.next_keep[0]) || saving_q ||
-                          u_monitor.out_index_q * DATA_WIDTH < 8 * W)
   `LEMMA(compresses_the_padded_block, !starts || block_d == unit_q)
   `LEMMA(starts_from_the_right_value, !(taken && first_q) || loaded_d == (restoring_q ? unit_q[16*W-1:0] : iv))
-  `CHECK(rests_until_a_block, idle || sending_q || wipe_due_q || (u_monitor.open_q && !first_q && !restoring_q))
 
-  // The inductive forms of those two.
-  if (DOUBLE_BUFFER != 0) begin : g_buffered
-    `LEMMA(buffers_the_unit, dut.block == unit_q)
-  end else begin : g_direct
-    // A save's closing unit is written, but is never compressed.
-    `CHECK(waits_between_messages, !(sending_q || wipe_due_q) || {u_monitor.index_q, u_monitor.complete_q} == '0)
-    `CHECK(blocks_have_one_size, !u_monitor.open_q || u_monitor.last_beat_q == 8'(32 * W / DATA_WIDTH - 1))
-    `CHECK(states_have_one_size, !restoring_q || u_monitor.complete_q || u_monitor.index_q < 16 * W / DATA_WIDTH)
-    `LEMMA(unit_starts_empty, u_monitor.index_q != '0 || u_monitor.complete_q || unit_q == '0)
-    `LEMMA(writes_the_block, sending_q || wipe_due_q || block_q == (restoring_q ? '0 : unit_q))
-    `LEMMA(writes_the_state, sending_q || wipe_due_q || (u_monitor.open_q && !restoring_q) || loaded_q == unit_q[16*W-1:0])
-  end
+  `include "lsh_invariants.svh"
 
 endmodule

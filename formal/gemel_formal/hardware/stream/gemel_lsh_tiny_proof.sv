@@ -21,6 +21,6 @@ module gemel_lsh_tiny_proof #(
 
   always_ff @(posedge aclk) if (cfg_valid_i && cfg_ready_o) bits_q <= cfg_output_bits_i;
 
-  `CHECK(knows_the_variant, !open || dut.u_primitive.short == (bits_q == 224))
+  `CHECK(knows_the_variant, !open || `PRIMITIVE.short == (bits_q == 224))
 
 endmodule

@@ -40,33 +40,33 @@ module gemel_sha3_proof #(
   logic [7:0] last_beat_q;
   logic [1599:0] unit_q, closing_bit, result;
 
-  assign request  = dut.u_permute.valid_i && dut.u_permute.ready_o;
-  assign absorbs  = request && dut.u_permute.absorb_i;
-  assign permutes = request && dut.u_permute.permute_i;
+  assign request  = `PRIMITIVE.valid_i && `PRIMITIVE.ready_o;
+  assign absorbs  = request && `PRIMITIVE.absorb_i;
+  assign permutes = request && `PRIMITIVE.permute_i;
 
   hash_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_monitor (
     .cfg_illegal      (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
     .cfg_restore      (SAVE_STATE != 0 && cfg_restore_i),
     .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
     .cfg_last_beat    (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
-    .primitive_ready  (dut.u_permute.ready_o),
+    .primitive_ready  (`PRIMITIVE.ready_o),
     .primitive_idle   (result_valid),
-    .primitive_working(dut.u_permute.working || permutes),
+    .primitive_working(`PRIMITIVE.working || permutes),
     .room             (1'b1),
-    .primitive_clear  (dut.u_permute.clear_i),
+    .primitive_clear  (`PRIMITIVE.clear_i),
     .first_q          (),
     .saving_q         (),
     .*
   );
 
   if (SQUEEZE_BUFFER == 0) begin : g_direct
-    assign result_valid = dut.u_permute.idle_o;
-    assign result       = dut.u_permute.state_o;
+    assign result_valid = `PRIMITIVE.idle_o;
+    assign result       = `PRIMITIVE.state_o;
     assign squeezed     = permutes && !taken;
   end else begin : g_buffered
     // Each block that is owed costs one permutation, and is the state from just before it.
+    // Here `squeezed` is a witness.
     logic owed_q, fetched_q, owed, fetches;
-    assign squeezed = dut.u_unloader.squeeze_o;
     assign owed     = owed_q || squeezed;
     assign fetches  = permutes && !taken;
 
@@ -74,15 +74,12 @@ module gemel_sha3_proof #(
       owed_q       <= (taken && final_q) || (owed && !fetches);
       fetched_q    <= fetches;
       result_valid <= fetched_q || (result_valid && !squeezed);
-      if (fetched_q) result <= dut.u_permute.u_contract.state_q;
+      if (fetched_q) result <= `PRIMITIVE.u_contract.state_q;
       if (clear || wipe_due_q) {owed_q, fetched_q, result_valid, result} <= '0;
     end
 
-    `CHECK(fetches_when_it_can, fetches == (owed && dut.u_permute.ready_o))
+    `CHECK(fetches_when_it_can, fetches == (owed && `PRIMITIVE.ready_o))
     `CHECK(one_block_at_a_time, owed_q + fetched_q + result_valid <= 1 && (!squeezed || result_valid))
-    `CHECK(copies_a_valid_state, dut.g_buffered.u_squeeze.copy_q == fetched_q &&
-                                 (!fetched_q || dut.u_permute.u_contract.just_ready_q))
-    `LEMMA(buffers_the_result, dut.result == (result & ~({1600{1'b1}} << dut.ResultBits)))
   end
 
   always_comb begin
@@ -92,14 +89,13 @@ module gemel_sha3_proof #(
     end
   end
 
-  `CHECK(leans_on_the_right_contract, dut.u_permute.started && dut.u_permute.u_contract.WIDTH == 1600 &&
-                                      dut.u_permute.u_contract.ROUNDS == 24)
+  `CHECK(leans_on_the_right_contract, `PRIMITIVE.started && `PRIMITIVE.u_contract.WIDTH == 1600 &&
+                                      `PRIMITIVE.u_contract.ROUNDS == 24)
   // The state is zero before a message, so absorbing a restored state loads it.
   `CHECK(absorbs_each_unit, absorbs == (taken && (is_block || restoring_q)))
   `CHECK(permutes_each_block, !taken || permutes == is_block)
-  `CHECK(closes_the_padding, dut.closing_bit == closing_bit)
-  `CHECK(buffer_is_long_enough, !dut.write || (dut.write_index + 1) * DATA_WIDTH <= dut.BufferBits)
-  `LEMMA(buffers_the_unit, dut.buffered == unit_q)
-  `LEMMA(absorbs_the_padded_block, dut.u_permute.block_i == (unit_q | closing_bit))
+  `LEMMA(absorbs_the_padded_block, `PRIMITIVE.block_i == (unit_q | closing_bit))
+
+  `include "sha3_invariants.svh"
 
 endmodule

@@ -38,10 +38,9 @@ module hash_monitor #(
 
   localparam int Bytes = DATA_WIDTH / 8;
 
-  logic beat, malformed, ports_idle, written, sent;
-  assign written = dut.u_loader.write_o;
-  assign taken   = dut.u_loader.job_valid_o && dut.u_loader.job_ready_i;
-  assign sent    = dut.u_unloader.u_output.valid_i && dut.u_unloader.u_output.ready_o;
+  logic beat, malformed, ports_idle;
+  logic written, core_spills;  // witnesses, like `taken`
+  logic [DATA_WIDTH-1:0] write_data;
 
   // ---- Padding, a bit at a time: the message, then the suffix, then zeros
 
@@ -71,7 +70,7 @@ module hash_monitor #(
   end
 
   // Keccak's closing bit needs a place of its own. What a malformed beat gives is the core's choice.
-  assign spills = malformed ? dut.u_loader.u_pad.spills_o : (padding >> (DATA_WIDTH - KECCAK)) != '0;
+  assign spills = malformed ? core_spills : (padding >> (DATA_WIDTH - KECCAK)) != '0;
   assign ends_message = spill_due_q || (s_axis_tlast && !spills);
   assign misaligned = (!spill_due_q && (restoring_q || save_q) && s_axis_tuser != '0) ||
       (ends_message && (restoring_q || (save_q && (index_q != '0 || (!spill_due_q && length != '0)))));
@@ -86,7 +85,7 @@ module hash_monitor #(
     end
     if (written) begin
       for (int i = 0; i < UNIT_BITS / DATA_WIDTH; i++) begin
-        if (index_q == 8'(i)) unit_q[i*DATA_WIDTH+:DATA_WIDTH] <= dut.u_loader.write_data_o;
+        if (index_q == 8'(i)) unit_q[i*DATA_WIDTH+:DATA_WIDTH] <= write_data;
       end
       index_q     <= index_q + 1'b1;
       receiving_q <= beat && !s_axis_tlast;
@@ -101,63 +100,13 @@ module hash_monitor #(
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open_q)
-  `CHECK(nothing_between_messages, open_q || {index_q, complete_q, first_q, restoring_q, written} == '0)
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && writable)))
   `CHECK(writes_when_it_can, written == (beat || (spill_due_q && writable)))
-  `CHECK(writes_in_order, !written || dut.u_loader.write_index_o == index_q)
-  `CHECK(message_is_padded, !beat || malformed || dut.u_loader.write_data_o == padded[DATA_WIDTH-1:0])
-  `CHECK(padding_spills, !(written && spill_due_q) || error_q || dut.u_loader.write_data_o == DATA_WIDTH'(spill_q))
+  `CHECK(message_is_padded, !beat || malformed || write_data == padded[DATA_WIDTH-1:0])
+  `CHECK(padding_spills, !(written && spill_due_q) || error_q || write_data == DATA_WIDTH'(spill_q))
   `CHECK(hands_over_whole_units, taken == (complete_q && primitive_ready && !sending_q && !wipe_due_q))
 
-  // ---- The result
-
-  logic failed_q, squeeze_due_q, next_last;
-  logic [7:0] out_index_q, out_last_beat_q;
-  logic [31:0] remaining, remaining_q;
-  logic [DATA_WIDTH-1:0] wanted, next_data;
-  logic [Bytes-1:0] next_keep;
-
-  // The checks read the core's own counter, and a lemma ties it to ours: PDR is slow at counters.
-  assign remaining = 32'(dut.u_unloader.remaining_q);
-
-  always_comb begin
-    for (int n = 0; n < DATA_WIDTH; n++) wanted[n] = !failed_q && remaining > n;
-    for (int b = 0; b < Bytes; b++) next_keep[b] = wanted[8*b];
-    next_data = '0;
-    for (int i = 0; i < STATE_BITS / DATA_WIDTH; i++) begin
-      if (out_index_q == 8'(i)) next_data = result[i*DATA_WIDTH+:DATA_WIDTH] & wanted;
-    end
-  end
-  assign next_last = failed_q || remaining <= DATA_WIDTH;
-
-  always_ff @(posedge aclk) begin
-    if (squeezed) squeeze_due_q <= 1'b0;
-    if (primitive_clear) wipe_due_q <= 1'b0;
-    if (taken && final_q) begin
-      {sending_q, failed_q, saving_q} <= {1'b1, error_q, save_q};
-      {remaining_q, out_last_beat_q, out_index_q} <= {bits_q, last_beat_q, 8'd0};
-    end
-    if (sent) begin
-      {sending_q, wipe_due_q} <= {!next_last, next_last};
-      remaining_q <= remaining_q - DATA_WIDTH;
-      out_index_q <= out_index_q + 1'b1;
-      if (KECCAK && !saving_q && out_index_q == out_last_beat_q) begin
-        {out_index_q, squeeze_due_q} <= {8'd0, !next_last};
-      end
-    end
-    if (clear) {sending_q, squeeze_due_q, wipe_due_q} <= '0;
-  end
-
-  `CHECK(sends_a_finished_result, sent == (sending_q && primitive_idle && !squeeze_due_q &&
-                                           !u_ports.stalled && !u_ports.closing_q))
-  `CHECK(squeezes_when_due, squeezed == squeeze_due_q)
-  `CHECK(sends_in_order, !sending_q || dut.u_unloader.index_q == out_index_q)
-  `CHECK(knows_the_length, !open_q || error_q || dut.u_unloader.length_i == bits_q)
-  `CHECK(is_busy, dut.u_unloader.busy_o == (sending_q || wipe_due_q))
-  `LEMMA(counts_the_bits, !sending_q || failed_q || remaining == remaining_q)
-  `CHECK(stays_within_the_result, !(sent && next_keep[0]) || out_index_q * DATA_WIDTH < dut.ResultBits)
-  `CHECK(state_is_wiped_just_between_messages, primitive_clear == (clear || wipe_due_q))
-  `CHECK(idle, idle_o == (ports_idle && !open_q && !sending_q && !wipe_due_q))
+  `include "result_monitor.svh"
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
     .next_error(failed_q),
@@ -165,5 +114,7 @@ module hash_monitor #(
     .works     (written || taken || sent || squeezed || primitive_working),
     .*
   );
+
+  `include "hash_invariants.svh"
 
 endmodule

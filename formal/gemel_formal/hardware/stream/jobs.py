@@ -1,6 +1,5 @@
 """Writes and runs the SymbiYosys job of one stream configuration."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,50 +8,28 @@ from gemel_base.designs.module import Module
 from gemel_base.errors import UsageError
 from gemel_formal.checkers import checker_files
 from gemel_formal.engine.netlist import sby
-from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.engine.netlist.sby import Task
 from gemel_formal.hardware.contracts.stand_in import with_stand_in
+from gemel_formal.hardware.interleaved.contract import lane_stand_in
 from gemel_formal.spec.lsh import LSH
 from gemel_formal.spec.word import to_bytes
 
 HERE = Path(__file__).parent
 
-_JOB = """\
-[tasks]
-control abc default
-data default
-cover default
-search abc
-
-[options]
-~search: timeout {timeout}
-search: timeout 120
-control: mode prove
-abc: aigsmt none
-abc: vcd_sim on
-data: mode prove
-data: depth 2
-cover: mode cover
-cover: depth 48
-search: mode bmc
-search: depth 48
-
-[engines]
-control: abc pdr
-data: smtbmc bitwuzla
-cover: smtbmc bitwuzla
-search: abc bmc3 -g
-
-[script]
-control: {read} -D CONTROL
-data: {read} -D DATA
-search: {read} -D DATA
-cover: {read} -D COVER
-setundef -undriven -anyseq
-prep -flatten -top {top}
-
-[files]
-{files}
-"""
+_TASKS = {
+    "control": Task("prove", "CONTROL", engine=sby.PDR),
+    "data": Task("prove", "DATA", 2),
+    "cover": Task("cover", "COVER", 48),
+    "search_data": Task("bmc", "DATA", 48, sby.BMC, seconds=120),
+}
+# PDR does not find the invariants of several lanes, so they are written out.
+_INTERLEAVED_TASKS = {
+    "control": Task("prove", "CONTROL", 4),
+    "data": Task("prove", "DATA", 2),
+    "cover": Task("cover", "COVER", 80),
+    "search_control": Task("bmc", "CONTROL", 80, sby.BMC),
+    "search_data": Task("bmc", "DATA", 80, sby.BMC),
+}
 
 
 def harness_files(*names: str) -> dict[str, bytes]:
@@ -76,8 +53,10 @@ def _initial_values(design: Design) -> bytes:
 
 
 def _monitors(design: Design) -> dict[str, bytes]:
+    if design.is_interleaved:
+        return harness_files("turn_monitor.sv")
     hashes = ["serial_hash_monitor.sv" if design.is_serial else "hash_monitor.sv"]
-    kmac = ["kmac_settings.svh", "kmac_header_monitor.sv", "kmac_monitor.sv"]
+    kmac = ["kmac_header_monitor.sv", "kmac_monitor.sv"]
     names = design.for_algorithm({"hight": [], "keccak": hashes, "kmac": kmac, "lsh": hashes})
     files = harness_files(*names)
     if design.description.interface.algorithm == "lsh" and not design.is_serial:
@@ -87,28 +66,29 @@ def _monitors(design: Design) -> dict[str, bytes]:
 
 def _harness(design: Design) -> Module:
     """The core in its monitors, with the primitive swapped for its contract."""
-    top, sources = harness_of(design), with_stand_in(design).module.sources
+    swapped = (
+        with_stand_in(design, lane_stand_in) if design.is_interleaved else with_stand_in(design)
+    )
+    top, sources = harness_of(design), swapped.module.sources
     files = dict(sources.files)
-    files |= checker_files() | harness_files("ports.svh", "port_monitor.sv")
+    files |= checker_files() | harness_files(
+        "port_monitor.sv", *(path.name for path in sorted(HERE.glob("*.svh")))
+    )
     files |= _monitors(design)
     files |= harness_files(f"{top}.sv")
     order = tuple(name for name in files if name.endswith(".sv"))
-    return Module(top, replace(sources, files=files, order=order), design.parameters)
+    defines = {"PRIMITIVE": f"dut.{design.description.primitive}"}
+    return Module(
+        top, replace(sources, files=files, order=order, defines=defines), design.parameters
+    )
 
 
 def prove_stream(design: Design, folder: Path) -> str:
-    harness = _harness(design)
-    read, names = harness.read_slang(folder), "\n".join(harness.sources.files)
-    job = folder / "stream.sby"
-    job.write_text(
-        _JOB.format(timeout=sby.TIMEOUT_SECONDS, read=read, top=harness.top, files=names)
-    )
-    sby.run(job, folder, "control")
-    try:
-        sby.run(job, folder, "data")
-    except NotProved:
-        with suppress(NotProved):  # only a trace says more than the failed induction
-            sby.run(job, folder, "search")
-        raise
-    sby.run(job, folder, "cover")
+    tasks = _INTERLEAVED_TASKS if design.is_interleaved else _TASKS
+    job = sby.write_for(_harness(design), folder / "stream.sby", tasks)
+    for task in ("control", "data"):
+        sby.prove(job, task, *tasks.keys() & {f"search_{task}"})
+    sby.run(job, "cover")
+    if design.is_interleaved:
+        return "SymbiYosys: induction, cover; any one lane"
     return "SymbiYosys: PDR, induction, cover"

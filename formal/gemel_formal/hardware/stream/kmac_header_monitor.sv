@@ -47,10 +47,11 @@ module kmac_header_monitor #(
   assign index        = place - lead;
   assign last         = !at_name && offset_q == start + lead + length - 16'd1;
 
-  // The encoder counts from 1. A lemma ties its count to `index`, which spares the solver the sums.
+  // A witness for index + 1, which spares the solver the sums.
+  logic [15:0] count;
+  `LEMMA(counts_the_contents, !due_q || offset_q < 16'd2 || place < lead || count == index + 16'd1)
+
   always_comb begin
-    logic [15:0] count;
-    count = 16'(dut.u_sponge.u_encoder.index_q);
     contents = '0;
     for (int i = 0; i < KEY_BYTES; i++) if (at_key_q && count == i + 1) contents = key_q[8*i+:8];
     for (int i = 0; i < NAME_BYTES; i++) if (at_name && count == i + 1) contents = name_q[8*i+:8];
@@ -82,22 +83,6 @@ module kmac_header_monitor #(
   `LEMMA(header_is_encoded, !due_q || (header_byte == expected && header_last == last))
   `LEMMA(key_is_held_only_until_it_is_encoded, held_key == (due_q && keyed_q ? key_q : '0))
 
-  // ---- The encoder's own count, in these terms
-
-  logic [2:0] step;
-  assign step = offset_q < 16'd2 ? 3'(offset_q) : place == 16'd0 ? 3'd2 :
-                place == lead - 16'd1 ? 3'd4 : place < lead ? 3'd3 : 3'd5;
-
-  `LEMMA(header_rests, due_q || {offset_q, at_key_q} == '0)
-  `LEMMA(header_is_bounded, !due_q || (
-      (keyed_q ? key_bytes_q <= KEY_BYTES : !at_key_q) && name_bytes_q <= NAME_BYTES &&
-      custom_bytes_q <= CUSTOM_BYTES && offset_q < start + lead + length))
-  `LEMMA(encoder_holds_the_settings, !due_q || (
-      {dut.u_sponge.u_encoder.keyed_q, dut.u_sponge.u_encoder.name_q, dut.u_sponge.u_encoder.custom_q} == {keyed_q, name_q, custom_q} &&
-      dut.u_sponge.u_encoder.name_bytes_q == name_bytes_q && dut.u_sponge.u_encoder.custom_bytes_q == custom_bytes_q &&
-      (!keyed_q || dut.u_sponge.u_encoder.key_bytes_q == key_bytes_q)))
-  `LEMMA(encoder_keeps_its_place,
-      dut.u_sponge.u_encoder.string_q == (!due_q || at_name ? 2'd0 : at_key_q ? 2'd2 : 2'd1) &&
-      dut.u_sponge.u_encoder.step_q == step && dut.u_sponge.u_encoder.index_q == (step == 3'd5 ? index + 16'd1 : 16'd0))
+  `include "kmac_header_invariants.svh"
 
 endmodule

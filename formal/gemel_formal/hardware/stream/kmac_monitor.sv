@@ -21,26 +21,25 @@ module kmac_monitor #(
   input  logic [DATA_WIDTH-1:0]     m_axis_tdata,
   input  logic [DATA_WIDTH/8-1:0]   m_axis_tkeep,
 
-  input  logic [8*KEY_BYTES-1:0]    held_key,
-  input  logic [7:0]                header_byte,
   input  logic [1599:0]             block, result,
   input  logic                      starved,  // the permutation is waiting for a random word
 
   output logic                      started, clear
 );
 
-  localparam int Bytes = DATA_WIDTH / 8;
+  localparam int Bytes = DATA_WIDTH / 8, STATE_BITS = 8 * 168, KECCAK = 1;
 
-  logic beat, malformed, ports_idle, configured, request, taken, squeezed, sent;
-  logic header_due, header_last, header_written, written;
+  logic beat, malformed, ports_idle, configured, request, taken, squeezed, header_written, written;
+  logic header_due, header_last, ends_message;  // witnesses
+  logic [8*KEY_BYTES-1:0] held_key;
+  logic [7:0] header_byte;
+  logic [8:0] core_length;
+  logic [DATA_WIDTH-1:0] write_data;
 
   assign configured  = cfg_valid_i && cfg_ready_o;
-  assign header_due  = dut.u_sponge.u_encoder.valid_o;
-  assign header_last = dut.u_sponge.u_encoder.last_o;
-  assign request     = dut.u_permute.valid_i && dut.u_permute.ready_o;
-  assign taken       = request && dut.u_permute.absorb_i;
-  assign squeezed    = request && !dut.u_permute.absorb_i;
-  assign sent        = dut.u_sponge.u_unloader.u_output.valid_i && dut.u_sponge.u_unloader.u_output.ready_o;
+  assign request     = `PRIMITIVE.valid_i && `PRIMITIVE.ready_o;
+  assign taken       = request && `PRIMITIVE.absorb_i;
+  assign squeezed    = request && !`PRIMITIVE.absorb_i;
 
   // ---- The settings, as the standard has them
 
@@ -79,22 +78,20 @@ module kmac_monitor #(
 
   logic [8:0] length;
   logic [DATA_WIDTH+47:0] trailer, joined;
-  logic spills, ends_message;
+  logic spills;
 
   // Where a malformed beat ends is the core's choice.
   always_comb begin
     length = 9'(8 * $countones(s_axis_tkeep)) - 9'(s_axis_tuser);
-    if (malformed) length = 9'(dut.u_sponge.u_loader.length);
+    if (malformed) length = core_length;
     if (spill_due_q) length = '0;
     trailer = (DATA_WIDTH + 48)'(trailer_q) << length;
     joined  = trailer;
     for (int n = 0; n < DATA_WIDTH; n++) if (n < length) joined[n] = s_axis_tdata[n];
   end
 
-  // The closing bit needs a place of its own. The checks read the core's decision, and a lemma ties
-  // that to ours.
+  // The closing bit needs a place of its own.
   assign spills         = trailer >> (DATA_WIDTH - 1) != '0;
-  assign ends_message   = dut.u_sponge.u_loader.ends_message;
   assign header_written = header_due && !complete_q;
   assign written        = beat || (spill_due_q && !complete_q);
   assign next_place     = place_q + (header_due ? 8'd1 : 8'(Bytes));
@@ -110,7 +107,7 @@ module kmac_monitor #(
       {place_q, complete_q} <= {next_place, header_last || next_place == rate_q};
     end
     if (written) begin
-      for (int i = 0; i < 168; i += Bytes) if (place_q == 8'(i)) block_q[8*i+:DATA_WIDTH] <= dut.u_sponge.write_data;
+      for (int i = 0; i < 168; i += Bytes) if (place_q == 8'(i)) block_q[8*i+:DATA_WIDTH] <= write_data;
       {place_q, complete_q} <= {next_place, ends_message || next_place == rate_q};
       trailer_q   <= joined[DATA_WIDTH+:48];
       receiving_q <= beat && !s_axis_tlast;
@@ -122,79 +119,34 @@ module kmac_monitor #(
     if ((taken && final_q) || clear) {open_q, receiving_q, spill_due_q, final_q} <= '0;
   end
 
-  logic sending_q, wipe_due_q;
+  logic sending_q, saving_q, wipe_due_q;
 
-  `CHECK(leans_on_the_right_contract, dut.u_permute.started && dut.u_permute.u_contract.WIDTH == 1600 &&
-                                      dut.u_permute.u_contract.ROUNDS == 24)
+  `CHECK(leans_on_the_right_contract, `PRIMITIVE.started && `PRIMITIVE.u_contract.WIDTH == 1600 &&
+                                      `PRIMITIVE.u_contract.ROUNDS == 24)
   `CHECK(one_message_at_a_time, cfg_ready_o == !open_q)
-  `CHECK(nothing_between_messages, open_q || {place_q, complete_q, header_due, written} == '0)
-  `CHECK(one_phase_at_a_time, 2'(open_q) == 2'(receiving_q) + 2'(spill_due_q) + 2'(final_q) && (complete_q || !final_q))
   `CHECK(header_comes_first, !header_due || receiving_q)
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && !header_due && !complete_q)))
-  `CHECK(loader_is_in_step, {dut.u_sponge.u_loader.spilling, dut.u_sponge.block_last, dut.u_sponge.block_valid} ==
-                            {spill_due_q, final_q, complete_q} && dut.u_sponge.u_loader.beat == beat)
-  `CHECK(writes_in_order, dut.u_sponge.write_place == place_q)
-  `CHECK(knows_the_rate, !open_q || dut.u_sponge.rate == rate_q)
-  `LEMMA(starts_from_zero, open_q || block_q == '0)
-  `CHECK(hands_over_whole_blocks, taken == (complete_q && dut.u_permute.ready_o && !sending_q && !wipe_due_q))
-  `LEMMA(stays_within_the_block, !open_q || complete_q || (place_q < rate_q && (header_due || place_q % Bytes == 0)))
-  `LEMMA(joins_beat_and_trailer, !written || dut.u_sponge.write_data == joined[DATA_WIDTH-1:0])
-  `LEMMA(holds_the_trailer, !open_q || dut.u_sponge.u_loader.trailer_q == trailer_q)
+  `CHECK(hands_over_whole_blocks, taken == (complete_q && `PRIMITIVE.ready_o && !sending_q && !wipe_due_q))
+  `LEMMA(joins_beat_and_trailer, !written || write_data == joined[DATA_WIDTH-1:0])
   `LEMMA(ends_after_the_trailer, !written || ends_message == ((spill_due_q || s_axis_tlast) && !spills))
-  `LEMMA(trailer_waits, !receiving_q || error_q || trailer_q != '0)
-  `LEMMA(closing_bit_is_free, error_q || (complete_q && !final_q) || (block_q & closing_bit) == '0)
   `LEMMA(absorbs_the_padded_block, block == (final_q ? block_q | closing_bit : block_q))
 
-  // ---- The result. The unloader counts the bits of all the shares.
+  logic save_q, primitive_idle, primitive_clear;
+  logic [7:0] last_beat_q;
+  assign {save_q, primitive_idle, primitive_clear} = {1'b0, `PRIMITIVE.idle_o, `PRIMITIVE.clear_i};
+  assign last_beat_q = 8'(rate_q / Bytes - 1);
 
-  logic failed_q, squeeze_due_q, next_last;
-  logic [7:0] out_index_q, out_last_beat_q;
-  logic [31:0] remaining, remaining_q;
-  logic [DATA_WIDTH-1:0] wanted, next_data;
-  logic [Bytes-1:0] next_keep;
-
-  assign remaining = 32'(dut.u_sponge.u_unloader.remaining_q / SHARES);
-  assign next_last = failed_q || remaining <= DATA_WIDTH;
-
-  always_comb begin
-    for (int n = 0; n < DATA_WIDTH; n++) wanted[n] = !failed_q && remaining > n;
-    for (int b = 0; b < Bytes; b++) next_keep[b] = wanted[8*b];
-    next_data = '0;
-    for (int i = 0; i < 168 / Bytes; i++) if (out_index_q == 8'(i)) next_data = result[i*DATA_WIDTH+:DATA_WIDTH] & wanted;
-  end
-
-  always_ff @(posedge aclk) begin
-    {squeeze_due_q, wipe_due_q} <= '0;
-    if (taken && final_q) begin
-      {sending_q, failed_q, remaining_q, out_index_q} <= {1'b1, error_q, bits_q, 8'd0};
-      out_last_beat_q <= 8'(rate_q / Bytes - 1);
-    end
-    if (sent) begin
-      {sending_q, wipe_due_q, remaining_q} <= {!next_last, next_last, remaining_q - 32'(DATA_WIDTH)};
-      out_index_q <= out_index_q + 1'b1;
-      if (out_index_q == out_last_beat_q) {out_index_q, squeeze_due_q} <= {8'd0, !next_last};
-    end
-    if (clear) {sending_q, squeeze_due_q, wipe_due_q} <= '0;
-  end
-
-  `CHECK(sends_a_finished_result, sent == (sending_q && dut.u_permute.idle_o && !squeeze_due_q &&
-                                           !u_ports.stalled && !u_ports.closing_q))
-  `CHECK(squeezes_when_due, squeezed == squeeze_due_q)
-  `CHECK(sends_in_order, !sending_q || (dut.u_sponge.u_unloader.index_q == out_index_q && out_index_q < 168 / Bytes))
-  `CHECK(sends_every_share, !sending_q || dut.u_sponge.u_unloader.remaining_q % SHARES == 0)
-  `CHECK(is_busy, dut.u_sponge.unloading == (sending_q || wipe_due_q))
-  `LEMMA(knows_the_length, !open_q || dut.u_sponge.output_bits_q == bits_q)
-  `LEMMA(counts_the_bits, !sending_q || remaining == remaining_q)
-  `CHECK(state_is_wiped_just_between_messages, dut.u_permute.clear_i == (clear || wipe_due_q))
-  `CHECK(idle, idle_o == (ports_idle && !open_q && !sending_q && !wipe_due_q))
+  `include "result_monitor.svh"
 
   port_monitor #(.DATA_WIDTH(DATA_WIDTH)) u_ports (
     .next_error(failed_q),
     .owes_work (!starved && (sending_q || complete_q || spill_due_q || header_due || (receiving_q && s_axis_tvalid))),
-    .works     (header_written || written || taken || sent || squeezed || dut.u_permute.working),
+    .works     (header_written || written || taken || sent || squeezed || `PRIMITIVE.working),
     .*
   );
 
   `REACH(key_is_absorbed, taken && u_header.keyed_q && !header_due && !error_q && !final_q)
+
+  `include "kmac_invariants.svh"
 
 endmodule

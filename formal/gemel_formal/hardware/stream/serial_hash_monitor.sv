@@ -16,13 +16,13 @@ module serial_hash_monitor #(
   output logic       started, clear, open
 );
 
-  logic beat, malformed, ports_idle, taken, finished, given, sent, last;
+  logic beat, malformed, ports_idle, taken, finished, given, last;
+  logic sent, core_spills;  // witnesses
 
-  assign taken    = dut.u_primitive.valid && dut.u_primitive.ready_o;
-  assign finished = dut.u_primitive.finish && dut.u_primitive.ready_o;
-  assign given    = dut.u_primitive.valid_o && dut.u_primitive.result_ready;
-  assign last     = dut.u_primitive.last_o;
-  assign sent     = dut.u_hash.u_output.valid_i && dut.u_hash.u_output.ready_o;
+  assign taken    = `PRIMITIVE.valid && `PRIMITIVE.ready_o;
+  assign finished = `PRIMITIVE.finish && `PRIMITIVE.ready_o;
+  assign given    = `PRIMITIVE.valid_o && `PRIMITIVE.result_ready;
+  assign last     = `PRIMITIVE.last_o;
 
   // ---- Padding, as a string of bits: the message, the suffix, zeros, and Keccak's closing 1
 
@@ -41,7 +41,7 @@ module serial_hash_monitor #(
   assign bits   = padding_q ? 16'(spill_q)
                             : (16'(as_string(s_axis_tdata)) & ~('1 << length)) | 16'(SUFFIX) << length;
   // What a malformed beat gives is the core's choice.
-  assign fits   = malformed ? !dut.u_hash.spills : length + SUFFIX_BITS + KECCAK <= 8;
+  assign fits   = malformed ? !core_spills : length + SUFFIX_BITS + KECCAK <= 8;
   assign ends   = last && (padding_q || (s_axis_tlast && fits));
   assign open   = receiving_q || padding_q || sending_q;
 
@@ -51,7 +51,7 @@ module serial_hash_monitor #(
 
   assign answered = sent && (last || error_q);
   assign wipe_due = wipe_due_q || (resetting_q && aresetn);
-  assign wiping   = wipe_due || (wiping_q && !dut.u_primitive.ready_o);
+  assign wiping   = wipe_due || (wiping_q && !`PRIMITIVE.ready_o);
   assign running  = has_run_q || aresetn;
 
   always_ff @(posedge aclk) begin
@@ -63,34 +63,35 @@ module serial_hash_monitor #(
     end
     if (clear || answered) {receiving_q, padding_q, sending_q} <= '0;
 
-    used_q     <= !dut.u_primitive.clear && (used_q || taken);
+    used_q     <= !`PRIMITIVE.clear && (used_q || taken);
     wipe_due_q <= answered || (clear && !wiping);
     {resetting_q, wiping_q, has_run_q} <= {!aresetn, wiping, running};
   end
 
   `CHECK(one_message_at_a_time, cfg_ready_o == !open)
-  `CHECK(starts_from_a_clear, !running || open || !used_q || dut.u_primitive.clear)
-  `CHECK(is_cleared_just_between_messages, !running || (dut.u_primitive.clear == wipe_due && !(open && wipe_due)))
-  `CHECK(asks_for_each_wipe, !has_run_q || dut.u_hash.clear_q == wipe_due_q)
-  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && dut.u_primitive.ready_o)))
-  `CHECK(hands_over_when_it_can, taken == (beat || (padding_q && dut.u_primitive.ready_o)))
+  `CHECK(starts_from_a_clear, !running || open || !used_q || `PRIMITIVE.clear)
+  `CHECK(is_cleared_just_between_messages, !running || (`PRIMITIVE.clear == wipe_due && !(open && wipe_due)))
+  `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && `PRIMITIVE.ready_o)))
+  `CHECK(hands_over_when_it_can, taken == (beat || (padding_q && `PRIMITIVE.ready_o)))
   `CHECK(message_is_padded, !taken || error_q || (beat && malformed) ||
-                            as_string(dut.u_primitive.data) == (bits[7:0] | {KECCAK && ends, 7'd0}))
-  `CHECK(finishes_when_it_can, finished == (sending_q && dut.u_primitive.ready_o))
-  `CHECK(finishes_after_a_block, !open || !dut.u_primitive.misused)
-  `CHECK(sends_when_it_can, sent == (sending_q && dut.u_primitive.valid_o && !u_ports.stalled && !u_ports.closing_q))
-  `CHECK(sends_each_byte_once, !open || (given == sent && !dut.u_primitive.u_contract.done_q))
-  `CHECK(holds_settings_only_in_a_message, !dut.u_primitive.started || open || dut.u_primitive.clear || !dut.u_primitive.must_hold)
+                            as_string(`PRIMITIVE.data) == (bits[7:0] | {KECCAK && ends, 7'd0}))
+  `CHECK(finishes_when_it_can, finished == (sending_q && `PRIMITIVE.ready_o))
+  `CHECK(finishes_after_a_block, !open || !`PRIMITIVE.misused)
+  `CHECK(sends_when_it_can, sent == (sending_q && `PRIMITIVE.valid_o && !u_ports.stalled && !u_ports.closing_q))
+  `CHECK(sends_each_byte_once, !open || (given == sent && !`PRIMITIVE.u_contract.done_q))
+  `CHECK(holds_settings_only_in_a_message, !`PRIMITIVE.started || open || `PRIMITIVE.clear || !`PRIMITIVE.must_hold)
   `CHECK(idle, idle_o == (ports_idle && !open))
 
   port_monitor #(.DATA_WIDTH(8)) u_ports (
-    .next_data (dut.u_primitive.byte_o),
+    .next_data (`PRIMITIVE.byte_o),
     .next_keep (!error_q),
     .next_last (last || error_q),
     .next_error(error_q),
     .owes_work (sending_q || padding_q || (receiving_q && s_axis_tvalid)),
-    .works     (taken || finished || sent || dut.u_primitive.working),
+    .works     (taken || finished || sent || `PRIMITIVE.working),
     .*
   );
+
+  `include "serial_hash_invariants.svh"
 
 endmodule

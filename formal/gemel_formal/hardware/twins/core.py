@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from gemel_base.designs.design import Design
-from gemel_formal.engine.code.machine import Fault
+from gemel_formal.engine.code.machine import Violation
 from gemel_formal.engine.logic.bits import Bits, constant, is_constant, join, split
 from gemel_formal.engine.netlist.by_role import ByRole
 from gemel_formal.engine.netlist.reader import Ports
@@ -88,7 +88,7 @@ class Core:
                 del offers[0]
             if _flag(outputs, "output_valid"):
                 if _flag(outputs, "output_user"):
-                    raise Fault("the core flags an error")
+                    raise Violation("the core flags an error")
                 kept = zip(split(outputs["output_data"], 8), _control(outputs, "output_keep"))
                 packet += [byte for byte, keep in kept if keep]
                 if _flag(outputs, "output_last"):

@@ -22,7 +22,6 @@ from gemel_formal.software.library.session import prove_cases
 
 PROPERTY = "the C library and the core are the same function"
 ROWS = ("lsh-256", "lsh-512", "sha3-full", "hight-iterative")
-BUG = Bug("planted: the core has SHAKE's suffix for SHA-3", "gemel_sha3_pkg.sv", "8'h06", "8'h1f")
 
 
 def _prove(design: Design, every: bool, bug: Bug | None, folder: Path) -> str:
@@ -35,14 +34,11 @@ def _prove(design: Design, every: bool, bug: Bug | None, folder: Path) -> str:
 
 def proofs() -> Iterator[Proof]:
     for design, _ in core_proofs.designs(Kind.STREAM_CORE):
-        proof = partial(Proof, "twins", inputs=[design, *kernel_proofs.sources()])
         if design.name in ROWS and design.primitive:
             of_kernel = kernel_proofs.proofs_of(default_kernel(design.primitive))
             parts = [core_proofs.proof_of("stream", design), *of_kernel]
-            usual, wider = (partial(_prove, design, every, None) for every in (False, True))
-            yield proof(PROPERTY, design.name, usual, leans_on=parts)
-            yield proof(
-                "the same, at every length", design.name, wider, tier=Tier.ALL, leans_on=parts
-            )
-        if design.name == "sha3-256":
-            yield proof(BUG.name, design.name, partial(_prove, design, False, BUG), planted=True)
+            inputs: list[Design | Path] = [design, *kernel_proofs.sources()]
+            proof = partial(Proof, "twins", target=design.name, inputs=inputs, leans_on=parts)
+            usual, wider = (partial(_prove, design, every) for every in (False, True))
+            yield proof(PROPERTY, run=partial(usual, None), run_with=usual)
+            yield proof("the same, at every length", run=partial(wider, None), tier=Tier.ALL)

@@ -20,7 +20,7 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.hardware import core_proofs
 from gemel_formal.hardware.twins import twins_of
 from gemel_formal.planted import Bug, with_bug
-from gemel_formal.proof import Proof, Tier
+from gemel_formal.proof import Proof
 from gemel_formal.software.kernels import kernel_proofs, run
 from gemel_formal.software.kernels.code import Code, llvm_ir, machine_code
 from gemel_formal.software.kernels.table import SCHEDULE_BITS, Kernel, kernels
@@ -28,7 +28,6 @@ from gemel_formal.spec.primitives import Primitives
 
 MAX_CYCLES = 1000
 READER = machine_code if kernel_proofs.READS_MACHINE_CODE else llvm_ir
-BUG = Bug("planted: a round constant is wrong in the RTL", "gemel_keccak_pkg.sv", "8'h71", "8'h61")
 
 
 def _row(name: str) -> Kernel:
@@ -100,8 +99,8 @@ def proofs() -> Iterator[Proof]:
     for design, tier in core_proofs.designs(Kind.PRIMITIVE):
         kernel = default_kernel(design)
         proof = partial(Proof, "twins", inputs=[design, *kernel_proofs.inputs_of(READER)])
-        property_ = f"netlist equals the kernel {kernel.name}"
-        yield proof(property_, design.name, partial(_prove, design, kernel, None), tier=tier)
-        if design.name == "keccak-200":
-            prove = partial(_prove, design, kernel, BUG)
-            yield proof(BUG.name, design.name, prove, tier=Tier.QUICK, planted=True)
+        property_, prove = (
+            f"netlist equals the kernel {kernel.name}",
+            partial(_prove, design, kernel),
+        )
+        yield proof(property_, design.name, partial(prove, None), tier=tier, run_with=prove)

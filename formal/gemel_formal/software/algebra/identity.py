@@ -15,23 +15,6 @@ from gemel_formal.spec.word import Integer
 # Takes each input as a list of words, of any kind, and returns the two sides.
 Sides = Callable[..., tuple[Sequence[Any], Sequence[Any]]]
 
-_JOB = """\
-[options]
-mode bmc
-depth 1
-timeout {timeout}
-
-[engines]
-smtbmc bitwuzla
-
-[script]
-read_verilog -formal -sv identity.sv
-prep -top identity
-{simplify}
-
-[files]
-identity.sv
-"""
 # Merges equal internal signals first. Without it, 64 rounds of HIGHT are too deep for the solver.
 _SWEEP = "techmap; opt_clean; abc -g AND,XOR -script +strash;ifraig;strash;map"
 
@@ -122,11 +105,11 @@ def prove(
 ) -> str:
     """`inputs` gives each argument of `sides` its number of words."""
     (folder / "identity.sv").write_text(_verilog(inputs, width, sides))
-    (folder / "identity.sby").write_text(
-        _JOB.format(timeout=sby.TIMEOUT_SECONDS, simplify=_SWEEP * sweep)
-    )
+    job, read = folder / "identity.sby", "read_verilog -formal -sv identity.sv"
+    then = f"prep -top identity\n{_SWEEP * sweep}"
+    sby.write(job, {"equal": sby.Task("bmc", depth=1)}, read, then, ["identity.sv"])
     try:
-        sby.run(folder / "identity.sby", folder)
+        sby.run(job, "equal")
     except Refuted as refuted:
         raise _explain(inputs, width, sides, refuted.trace) from None
     return "SymbiYosys: ABC, Bitwuzla" if sweep else "SymbiYosys: Bitwuzla"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gemel_formal.engine.code.machine import Fault, refuting_faults
+from gemel_formal.engine.code.machine import Violation, refuting_faults
 from gemel_formal.engine.code.ptx import Entry, Thread, read_entries
 from gemel_formal.engine.logic.bits import Bits, constant, join, resize, split, swap_bytes
 from gemel_formal.engine.logic.circuit import LANE
@@ -29,28 +29,6 @@ OPERATIONS = ("ECB encryption", "ECB decryption", "CTR")  # in the order of enum
 THREAD_BLOCKS = {"byteslice": 4, "bitslice": 32}
 WARP = 32
 ROW_BYTES = 8 * WARP
-_BUGS = {
-    "hight/byteslice.cu": [
-        Bug("planted: a thread writes one block too many", "thread.h", "j >= share", "j > share")
-    ],
-    "hash/lsh256.cu": [
-        Bug("planted: a read before the message", "message.h", "message.begun || !skew", "true"),
-        Bug(
-            "planted: the last two steps are left out",
-            "cuda/hash/lsh.h",
-            "j < STEPS",
-            "j < STEPS - 2",
-        ),
-    ],
-    "hash/sponge.cu": [
-        Bug(
-            "planted: no last bit in the padding when one byte is free",
-            "sponge.cu",
-            "whole ? 0",
-            "message.length + 1 >= 8 * words ? 0",
-        )
-    ],
-}
 
 
 @dataclass(frozen=True)
@@ -101,7 +79,7 @@ def _run_thread(
     thread.call(function, join(constant(number, 64) for number in work) + counter, keys)
     rows = range(0, len(content) // 8, ROW_BYTES)
     if thread.touched - {x + row + i for x in (source, target) for row in rows for i in range(8)}:
-        raise Fault("a thread touches another's blocks")
+        raise Violation("a thread touches another's blocks")
     return [thread.read(target + row, 64) for row in rows]
 
 
@@ -168,12 +146,7 @@ def _subjects() -> Iterator[tuple[str, str, _Claims]]:
 
 def proofs(sources: list[Path]) -> Iterator[Proof]:
     inputs = [*sources, compilers.SW / "cuda", *compilers.installed(compilers.nvcc)]
-    bugs = dict(_BUGS)
     for source, action, claims in _subjects():
         target, run = f"{Path(source).name} (PTX)", partial(_prove, source, claims)
         property_ = f"a thread {action}, in constant time"
-        proof = Proof(
-            "kernel", property_, target, partial(run, None), inputs, Tier.ALL, run_with=run
-        )
-        yield proof
-        yield from (proof.planting(bug, Tier.ALL) for bug in bugs.pop(source, ()))
+        yield Proof("kernel", property_, target, partial(run, None), inputs, Tier.ALL, run_with=run)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from gemel_formal.engine.code.machine import Fault
+from gemel_formal.engine.code.machine import Violation
 from gemel_formal.engine.code.ptx import Entry, Thread
 from gemel_formal.engine.logic.bits import Bits, RepeatingLogic, constant, join, resize
 from gemel_formal.engine.logic.equivalence import Claim
@@ -104,7 +104,7 @@ class _Runs:
             start = len(arguments)
             arguments.extend(value)
             if len(arguments) > len(free):
-                raise Fault("a thread calls its primitive too often")
+                raise Violation("a thread calls its primitive too often")
             return free[start : len(arguments)]
 
         return cut
@@ -134,7 +134,7 @@ class _Runs:
         (function,) = self.entries
         thread.call(function, join(work) + resize(self.initial_value, 16 * 64))
         if idle and thread.touched:
-            raise Fault("a thread past the last message touches memory")
+            raise Violation("a thread past the last message touches memory")
         return tuple(arguments), thread.read(out, 8 * size)
 
 
@@ -143,7 +143,7 @@ def claim(entries: Mapping[str, Entry], word_bits: int, cases: Iterator[Case]) -
     for number, case in enumerate(cases):
         expected, got = join(runs.specify(case)), join(runs.run(case, number))
         if len(expected) != len(got):
-            raise Fault(f"a thread calls its primitive too often or too seldom in {case}")
+            raise Violation(f"a thread calls its primitive too often or too seldom in {case}")
         runs.pairs.update(dict.fromkeys(zip(expected, got)))
         if number < len(PLACES):
             runs.run(case, number, idle=True)

@@ -1,4 +1,4 @@
-"""The proofs of each row of the kernel table, and the bugs that they must reject."""
+"""The proofs of each row of the kernel table."""
 
 import platform
 from collections.abc import Callable, Iterator, Sequence
@@ -35,120 +35,6 @@ AARCH64_READERS: list[Reader] = [aarch64_clang, aarch64_gcc]
 SECOND_OPINIONS = ("lsh256_avx2", "hight_avx2_bitslice", "keccak1600_avx512_x4")
 # Machine code is read from the library that was built here.
 READS_MACHINE_CODE = platform.machine() == "x86_64"
-
-# `make test` runs the first.
-BUGS: list[tuple[str, Reader, Bug]] = [
-    (
-        "lsh256_portable",
-        llvm_ir,
-        Bug(
-            "planted: wrong for one word in 2^32",
-            "lsh_by_word.h",
-            "= load_state(cv, l);",
-            "= load_state(cv, l) ^ (l == 3 && load_state(cv, 0) == 0x5eed1e55);",
-        ),
-    ),
-    (
-        "lsh256_portable",
-        machine_code,
-        Bug(
-            "planted: a branch on data",
-            "lsh_by_word.h",
-            "count--, offset",
-            "count = t[0] ? count - 1 : 0, offset",
-        ),
-    ),
-    (
-        "keccak1600_neon_x2",
-        llvm_ir,
-        Bug("misprint: chi without its NOT", "keccak_round.h", "~(b)", "(b)"),
-    ),
-    (
-        "hight_ssse3_byteslice",
-        machine_code,
-        Bug("misprint: SK[4r] in place of SK[4r+2]", "hight_byteslice_rounds.h", "sk[2]", "sk[0]"),
-    ),
-    (
-        "lsh256_portable",
-        llvm_ir,
-        Bug(
-            "planted: the third block is the first again",
-            "lsh_by_word.h",
-            "blocks, offset + l",
-            "blocks, (uint8_t)offset + l",
-        ),
-    ),
-    (
-        "lsh256_ssse3",
-        machine_code,
-        Bug(
-            "planted: a load that needs alignment",
-            "lsh256_ssse3.c",
-            "#define NAME",
-            "#define load_vector(p) (*(const u8v *)(p))\n#define NAME",
-        ),
-    ),
-    (
-        "hight_portable",
-        machine_code,
-        Bug(
-            "planted: a prefetch at a secret address",
-            "hight_byteslice.h",
-            "cipher(x, keys, inverse);",
-            "__builtin_prefetch(schedule + x[0][0]), cipher(x, keys, inverse);",
-        ),
-    ),
-    (
-        "hight_portable",
-        llvm_ir,
-        Bug(
-            "planted: wrong only in place",
-            "hight_byteslice.h",
-            "slice x[WAYS][8];",
-            "slice x[WAYS][8];\n*out = 0;",
-        ),
-    ),
-    (
-        "lsh256_neon",
-        aarch64_gcc,
-        Bug("planted: odd steps rotate as even ones", "lsh_quad_step.h", "betas[j]", "betas[0]"),
-    ),
-    (
-        "hight_compact",
-        llvm_ir,
-        Bug("planted: a borrow crosses bytes", "hight_compact.c", "(a | BORROWS) - b", "a - b"),
-    ),
-    (
-        "keccak1600_portable",
-        llvm_ir,
-        Bug(
-            "planted: wrong for one of SHA3-384's last blocks",
-            "keccak/keccak.h",
-            "        absorb(",
-            "        a[20] ^= rate_words == 11 && rounds == 24 && a[3] == 0x5eed1e55; absorb(",
-        ),
-    ),
-    (
-        "lsh256_ssse3",
-        llvm_ir,
-        Bug("planted: compiled for more than its row", "lsh256_ssse3.c", '"ssse3"', '"sse4.1"'),
-    ),
-    (
-        "hight_gfni_serial",
-        llvm_ir,
-        Bug("planted: the chain is not stored", "hight_one_block.h", "store_block(chain, x);", ""),
-    ),
-    (
-        "lsh256_avx512_phased",
-        llvm_ir,
-        Bug(
-            "planted: the look-ahead reads the same block again",
-            "lsh_phased.h",
-            "latest, block + BLOCK_BYTES,",
-            "latest, block,",
-        ),
-    ),
-]
 
 
 def sources() -> list[Path]:
@@ -201,14 +87,13 @@ def _proof(
     *,
     prover: Prover = prove.equals_specification,
     cases: Sequence[Case] = (),
-    bug: Bug | None = None,
     planted: bool = False,
 ) -> Proof:
     target = f"{kernel.name} ({kernel.target} {FORMS[reader]})"
     run_with = partial(_prove, prover, kernel, reader, cases or _usual_cases(kernel))
     if reader in AARCH64_READERS:
         tier = Tier.ALL  # these need a toolchain of their own
-    run, inputs, planted = partial(run_with, bug), inputs_of(reader), planted or bool(bug)
+    run, inputs = partial(run_with, None), inputs_of(reader)
     return Proof("kernel", property_, target, run, inputs, tier, planted, run_with=run_with)
 
 
@@ -257,11 +142,6 @@ def proofs_of(kernel: Kernel) -> Iterator[Proof]:
 
 
 def proofs() -> Iterator[Proof]:
-    rows = list(_rows())
-    for kernel in rows:
+    for kernel in _rows():
         yield from proofs_of(kernel)
     yield from cuda.proofs(sources())
-    for i, (name, reader, bug) in enumerate(BUGS):
-        if reader is not machine_code or READS_MACHINE_CODE:
-            kernel = next(row for row in rows if row.name == name)
-            yield _proof(kernel, reader, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug=bug)

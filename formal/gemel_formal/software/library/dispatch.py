@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from gemel_formal.engine.code.machine import Fault
+from gemel_formal.engine.code.machine import Violation
 from gemel_formal.engine.logic.bits import Bits, constant, split, to_int
 from gemel_formal.software.kernels.cpus import Cpu, cpus, primitives
 from gemel_formal.software.kernels.table import Kernel, backends, kernels
@@ -42,9 +42,9 @@ def by_default(s: Session, primitive: str) -> None:
     cpu = s.stand_ins.cpu
     for inputs in sorted(_counts(cpu, primitive)):
         if _ask(s, "", primitive, inputs) != (right := cpu.default(primitive, inputs)):
-            raise Fault(f"{inputs} inputs do not get {right.name}")
+            raise Violation(f"{inputs} inputs do not get {right.name}")
     if _ask(s, "", primitive, SINGLE) != cpu.default(primitive, 1):
-        raise Fault(f"one message gets no kernel of {primitive} with one lane")
+        raise Violation(f"one message gets no kernel of {primitive} with one lane")
 
 
 def by_name(s: Session, backend: str, primitive: str) -> None:
@@ -53,22 +53,22 @@ def by_name(s: Session, backend: str, primitive: str) -> None:
     answers = [_ask(s, backend, primitive, inputs) for inputs in asked]
     for kernel in answers if any(answers) else ():
         if not (kernel and kernel.primitive == primitive and s.stand_ins.cpu.runs(kernel)):
-            raise Fault(f"it gets {kernel.name if kernel else 'nothing for one message'}")
+            raise Violation(f"it gets {kernel.name if kernel else 'nothing for one message'}")
 
 
 def own_name(s: Session, kernel: Kernel) -> None:
     if _ask(s, kernel.name, kernel.primitive, 1) != (
         kernel if s.stand_ins.cpu.runs(kernel) else None
     ):
-        raise Fault("it is refused where it can run, or taken where it cannot")
+        raise Violation("it is refused where it can run, or taken where it cannot")
 
 
 def _each(s: Session, cases: Sequence[Case]) -> None:
     for function, *arguments in cases:
         try:
             function(s, *arguments)
-        except Fault as fault:
-            raise Fault(f"{function.__name__} of {arguments}: {fault}") from None
+        except Violation as fault:
+            raise Violation(f"{function.__name__} of {arguments}: {fault}") from None
 
 
 class _Cases(list[Case]):
@@ -186,7 +186,7 @@ def memos_change_no_answer(s: Session, environment: str, questions: Sequence[Que
         for question, full in pending:
             answer, reads[question, full] = memos.answer(question, full)
             if right.setdefault(question, answer) != answer:
-                raise Fault(f"the answer to {question} depends on earlier questions")
+                raise Violation(f"the answer to {question} depends on earlier questions")
         more = (
             (q, full | {at})
             for (q, full), read in reads.items()
@@ -195,7 +195,7 @@ def memos_change_no_answer(s: Session, environment: str, questions: Sequence[Que
         )
         pending = [run for run in dict.fromkeys(more) if run not in reads]
     if not memos.filled:
-        raise Fault("vacuous: no memo was ever filled")
+        raise Violation("vacuous: no memo was ever filled")
     s.stand_ins.environment = 0
 
 

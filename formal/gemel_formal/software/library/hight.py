@@ -6,7 +6,7 @@ stands for a counter and a place in its block, with any amount of keystream made
 
 from collections.abc import Iterable, Iterator
 
-from gemel_formal.engine.code.machine import Fault
+from gemel_formal.engine.code.machine import Violation
 from gemel_formal.engine.logic.bits import Bits, constant
 from gemel_formal.software.kernels.table import SCHEDULE_BITS
 from gemel_formal.software.library.session import NULL, WRONG_TAG, Case, Members, Session
@@ -102,7 +102,7 @@ def _ctr_members(
     """After `done` bytes from the counter on; and the keystream that must lie from `used` on."""
     left, cipher = -used % KEYSTREAM, _cipher(s, schedule)
     if (done + left) % 8 or used > KEYSTREAM:
-        raise Fault("the context's keystream does not end with a block")
+        raise Violation("the context's keystream does not end with a block")
     chain = cipher.run("CTR", False, counter, zeros(8 * done))[1]
     stream = cipher.run("CTR", False, counter, zeros(8 * (done + left)))[0]
     return {"schedule": schedule, "chain": chain, "used": used}, stream[8 * done :]

@@ -1,4 +1,4 @@
-"""The proofs of the library above its kernels, and the bugs that they must reject."""
+"""The proofs of the library above its kernels."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -99,110 +99,6 @@ def subjects(target: str) -> Iterator[Subject]:
     yield from _dispatch(target)
 
 
-# Each with the subject that must reject it. `make test` runs the first.
-BUGS = [
-    (
-        "CMAC's key, and verification",
-        Bug(
-            "planted: tags are compared up to the first difference",
-            "src/base.c",
-            "i < length; i++)\n        difference",
-            "i < length && !difference; i++)\n        difference",
-        ),
-    ),
-    (
-        "LSH-256",
-        Bug(
-            "planted: padding is wrong after one word in 2^32",
-            "src/lsh.c",
-            "(0x80 >> partial_bits);",
-            "(0x80 >> partial_bits) ^ (filled == 4 && load_le(block, 4) == 0x5eed1e55);",
-        ),
-    ),
-    (
-        "HIGHT's modes, short updates",
-        Bug(
-            "planted: the counter's carry stops after 56 bits",
-            "src/hight_ctr.c",
-            "store_be64(ctx->chain, counter);",
-            "store_be64(ctx->chain, counter << 8 >> 8 | (uint64_t)ctx->chain[0] << 56);",
-        ),
-    ),
-    (
-        "unusual sponges, and Keccak-p",
-        Bug(
-            "planted: squeezing overruns by a byte",
-            "src/sponge.c",
-            "position, taken);",
-            "position, taken + 1);",
-        ),
-    ),
-    (
-        "_many calls",
-        Bug(
-            "planted: a lane repeats its blocks",
-            "src/batch.c",
-            "lane->next += count * batch->block_bytes;",
-            "lane->next += batch->block_bytes;",
-        ),
-    ),
-    (
-        "sponges in step",
-        Bug(
-            "planted: the last lane gets no padding",
-            "src/sponge_lanes.c",
-            "k < used; k++)\n        first",
-            "k + 1 < used; k++)\n        first",
-        ),
-    ),
-    (
-        "KT128 and KT256",
-        Bug(
-            "planted: a full first chunk makes a tree",
-            "src/kt.c",
-            "ctx->length > CHUNK",
-            "ctx->length >= CHUNK",
-        ),
-    ),
-    (
-        "KT128 and KT256, from any context",
-        Bug(
-            "planted: the count of leaves has 32 bits",
-            "src/kt.c",
-            "uint64_t leaves",
-            "uint32_t leaves",
-        ),
-    ),
-    (
-        "keyed calls wipe their buffers",
-        Bug(
-            "planted: HMAC leaves its padded key",
-            "src/hmac.c",
-            "wipe(padded, sizeof padded)",
-            "wipe(padded, 0)",
-        ),
-    ),
-    (
-        "dispatch on every CPU",
-        Bug(
-            "planted: a kernel needs only one of its features",
-            "src/dispatch.c",
-            "k->features & missing",
-            "(k->features && !(k->features & ~missing))",
-        ),
-    ),
-    (
-        _MEMOS.name,
-        Bug(
-            "planted: a named back end becomes the default",
-            "src/dispatch.c",
-            "if (!backend)\n",
-            "if (kernel)\n",
-        ),
-    ),
-]
-
-
 def build_of(name: str, folder: Path) -> Build:
     """The files of one subject."""
     files = next(subject.files for subject in subjects(MAIN) if subject.name == name)
@@ -215,27 +111,27 @@ def _prove(subject: Subject, target: str, bug: Bug | None, folder: Path) -> str:
     return prove_cases(built, subject.cases(), folder)
 
 
-def _proof(subject: Subject, target: str, property_: str, tier: Tier, bug: Bug | None) -> Proof:
+def _proof(subject: Subject, target: str, property_: str, tier: Tier) -> Proof:
     inputs = kernel_proofs.sources()
     name, run_with = f"{subject.name} ({target})", partial(_prove, subject, target)
-    run = partial(run_with, bug)
-    uses_memos = not bug and subject is not _MEMOS and target != SMALL
-    memos = [_proof(_MEMOS, MAIN, _USUAL, _MEMOS.tier, None)] if uses_memos else []
-    return Proof("library", property_, name, run, inputs, tier, bool(bug), memos, run_with)
+    run = partial(run_with, None)
+    uses_memos = subject is not _MEMOS and target != SMALL
+    memos = [_proof(_MEMOS, MAIN, _USUAL, _MEMOS.tier)] if uses_memos else []
+    return Proof("library", property_, name, run, inputs, tier, False, memos, run_with)
 
 
 def _sound_proofs() -> Iterator[tuple[Subject, Proof]]:
     for subject in subjects(MAIN):
-        yield subject, _proof(subject, MAIN, _USUAL, subject.tier, None)
+        yield subject, _proof(subject, MAIN, _USUAL, subject.tier)
     for subject in _dispatch("aarch64"):
-        yield subject, _proof(subject, "aarch64", _USUAL, subject.tier, None)
+        yield subject, _proof(subject, "aarch64", _USUAL, subject.tier)
     cases = partial(sponge.permutation_cases, True)
     permutations = Subject("Keccak-p", _SPONGE, cases, every_round_count=True)
     for subject in (*_hashes(MAIN, exhaustive=True), permutations):
-        yield subject, _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL, None)
+        yield subject, _proof(subject, MAIN, "the same, within wider bounds", Tier.ALL)
     for subject in subjects(SMALL):
         if subject.name in ALSO_SMALL:
-            yield subject, _proof(subject, SMALL, _USUAL, Tier.ALL, None)
+            yield subject, _proof(subject, SMALL, _USUAL, Tier.ALL)
 
 
 def proofs_by_file() -> dict[str, list[Proof]]:
@@ -250,6 +146,3 @@ def proofs_by_file() -> dict[str, list[Proof]]:
 
 def proofs() -> Iterator[Proof]:
     yield from (proof for _, proof in _sound_proofs())
-    by_name = {subject.name: subject for subject in subjects(MAIN)}
-    for i, (name, bug) in enumerate(BUGS):
-        yield _proof(by_name[name], MAIN, bug.name, Tier.DEFAULT if i else Tier.QUICK, bug)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
-from gemel_formal.engine.code.machine import Fault, refuting_faults
+from gemel_formal.engine.code.machine import Violation, refuting_faults
 from gemel_formal.engine.logic.bits import (
     Bits,
     RepeatingLogic,
@@ -118,14 +118,14 @@ class Session:
     def call(self, function: str, *arguments: int, status: int = OK) -> None:
         returned = self.machine.number(self.machine.call(function, *arguments), "the status")
         if returned != status:
-            raise Fault(f"{function} gives the status {returned}, not {status}")
+            raise Violation(f"{function} gives the status {returned}, not {status}")
 
     def expect(self, got: Bits, expected: Bits) -> None:
         if got != expected:
             if len(got) != len(expected):
                 raise NotProved("a result does not have the expected size")
             if max(got) >= MIXED:
-                raise Fault("a result is left unwritten, or comes from uninitialised memory")
+                raise Violation("a result is left unwritten, or comes from uninitialised memory")
             self.differences.append((got, expected))
 
     def expect_at(self, address: int, expected: Bits) -> None:

@@ -1,13 +1,10 @@
-"""The checks of HIGHT's round and block function."""
+"""The checks of HIGHT's block function."""
 
 from collections import deque
-from random import Random
 
-from gemel import golden
 from gemel_verif.benches.checks import compare, read_bytes
-from gemel_verif.benches.context import amount, findings, stimulus
-from gemel_verif.benches.ports import Ports
-from gemel_verif.benches.stimuli import Pace, drive, operand
+from gemel_verif.benches.context import findings, stimulus
+from gemel_verif.benches.stimuli import Pace
 from gemel_verif.models.message import Message
 from gemel_verif.models.simd import Simd
 
@@ -20,25 +17,6 @@ GATE_LEVEL = {
     Message("hight-cbc", bytes(range(16)), key=_KEY, iv=_PLAINTEXT): None,
     Message("hight-ctr", bytes(range(13)), key=_KEY, iv=_PLAINTEXT): None,
 }
-
-
-async def check_step(ports: Ports, rng: Random) -> Simd:
-    simd = Simd("hight", rng)
-    for case in range(amount(10, 100)):
-        key, block, decrypt = operand(rng, 16), operand(rng, 8), case % 2 == 1
-        trace, subkeys = golden.hight_trace(key, block, decrypt=decrypt), golden.hight_subkeys(key)
-        assert trace.result == simd.cipher(key, block, decrypt), "trace and kernel disagree"
-        state = trace.whitened
-        for position, expected in enumerate(trace.states):
-            index = 31 - position if decrypt else position
-            await drive(
-                ports, state=state, subkeys=subkeys.rounds[4 * index :][:4], decrypt=decrypt
-            )
-            state = read_bytes(ports.result)
-            # The model's inverse round rotates first, and the RTL's last.
-            result = read_bytes(ports.mixed) if decrypt or position == 31 else state
-            compare(f"HIGHT round {index}", result, expected, 1, "byte")
-    return simd
 
 
 async def check_primitive(pace: Pace, cycles: int) -> None:

@@ -1,13 +1,9 @@
-"""The checks of LSH's step and compression function."""
+"""The checks of LSH's compression function."""
 
-from random import Random
-
-from gemel import golden
 from gemel_verif.benches.checks import compare, read_bytes
-from gemel_verif.benches.context import amount, findings, stimulus
-from gemel_verif.benches.ports import Ports
-from gemel_verif.benches.stimuli import Pace, drive, operand
-from gemel_verif.models.message import Message, xor
+from gemel_verif.benches.context import findings, stimulus
+from gemel_verif.benches.stimuli import Pace
+from gemel_verif.models.message import Message
 from gemel_verif.models.simd import Simd
 
 GATE_LEVEL = {
@@ -15,21 +11,6 @@ GATE_LEVEL = {
     Message("lsh-256-224", b"\x6c\x74"): "ba98e22d28a98def2a1d795c39d50758956433791dae8fbdccef4312",
     Message("lsh-256-256", bytes(range(141))): None,
 }
-
-
-async def check_step(ports: Ports, rng: Random) -> Simd:
-    w = len(ports.state) // 16
-    simd = Simd(f"lsh{8 * w}", rng)
-    for _ in range(amount(10, 100)):
-        cv, block = operand(rng, 2 * w), operand(rng, 4 * w)
-        trace, state = golden.lsh_trace(cv, block), cv
-        for step, expected in enumerate(trace.states):
-            constants, message = golden.lsh_constants(w, step), trace.messages[step]
-            await drive(ports, state=state, message=message, constants=constants, odd=step % 2)
-            state = read_bytes(ports.result)
-            compare(f"LSH step {step}", state, expected, w // 8)
-        compare("all the steps", xor(state, trace.messages[-1]), simd.compress(cv, block), w // 8)
-    return simd
 
 
 def _written(old: bytes, new: bytes, strobes: int) -> bytes:

@@ -31,7 +31,7 @@ async def throughput(driver: StreamDriver) -> None:
         longer = await _span(driver, count, 4 * block) - await _span(driver, count, 2 * block)
         sustained = longer / (2 * count)
         if driver.timing:
-            promised = driver.timing.cycles_per_block(core, message) * every / count
+            promised = driver.timing(message).block * every / count
             assert sustained == promised, f"{count} lanes take {sustained:g} cycles a block"
     more = await _span(driver, 4 * every, 8) - await _span(driver, 2 * every, 8)
     per_message = more / (2 * every)
@@ -45,9 +45,9 @@ async def throughput(driver: StreamDriver) -> None:
         latencies.append(run.output_cycles[0] - run.input_cycles[-1])
     if driver.timing:
         # A message also takes a turn for the final MsgAdd, one to be read, and one to start.
-        promised = driver.timing.cycles_per_block(core, message) + 3
+        promised = driver.timing(message).block + 3
         assert per_message == promised, f"a short message takes {per_message:g} cycles"
-        longest = driver.timing.latency(core)
+        longest = driver.timing(message).latency
         assert sorted(latencies) == list(range(longest - every + 1, longest + 1)), (
             f"the latencies are {latencies} cycles"
         )
@@ -86,7 +86,5 @@ async def stalled_lane(driver: StreamDriver) -> None:
             ends.append(run.output_cycles[-1 - len(run.output_cycles) // every])
         driver.stuck = None
         if driver.timing:
-            alone = every * driver.timing.cycles_per_block(
-                core, core.message(core.algorithms[0], 0)
-            )
+            alone = every * driver.timing(core.message(core.algorithms[0], 0)).block
             assert ends[1] - ends[0] == alone, f"a block takes {ends[1] - ends[0]} cycles"

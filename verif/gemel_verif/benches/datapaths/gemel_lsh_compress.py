@@ -1,17 +1,11 @@
-"""The timing of gemel_lsh_compress, and a tracer of its datapath."""
+"""A tracer of gemel_lsh_compress's datapath."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from cocotb.triggers import ClockCycles, RisingEdge
 
 from gemel import golden
 from gemel_verif.benches.checks import Dut, compare, read_bytes
-
-
-def cycles(parameters: Mapping[str, int]) -> int:
-    steps, units = 26 if parameters["WORD_WIDTH"] == 32 else 28, parameters["MIX_UNITS"]
-    return steps if units == 8 else (steps + 1) * 8 // units
 
 
 async def follow(unit: Dut, clock: Any) -> None:
