@@ -18,9 +18,9 @@ from gemel_formal.software.kernels import compilers, every_count, run
 from gemel_formal.software.kernels.code import Code, llvm_ir
 from gemel_formal.software.kernels.prove import equals_specification
 from gemel_formal.software.kernels.run import Case
-from gemel_formal.software.kernels.table import Kernel, kernels
+from gemel_formal.software.kernels.table import kernels
 
-KERNEL = Kernel("keccak200_portable", "", "KECCAK200", "PORTABLE", 1, True, "x86-64")
+KERNEL = next(row for row in kernels("x86-64") if row.name == "keccak200_portable")
 ROLLED = ["-DGEMEL_ROLLED", "-fno-tree-vectorize", "-fno-unroll-loops"]  # quick to compile
 ABSORB = "absorb(a, blocks, offset, rate_words);"
 

@@ -19,7 +19,7 @@ extern "C" {
 typedef enum gemel_accel_status {
     GEMEL_ACCEL_OK = 0,
     GEMEL_ACCEL_ERROR_ARGUMENT = 1,    /* a NULL pointer, or a wrong length or flag */
-    GEMEL_ACCEL_ERROR_NOT_FOUND = 2,   /* no accelerator at that address, or one older than the driver */
+    GEMEL_ACCEL_ERROR_NOT_FOUND = 2,   /* no accelerator at that address, or too old a one */
     GEMEL_ACCEL_ERROR_UNSUPPORTED = 3, /* it was built without that core, mode or feature */
     GEMEL_ACCEL_ERROR_ORDER = 4,       /* a job is under way, or the call needs one */
     GEMEL_ACCEL_ERROR_TIMEOUT = 5,

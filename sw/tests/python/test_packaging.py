@@ -68,6 +68,8 @@ def test_the_sdist_has_every_source_and_no_test_or_stray_file(tmp_path):
         "cli/gemel",
         "formal/gemel",
         "fpga/gemel",
+        "fpga/boards/",
+        "bench/gemel",
         "verif/gemel",
     )
     for_make = (".mk", "/build.sh", "tools/run", "/installers.pip")

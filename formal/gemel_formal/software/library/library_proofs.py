@@ -94,7 +94,7 @@ def subjects(target: str) -> Iterator[Subject]:
     yield Subject("CMAC", _CMAC, hight.cmac_cases, Tier.QUICK)
     yield Subject("CMAC's key, and verification", _CMAC, hight.tag_cases)
     yield Subject("wiping, and the contexts' sizes", (), base.cases)
-    yield Subject("keyed calls wipe their buffers", (*_HMAC, *_CMAC), wiping.cases)
+    yield Subject("keyed calls wipe their buffers", (*_HMAC, *_CMAC), wiping.cases, Tier.QUICK)
     yield _MEMOS
     yield from _dispatch(target)
 
