@@ -1,6 +1,7 @@
 """Hashes files side by side, in order, in constant memory."""
 
 import io
+import mmap
 import os
 import threading
 from collections import deque
@@ -40,7 +41,7 @@ def _chunks(stream: io.BufferedReader, size: int, ahead: bool) -> Iterator[bytes
             chunk = stream.read1(size)
         return
     if not ahead:
-        buffer = memoryview(bytearray(min(size, _CACHED_BYTES)))
+        buffer = memoryview(mmap.mmap(-1, min(size, _CACHED_BYTES)))  # aligned, so quicker to fill
         while chunk:
             yield chunk
             chunk = buffer[: stream.readinto(buffer)]
