@@ -53,8 +53,8 @@ def edited(tmp_path):
         ),
         (
             "counter_mode",
-            "hight-ctr",
-            "hight-cbc-encrypt",
+            '"hight-ctr"',
+            '"hight-cbc-encrypt"\nlengths = [1]',
             "lengths has 1, which it cannot be sent",
         ),
         ("block", "call =", 'flags = ["-o", "x"]\ncall =', "but not -o"),

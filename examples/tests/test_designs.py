@@ -28,10 +28,8 @@ def test_a_round_may_ignore_constant_bits_that_are_never_set(project):
 
 def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
     output = project.dv("prove cipher.toml --junit out/proof.xml --json out/proof.json")
-    assert (
-        "same time for all data (netlist; latency 33;" in output
-        and "Tied: test_mode = 0." in output
-    )
+    assert "latency 33;" in output and "Tied: test_mode = 0." in output
+    assert output.count("proved for any number of operations") == 2
     assert json.loads((project.path / "out/proof.json").read_text())["passed"]
 
     bug = "^ k[23:16] ^ (pt[31:0] == 32'h5eed1e55)"
@@ -60,10 +58,10 @@ def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
             "cipher.v",
             "round == 6'd31",
             "1'b0",
-            "NOT PROVED .*finished is still inactive after 1000",
+            "REFUTED no progress: .* finished never comes",
         ),
         # Only a second operation shows this one.
-        ("cipher.v", "round == 6'd31", "finished || round == 6'd31", "REFUTED operation 2"),
+        ("cipher.v", "round == 6'd31", "finished || round == 6'd31", "REFUTED"),
         (
             "cipher.v",
             "always @(posedge clk)\n",
@@ -84,7 +82,7 @@ def test_a_latency_that_depends_on_data_fails_a_line(project):
     project.edit("cipher.v", "round == 6'd31;", "again || round == 6'd31 && !k[0];")
     project.edit("cipher.toml", "order =", "operations = 1\norder =")
     output = project.dv("prove cipher.toml", passes=False)
-    assert re.search(r"latency 33 to 34.*: proved for one operation after a reset", output)
+    assert re.search(r"latency 33 to 34.*: proved only for one operation after a reset", output)
     assert re.search(r"same time for all data \(.*\): REFUTED finished comes in cycle", output)
 
 
@@ -125,22 +123,18 @@ def test_a_core_that_is_loaded_a_word_at_a_time(project):
     assert "first difference: round 1" in project.dv("prove permutation.toml", passes=False)
 
 
-def test_a_stream_is_proved_under_stalls(project):
-    assert "lengths in bytes: 1, 8, 13." in project.dv("prove counter_mode.toml")
-    project.edit(
-        "counter_mode.sv", " || m_tvalid && !m_tready", " || m_tvalid && !m_tready && !m_tlast"
-    )
-    project.edit("counter_mode.toml", "lengths", "cycle_limit = 50\nlengths")
-    assert "with stalls: the answer has not come" in project.dv(
-        "prove counter_mode.toml", passes=False
-    )
+def test_a_stream_is_proved_for_every_length_or_for_those_stated(project):
+    assert "proved for every length, any number" in project.dv("prove counter_mode.toml")
+    project.edit("counter_mode.sv", "counter_q + 1'b1", "counter_q")
+    project.dv("prove counter_mode.toml", passes=False)
+    project.edit("counter_mode.toml", "order", "lengths = [1, 8]\norder")
+    assert "proved for lengths of 1, 8 bytes, any number" in project.dv("prove counter_mode.toml")
 
 
 def test_a_streams_rare_carry_is_found(project):
     project.edit(
         "counter_mode.sv", "counter_q <= counter_q + 1'b1", "counter_q[31:0] <= counter_q + 1'b1"
     )
-    project.edit("counter_mode.toml", "[1, 8, 13]", "[9]")
     assert re.search(
         r"REFUTED .* iv: \w{8}ffffffff", project.dv("prove counter_mode.toml", passes=False)
     )
@@ -162,7 +156,10 @@ def test_cosim_passes_each_and_catches_a_bug(project, name, file, right, wrong):
     project.dv(f"cosim {name}.toml --simulator icarus --quick")
     project.edit(file, right, wrong)
     output = project.dv(f"cosim {name}.toml --simulator icarus --quick", passes=False)
-    assert "FAIL random_data" in output and f"reproduce: gemel-dv cosim {name}.toml" in output
+    assert (
+        re.search("FAIL (steps|random_data)", output)
+        and f"reproduce: gemel-dv cosim {name}.toml" in output
+    )
 
 
 def test_cosim_takes_vector_files(project):

@@ -74,9 +74,9 @@ def test_two_descriptions_of_one_top_keep_their_own_replays(project):
 
 
 def test_jobs_is_obeyed(project, monkeypatch):
-    monkeypatch.setenv("JOBS", "1")
-    assert project.dv("prove counter_mode.toml").count("): proved") == 1
-    assert project.dv("prove counter_mode.toml -j 2").count("): proved") == 2
+    monkeypatch.setenv("JOBS", "0")
+    assert "must be a whole number from 1" in project.dv("prove cipher.toml", passes=False)
+    project.dv("prove cipher.toml -j 2")
 
 
 def working_in(folder):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.errors import UsageError
-from gemel_formal.hardware import core_proofs
+from gemel_formal.hardware import core_proofs, searched
 from gemel_formal.hardware.accel import accel_proofs
 from gemel_formal.hardware.masking import mapped, masking_proofs
 from gemel_formal.hardware.netlists import CELL_MODELS
@@ -22,6 +22,7 @@ def source_proofs(boards: Sequence[Design]) -> Iterator[Proof]:
     """Those that need no synthesis for an FPGA."""
     yield from algebra_proofs.proofs()
     yield from core_proofs.proofs(boards)
+    yield from searched.proofs()
     for family in masking_proofs, accel_proofs, kernel_proofs, library_proofs, primitives, messages:
         yield from family.proofs()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gemel_base.designs.design import Design
 from gemel_base.errors import UsageError
+from gemel_formal.engine.verdicts import Proved
 from gemel_formal.planted import Bug, with_bug
 
 
@@ -23,7 +24,7 @@ class Proof:
     property: str
     target: str
     # Works in the given empty folder. Returns its method, or raises Refuted or NotProved.
-    run: Callable[[Path], str]
+    run: Callable[[Path], str | Proved]
     # What it reads, besides the prover's own files: designs, and files or folders.
     inputs: Sequence[Design | Path] = ()
     tier: Tier = Tier.DEFAULT
@@ -32,7 +33,7 @@ class Proof:
     # It assumes what these prove. They run with it, and it passes only if they do.
     leans_on: Sequence["Proof"] = ()
     # The same as `run`, on a copy of its inputs that holds a bug.
-    run_with: Callable[[Bug, Path], str] | None = None
+    run_with: Callable[[Bug, Path], str | Proved] | None = None
 
     def name(self) -> str:
         return f"{self.family}: {self.target}: {self.property}"

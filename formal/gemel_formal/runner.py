@@ -15,7 +15,7 @@ from gemel_base.jobs import Runner
 from gemel_base.tools import identity
 from gemel_base.workspace import ROOT, Workspace
 from gemel_formal.checkers import FOLDER as CHECKERS
-from gemel_formal.engine.verdicts import NotProved, Refuted
+from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 from gemel_formal.proof import Proof, with_supports
 
 HEADER = f"{'property':52} {'target':40} {'method':44} {'time':>7}  result"
@@ -36,6 +36,8 @@ class Result:
     passed: bool
     detail: str = ""
     cached: bool = False
+    bounds: str = ""
+    is_complete: bool = False
 
     @staticmethod
     def of(proof: Proof, result: str, method: str, detail: str, seconds: float = 0) -> "Result":
@@ -53,16 +55,18 @@ class Result:
 
 def attempt(proof: Proof, folder: Path) -> Result:
     gc.disable()  # circuits are millions of tuples with no cycles, which it would scan in vain
-    start, method, detail = time.monotonic(), "-", ""
+    start, proved, detail = time.monotonic(), Proved("-", ""), ""
     try:
-        method = proof.run(folder)
+        found = proof.run(folder)
+        proved = found if isinstance(found, Proved) else Proved(found, "")
         result = "BUG MISSED" if proof.planted else "proved"
     except Refuted as error:
-        method, detail = "counterexample", str(error)
+        proved, detail = Proved("counterexample", ""), str(error)
         result = "rejected" if proof.planted else "REFUTED"
     except (NotProved, UsageError, subprocess.SubprocessError) as error:
         result, detail = "NOT PROVED", str(error)
-    return Result.of(proof, result, method, detail, time.monotonic() - start)
+    outcome = Result.of(proof, result, proved.method, detail, time.monotonic() - start)
+    return replace(outcome, bounds=proved.bounds, is_complete=proved.is_complete)
 
 
 @dataclass(frozen=True)

@@ -38,9 +38,9 @@ STREAM_TESTS = (
 _BENCHES = {
     Kind.STREAM_CORE: ("stream", STREAM_TESTS),
     Kind.PRIMITIVE: ("primitive", ("requests",)),
-    Kind.STEP: ("described", ("steps", "vector_files")),
-    Kind.OPERATION: ("described", ("random_data", "vector_files")),
-    Kind.MESSAGE: ("described", ("random_data", "vector_files")),
+    Kind.STEP: ("described", ("steps", "handshakes", "vector_files")),
+    Kind.OPERATION: ("described", ("random_data", "handshakes", "vector_files")),
+    Kind.MESSAGE: ("described", ("random_data", "handshakes", "vector_files")),
 }
 
 
@@ -69,6 +69,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         ),
         "second_abort": not wipes_a_ram,
         "long_remainder": not wipes_a_ram,
+        "handshakes": "clock" not in design.roles,
         "vector_files": not plan.vector_files,
         "side_by_side": not design.is_interleaved,
         "stalled_lane": not design.is_interleaved,

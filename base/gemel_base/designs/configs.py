@@ -22,7 +22,7 @@ SYNTHESIZED = (Kind.STREAM_CORE, Kind.SYSTEM)
 _FLOWS = {
     **dict.fromkeys(("cosim", "quick", "regress", "icarus"), _ANY_CORE),
     **dict.fromkeys(("prove", "prove-quick", "asic"), (*_ANY_CORE, Kind.SYSTEM)),
-    **dict.fromkeys(("vectors", "mutate"), (Kind.STREAM_CORE,)),
+    **dict.fromkeys(("vectors", "mutate", "search"), (Kind.STREAM_CORE,)),
     **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
 }
 

@@ -35,19 +35,29 @@ _HARDWARE: _Keys = {
     "tie": dict[str, int],
     "reset_cycles": int,
 }
-_TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int}
+_TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int, "state_limit": int}
+# What the neighbours may do. protocols/environment.py says with which roles each applies.
+_NEIGHBOURS: _Keys = dict.fromkeys(
+    ("overlap", "gaps", "backpressure", "sink_waits", "idle_valid"), bool
+)
+_PACKETS: _Keys = dict.fromkeys(("early_input", "idle_last", "empty_last", "endless"), bool)
+NEIGHBOUR_KEYS = {*_NEIGHBOURS, *_PACKETS, "pipelined"}
 _LENGTHS: _Keys = {"lengths": list[int], "output_bytes": int}
 _BY_KIND: dict[Kind, _Keys] = {
-    Kind.STEP: {"latency": int, "steps": str, "any_constant": bool},
-    Kind.OPERATION: _TIMING | {"latency": int, "read_latency": int, "last_word_first": bool},
-    Kind.MESSAGE: _TIMING | _LENGTHS,
-    Kind.STREAM_CORE: _LENGTHS | {"cycle_limit": int, "variant": dict[str, int]},
+    Kind.STEP: {"latency": int, "steps": str, "any_constant": bool, "pipelined": bool},
+    Kind.OPERATION: _TIMING
+    | _NEIGHBOURS
+    | {"latency": int, "read_latency": int, "last_word_first": bool},
+    Kind.MESSAGE: _TIMING | _LENGTHS | _NEIGHBOURS | _PACKETS,
+    Kind.STREAM_CORE: _LENGTHS
+    | {"cycle_limit": int, "state_limit": int, "variant": dict[str, int]},
 }
 _CHOICES = {"language": ("systemverilog", "verilog"), "steps": ("all", "even", "odd")}
 _RANGES = {
     "reset_cycles": range(1, 1001),
     "operations": range(1, 17),
     "cycle_limit": range(1, 1_000_001),
+    "state_limit": range(100_000_001),
     "latency": range(1_000_001),
     "read_latency": range(17),
     "output_bytes": range(1, 4097),
@@ -77,6 +87,7 @@ class Description:
     hold: bool = True
     operations: int = 2
     cycle_limit: int = 1000
+    state_limit: int = 200_000
     latency: int | None = None
     steps: str = "all"  # of LSH, or else only the "even" or the "odd" ones
     any_constant: bool = False  # a step is right for constants other than the standard's too
@@ -87,6 +98,17 @@ class Description:
     variant: Mapping[str, int] = field(
         default_factory=dict
     )  # Gemel's parameters, for its interface
+
+    overlap: bool | None = None  # by default, wherever the roles let a design say no
+    gaps: bool = True
+    backpressure: bool = True
+    sink_waits: bool = True
+    idle_valid: bool = False
+    early_input: bool = False
+    idle_last: bool = True
+    empty_last: bool = True
+    endless: bool = False
+    pipelined: bool = True
 
     call: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)

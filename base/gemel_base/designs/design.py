@@ -67,6 +67,24 @@ class Design:
     def is_interleaved(self) -> bool:
         return self.description.interface.interleaved
 
+    @property
+    def can_overlap(self) -> bool:
+        """Whether its ports could take new work while an answer is owed."""
+        roles = self.roles
+        if self.kind is not Kind.OPERATION:
+            return self.kind is Kind.MESSAGE
+        by_words = self.width("result") < self.size("result") or any(
+            r.endswith("_load") for r in roles
+        )
+        return "start" in roles and "run" not in roles and not by_words
+
+    @cached_property
+    def overlaps(self) -> bool:
+        """Whether its neighbours may bring such work."""
+        can_refuse = ("ready" if "start" in self.roles else "input_ready") in self.roles
+        stated = self.description.overlap
+        return self.can_overlap and (can_refuse if stated is None else stated)
+
     def size(self, role: str) -> int:
         """Of an operand or a result, which may be wider than its port."""
         if role == "block" and self.absorbs and "block_load" not in self.roles:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from gemel_base.designs.description import NEIGHBOUR_KEYS, Description
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.orders import unit_of
+from gemel_base.designs.protocols.environment import applicable_keys
 
 _FLAGS = ("clock", "reset", "start", "run", "ready", "done", "odd", "enable", "decrypt")
 _FLAG_ENDINGS = ("_load", "_ready", "_next", "_valid", "_write", "_last")
@@ -124,3 +126,6 @@ def problems(design: Design) -> Iterator[str]:
     if not design.description.hold and "start" not in design.roles:
         yield "hold = false needs a port for start"
     yield from _orders(design)
+    for key in NEIGHBOUR_KEYS - set(applicable_keys(design)):
+        if getattr(design.description, key) != getattr(Description, key):
+            yield f"{key} does not apply with these roles"

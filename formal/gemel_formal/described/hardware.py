@@ -1,15 +1,16 @@
-"""Proves described RTL."""
+"""Proves described RTL within bounds, under a few fixed patterns of stalls."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle, repeat
+from itertools import chain, cycle, repeat
 from pathlib import Path
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols import exchange
 from gemel_base.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
+from gemel_base.designs.protocols.environment import in_sentences
 from gemel_base.designs.protocols.message import lengths_of
 from gemel_formal.described import replay
 from gemel_formal.described.algorithms import algorithm_of
@@ -25,10 +26,19 @@ from gemel_formal.spec.primitives import Primitives
 
 # Short and long gaps. Its length is odd, so that both sides of a stream meet all of it.
 _STALLS = tuple(mark == "x" for mark in ".x..xx.x...xxx..x")
+_LONG_STALLS = (*[True] * 40, False, False, False)
+
+
+class NoAnswer(NotProved):
+    """The design may be slow, or it may never answer."""
+
+
+def _long_stalls() -> Iterator[bool]:
+    return chain(_LONG_STALLS * 8, cycle(_STALLS))
 
 
 @dataclass
-class _Hardware:
+class Hardware:
     netlist: Netlist
     folder: Path
     latencies: set[int] = field(default_factory=set)
@@ -36,10 +46,14 @@ class _Hardware:
 
     def __call__(self, design: Design, logic: Logic, trials: Sequence[Trial]) -> list[Answers]:
         if design.kind is not Kind.MESSAGE:
-            return [self._run(design, logic, trials, repeat(False), "")]
+            runs = [self._run(design, logic, trials, repeat(False), "")]
+            if self.netlist.flops and design.kind is Kind.OPERATION and design.description.gaps:
+                runs.append(self._run(design, logic, trials, _long_stalls(), "with long pauses"))
+            return runs
         return [
             self._run(design, logic, trials, repeat(False), "with no stalls"),
             self._run(design, logic, trials[::-1], cycle(_STALLS), "with stalls"),
+            self._run(design, logic, trials, _long_stalls(), "with long stalls"),
         ]
 
     def _run(
@@ -50,6 +64,8 @@ class _Hardware:
         stalls: Iterator[bool],
         stimulus: str,
     ) -> Answers:
+        own = design.description
+        stalls = stalls if own.gaps and own.backpressure else repeat(False)
         session = Session(design, self.netlist, logic, self.folder)
         session.run(reset(design))
         results, compared = [], []
@@ -58,7 +74,7 @@ class _Hardware:
             try:
                 readings = session.run(exchange(design, trial.operands, stalls))
             except Stuck as stuck:
-                raise NotProved(f"{context}: {stuck}") from None
+                raise NoAnswer(f"{context}: {stuck}") from None
             except Breach as breach:
                 trace = self.folder / "counterexample.txt"
                 trace.write_text(
@@ -90,7 +106,7 @@ class _Hardware:
         return f"; latency {least} to {most}" if least < most else f"; latency {least}"
 
 
-def _subject(design: Design, folder: Path) -> _Hardware:
+def subject_of(design: Design, folder: Path) -> Hardware:
     try:
         netlist = Netlist(design.module, folder)
     finally:
@@ -102,11 +118,11 @@ def _subject(design: Design, folder: Path) -> _Hardware:
         if "clock" not in design.roles:
             raise NotProved(f"{design.top} holds registers, so it needs a port for clock")
         netlist.require_clock(*design.roles["clock"])
-    return _Hardware(netlist, folder)
+    return Hardware(netlist, folder)
 
 
 def prove_hardware(design: Design, folder: Path) -> str:
-    subject = _subject(design, folder)
+    subject = subject_of(design, folder)
     return f"netlist: {judge(design, subject, folder)}{subject.timing()}"
 
 
@@ -116,7 +132,7 @@ def can_keep_waiting(design: Design) -> bool:
 
 
 def prove_fixed_latency(design: Design, folder: Path) -> str:
-    subject = _subject(design, folder)
+    subject = subject_of(design, folder)
     for lengths in rounds_of_trials(design):
         spec = Primitives(Logic())
         subject(design, spec.logic, trials(design, spec, spec.logic.inputs, lengths))
@@ -133,7 +149,7 @@ def bounds_of(design: Design) -> str:
         return f"for {algorithm_of(design).step_scope(design)}"
     if design.kind is Kind.MESSAGE:
         lengths = ", ".join(map(str, lengths_of(design)))
-        return f"for messages of {lengths} bytes, under two patterns of stalls"
+        return f"for messages of {lengths} bytes, back to back and under two patterns of stalls"
     if "clock" not in design.roles:
         return "for all operands"
     count = description.operations
@@ -143,40 +159,23 @@ def bounds_of(design: Design) -> str:
 def _start(design: Design) -> str:
     if "reset" in design.roles:
         cycles = design.description.reset_cycles
-        return (
-            f"It starts from any state, with a reset of {cycles} cycle{'s' if cycles > 1 else ''}."
-        )
+        length = f"{cycles} cycles" if cycles > 1 else "1 cycle"
+        return f"A reset of {length} may come at any time, with the strobes low."
     return "It starts from its registers' initial values, and from any value where there is none."
-
-
-def _operation(design: Design) -> Iterator[str]:
-    description, roles = design.description, design.roles
-    if design.absorbs:
-        yield "Its state is zero at first, and each block is XORed into it before the permutation."
-    if "clock" in roles:
-        yield f"Operations in a row, each with operands of its own: {description.operations}."
-    if loaded := [role for role in design.operands if f"{role}_load" in roles]:
-        yield f"Loaded before the start, with no gaps: {', '.join(loaded)}."
-    if "clock" in roles and (direct := [role for role in design.operands if role not in loaded]):
-        span = "until the result is read" if description.hold else "only up to the start"
-        yield f"Held {span}: {', '.join(direct)}."
 
 
 def stimulus_of(design: Design) -> Iterator[str]:
     """What exactly a proof of it covers, in sentences."""
     description, roles = design.description, design.roles
-    if design.kind is Kind.MESSAGE:
-        lengths = ", ".join(map(str, lengths_of(design)))
-        yield f"It covers all data at these lengths in bytes: {lengths}."
-        yield "Each is sent with no stalls, and again under one fixed pattern of stalls."
-        yield f"Messages between one reset and the next, at most: {description.operations}."
-    else:
-        operands = ", ".join(role for role in design.operands if "constant" not in role)
-        yield f"It covers every value of {operands}."
+    operands = [role for role in design.operands if "constant" not in role]
+    operands += ["the data"] if design.kind is Kind.MESSAGE else []
+    yield f"It covers every value of {', '.join(operands)}."
     if design.kind is Kind.STEP:
         yield f"It covers {algorithm_of(design).step_scope(design)}."
-    if design.kind is Kind.OPERATION:
-        yield from _operation(design)
+    if design.absorbs:
+        yield "Its state is zero at first, and each block is XORed into it before the permutation."
+    if "clock" in roles:
+        yield from in_sentences(design)
     if description.latency:
         yield f"The result is read {description.latency} cycles after the start."
     if "clock" in roles:

@@ -32,6 +32,7 @@ class Answers:
 
 # Puts the trials to a design, perhaps in several ways.
 Subject = Callable[[Design, Logic, Sequence[Trial]], Sequence[Answers]]
+Prover = Callable[[Design, Path], str]
 
 
 def _difference(design: Design, got: Bits, right: Bits, values: list[int]) -> str:
@@ -87,19 +88,22 @@ def _prove(design: Design, subject: Subject, folder: Path) -> str:
     return max(methods, key=METHODS.index)
 
 
-def judge(design: Design, subject: Subject, folder: Path) -> str:
+def judge(design: Design, subject: Subject, folder: Path, prove_other: Prover | None = None) -> str:
     """The method that proved it. A refutation also says if another description would prove."""
     try:
         return _prove(design, subject, folder)
     except Refuted as refuted:
-        if not _passes_one_test(design, subject):
-            refuted.notes += _hint(design, subject, folder / "other-orders")
+        if not passes_one_test(design, subject):
+            prover = prove_other or (lambda other, work: _prove(other, subject, work))
+            refuted.notes += _hint(design, subject, prover, folder / "other-orders")
         raise
 
 
-def _passes_one_test(design: Design, subject: Subject) -> bool:
+def passes_one_test(design: Design, subject: Subject) -> bool:
     spec, rng = Primitives(Logic()), Random(0)
-    longest = rounds_of_trials(design)[-1][-1:]
+    block = design.description.interface.block_bytes
+    lengths = [length for group in rounds_of_trials(design) for length in group]
+    longest = [length for length in lengths if length <= 2 * block][-1:] or lengths[:1]
     tests = trials(design, spec, lambda bits: constant(rng.getrandbits(bits), bits), longest)
     tests = tests[: 2 if design.kind is Kind.STEP else 1]  # an even step and an odd one
     try:
@@ -110,12 +114,12 @@ def _passes_one_test(design: Design, subject: Subject) -> bool:
     return all(bits == test.expected[role] for test, got in pairs for role, bits in got.items())
 
 
-def _hint(design: Design, subject: Subject, folder: Path) -> list[str]:
+def _hint(design: Design, subject: Subject, prover: Prover, folder: Path) -> list[str]:
     for lines, other in other_readings(design):
-        if _passes_one_test(other, subject):
+        if passes_one_test(other, subject):
             folder.mkdir()
             try:
-                _prove(other, subject, folder)
+                prover(other, folder)
             except (Refuted, NotProved):
                 return [f"With {lines} it passes a random test, but not the proof."]
             return [f"It is proved with {lines}."]

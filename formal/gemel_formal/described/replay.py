@@ -37,14 +37,51 @@ def _checks(
             yield frames[-1], f"    if (({seen}) !== {right})\n      {report};"
 
 
+def _not_again(session: Session, role: str, values: list[int]) -> tuple[int, str]:
+    differences, outputs = [], session.frames[-1].outputs
+    for wire in session.design.roles[role]:
+        mask, width = (1 << wire.width) - 1 << wire.low, len(outputs[wire.port])
+        wrong = concrete(values, outputs[wire.port]) & mask
+        differences.append(f"({wire.port} & {width}'h{mask:x}) != {width}'h{wrong:x}")
+    report = f'$fatal(1, "{session.design.port(role)} breaks the handshake")'
+    return len(
+        session.frames
+    ) - 1, f"    if (({' || '.join(differences)}) !== 1'b1)\n      {report};"
+
+
+def waveform(session: Session, values: list[int]) -> str:
+    """The ports as a VCD file, with a clock period of 10 ns."""
+    design = session.design
+    codes = {name: f"p{number}" for number, name in enumerate(design.module.ports)}
+    lines = ["$timescale 1ns $end", f"$scope module {design.top} $end"]
+    lines += [f"$var wire {p.width} {codes[n]} {n} $end" for n, p in design.module.ports.items()]
+    lines += ["$upscope $end", "$enddefinitions $end"]
+    clocks = design.roles.get("clock", ())
+    for cycle, frame in enumerate(f for f in session.frames if concrete(values, (f.happens,))):
+        now = {
+            name: concrete(values, bits) for name, bits in {**frame.inputs, **frame.outputs}.items()
+        }
+        now |= {wire.port: 1 ^ wire.inverted for wire in clocks}
+        lines += [f"#{10 * cycle}", *(f"b{value:b} {codes[name]}" for name, value in now.items())]
+        lines += [f"#{10 * cycle + 5}", *(f"b{w.inverted:b} {codes[w.port]}" for w in clocks)]
+    return "\n".join([*lines, ""])
+
+
 def bench(
-    session: Session, results: Sequence[tuple[Sequence[Reading], Bits]], values: list[int]
+    session: Session,
+    results: Sequence[tuple[Sequence[Reading], Bits]],
+    values: list[int],
+    culprit: str = "",
 ) -> str:
-    """`results` pairs what was read with what it should have been."""
+    """`results` pairs what was read with what it should have been.
+
+    The culprit is a role that must not have the value that it had in the last cycle.
+    """
     design, module = session.design, session.design.module
     checks = [
         check for readings, bits in results for check in _checks(session, readings, bits, values)
     ]
+    checks += [_not_again(session, culprit, values)] if culprit else []
     lines = [_HEADER.format(top=module.top)]
     for name, port in module.ports.items():
         lines.append(

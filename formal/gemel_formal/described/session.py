@@ -28,6 +28,7 @@ class Frame:
 
     happens: int
     inputs: Ports
+    outputs: Ports
 
 
 @dataclass
@@ -124,7 +125,7 @@ class Session:
         if not cycle.gate or (gate and then):
             ports = self._select(gate, driven(design, ports, then), ports)
             outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
-        self.frames.append(Frame(happens, ports))
+        self.frames.append(Frame(happens, ports, outputs))
         self._flops = after
         return gate, outputs
 

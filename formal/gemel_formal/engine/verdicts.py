@@ -1,7 +1,16 @@
-"""The two ways in which a proof can fail."""
+"""How a proof ends."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Proved(NamedTuple):
+    """For a proof that learns only as it runs how much it covers."""
+
+    method: str
+    bounds: str
+    is_complete: bool = False
 
 
 class Refuted(Exception):

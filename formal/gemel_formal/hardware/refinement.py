@@ -1,7 +1,6 @@
 """Runs a primitive beside its contract, and shows that it does only what the contract can do."""
 
 from collections.abc import Mapping
-from copy import copy
 from functools import cache, lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -35,9 +34,7 @@ class _Pair:
         self._algorithm = cache(
             partial(self._contract.algorithm, Primitives(explorer.logic, explorer.cuts))
         )
-        # A netlist is quickest when its inputs stay the same, so this use has one to itself.
-        viewed = copy(self._model)
-        self._view = lru_cache(maxsize=256)(lambda flops: self._run(viewed, flops, {})[0])
+        self._view = lru_cache(maxsize=256)(lambda flops: self._run(self._model, flops, {})[0])
         self._split = len(self._core.flops)
         # A marked block keeps these symbols all the way through, and so does a key that is held.
         self._marks = "marked" in self._model.inputs

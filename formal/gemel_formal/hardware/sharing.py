@@ -14,7 +14,8 @@ from gemel_base.designs.design import Design
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join
 from gemel_formal.engine.logic.equivalence import Claim, prove
 from gemel_formal.engine.netlist.by_role import ByRole
-from gemel_formal.engine.netlist.reader import Flop, Ports
+from gemel_formal.engine.netlist.evaluator import Flop
+from gemel_formal.engine.netlist.reader import Ports
 from gemel_formal.engine.verdicts import NotProved
 
 

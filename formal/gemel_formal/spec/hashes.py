@@ -46,10 +46,14 @@ class LshHash:
         """The state after the message's whole blocks, and the rest of the message."""
         return _absorb(self.compress, self.block_bits, state, message)
 
-    def finish(self, state: String, message: String, length: int | None = None) -> String:
+    def pad(self, message: String, length: int | None = None) -> String:
         """`length` counts the message's bits, if it ends within a byte."""
-        ended = top_first((*top_first(message)[:length], 1))
-        state, _ = self.absorb(state, padded(ended, self.block_bits))
+        return padded(top_first((*top_first(message)[:length], 1)), self.block_bits)
+
+    def finish(self, state: String, message: String, length: int | None = None) -> String:
+        return self.output(self.absorb(state, self.pad(message, length))[0])
+
+    def output(self, state: String) -> String:
         folded = self.algebra.bit_xor(*pieces(state, 8 * self.word_bits))
         return top_first(top_first(folded)[: self.digest_bits])
 
@@ -77,10 +81,13 @@ class Sponge:
     def _step(self, state: String, block: String) -> String:
         return self.permute(self.add(state, block))
 
+    def pad(self, message: String) -> String:
+        ended = message + number(self.suffix, 1)[: self.suffix.bit_length()]
+        return (*ended, *zeros((-len(ended) - 1) % self.block_bits), 1)
+
     def end(self, state: String, message: String) -> String:
         """The state from which output starts."""
-        ended = message + number(self.suffix, 1)[: self.suffix.bit_length()]
-        return self.absorb(state, (*ended, *zeros((-len(ended) - 1) % self.block_bits), 1))[0]
+        return self.absorb(state, self.pad(message))[0]
 
     def squeeze(self, state: String, length: int) -> String:
         output = state[: self.block_bits]

@@ -7,7 +7,9 @@ from random import Random
 from gemel import vectorfile
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols.cycles import Breach, Script, Stuck
 from gemel_base.designs.protocols.message import answer_bits, can_send, lengths_of
+from gemel_base.designs.protocols.moves import play_at_random
 from gemel_verif.benches.checks import Failure
 from gemel_verif.benches.context import amount, bench_test, design, findings, plan
 from gemel_verif.benches.described_driver import Driver
@@ -15,8 +17,10 @@ from gemel_verif.benches.known_answers import answers_of
 from gemel_verif.benches.ports import Ports
 from gemel_verif.models.described import DescribedModel
 from gemel_verif.models.message import Values, operand
+from gemel_verif.models.traffic import neighbours_of
 
 _STALLS = (0, 0.2, 0.7)
+_MOST_RUNS = 500
 
 
 class _Bench(Driver):
@@ -24,12 +28,19 @@ class _Bench(Driver):
         super().__init__(ports.dut, design(), seed=rng.getrandbits(32))
         findings.kernel, self._number = self.model.kernel, count()
 
+    async def follow(self, script: Script[int]) -> int:
+        try:
+            return await self._pins.run(script)
+        except (AssertionError, Breach, Stuck) as problem:
+            raise Failure(problem, {}) from None
+
     async def case(self, operands: Values, stalls: float, known: Values | None = None) -> None:
         # A design that needs a reset between operations says so with `operations = 1`.
         number = next(self._number)
         if number == 0 or design().description.operations == 1 or self._rng.random() < 0.1:
             await self.reset()
-        results = await self._exchange(operands, stalls)
+        may_pause = design().description.gaps and design().description.backpressure
+        results = await self._exchange(operands, stalls * may_pause)
         expected = known or {"result": self.model.answer(**operands)}
         for role, value in results.items():
             self._compare(operands, role, value, expected[role])
@@ -66,6 +77,20 @@ async def random_data(ports: Ports, rng: Random) -> None:
         if kind is Kind.MESSAGE:
             operands["data"] = operand(rng, length)
         await bench.case(operands, stalls)
+
+
+@bench_test
+async def handshakes(ports: Ports, rng: Random) -> None:
+    """The moves of the prover's search, at random. The next run's reset cuts each one short."""
+    bench, answers = _Bench(ports, rng), 0
+    for run in range(_MOST_RUNS if "reset" in design().roles else 1):
+        cycles = rng.randrange(100, 1000) if "reset" in design().roles else 5000
+        script = play_at_random(neighbours_of(design(), rng), rng, cycles, drains=run % 2 == 0)
+        answers += await bench.follow(script) + design().description.endless
+        if answers and run >= amount(3, 20):
+            break
+    assert answers, "no answer came"
+    findings.cases += answers
 
 
 def _applicable(design: Design, case: vectorfile.Case) -> Iterator[tuple[Values, bytes]]:

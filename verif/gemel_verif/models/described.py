@@ -20,7 +20,7 @@ class DescribedModel:
         self.reset()
 
     def reset(self) -> None:
-        self._kept = bytes(self._interface.sizes.get("result", 0) // 8)
+        self._kept = b""
 
     def steps(self, rng: Random) -> Iterator[Step]:
         """Those of one random operation that the design serves."""
@@ -29,11 +29,18 @@ class DescribedModel:
             if "index" not in operands or self.design.description.has_step(operands["index"][0]):
                 yield name, {role: operands[role] for role in operands if role in roles}, results
 
+    def message(self, operands: Values, bits: int) -> bytes:
+        return self._code.message(self._interface, self._simd, operands, bits)
+
+    def result(self, operands: Values, kept: bytes) -> bytes:
+        """`kept` is the last result, to which a design that absorbs adds its block."""
+        if self.design.absorbs:
+            state = kept or bytes(self._interface.sizes["result"] // 8)
+            operands = {"state": xor(state, operands["block"])}
+        return self._code.operation(self._interface, self._simd, operands)
+
     def answer(self, operands: Values) -> bytes:
         if self.design.kind is Kind.MESSAGE:
-            bits = answer_bits(self.design, 8 * len(operands["data"]))
-            return self._code.message(self._interface, self._simd, operands, bits)
-        if self.design.absorbs:
-            operands = {"state": xor(self._kept, operands["block"])}
-        self._kept = self._code.operation(self._interface, self._simd, operands)
+            return self.message(operands, answer_bits(self.design, 8 * len(operands["data"])))
+        self._kept = self.result(operands, self._kept)
         return self._kept

@@ -17,13 +17,17 @@ _STROBE_ENDINGS = ("_load", "_ready", "_next")
 class Stuck(Exception):
     """Nothing happened for as many cycles as the description allows."""
 
-    def __init__(self, design: Design, what: str) -> None:
-        limit = design.description.cycle_limit
+    def __init__(self, design: Design, what: str, role: str = "") -> None:
+        self.role, limit = role, design.description.cycle_limit
         super().__init__(f"{what} after {limit} cycles; if that is too few, raise cycle_limit")
 
 
 class Breach(Exception):
-    """An answer had the wrong shape."""
+    """The design broke a rule. The role, if one is given, had a value that it must not have."""
+
+    def __init__(self, what: str, role: str = "") -> None:
+        super().__init__(what)
+        self.role = role
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,8 @@ def idle_ports(design: Design, anything: Callable[[int], Bits]) -> dict[str, lis
     for wire, value in design.ties:
         connect((wire,), number(value, wire.width), ports)
     # With a write strobe, as opposed to a valid, the end of a message is a strobe too.
-    strobes = (*_STROBES, "input_last") if "input_write" in design.roles else _STROBES
+    is_strobe = "input_write" in design.roles or not design.description.idle_last
+    strobes = (*_STROBES, "input_last") if is_strobe else _STROBES
     for role, wires in design.roles.items():
         is_input = design.description.interface.roles[role].direction == "input"
         if is_input and (role in strobes or role.endswith(_STROBE_ENDINGS)):

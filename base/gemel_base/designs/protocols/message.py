@@ -40,12 +40,12 @@ def can_send(design: Design, length: int) -> bool:
 
 
 def lengths_of(design: Design) -> list[int]:
-    """By default, an end in each byte lane, and ends around the end of a block."""
+    """By default, an end in each byte lane, ends around the end of a block, and three blocks."""
     description, lanes = design.description, _lanes(design)
     block = description.interface.block_bytes
     if description.lengths is None:
-        usual = {*range(min(lanes, 8) + 1), lanes, block - 1, block, block + 1}
-        usual |= {3 * lanes, 2 * block, 3 * block} if "key" in design.roles else set()
+        usual = {*range(min(lanes, 8) + 1), lanes, block - 1, block, block + 1, 3 * block}
+        usual |= {3 * lanes, 2 * block} if "key" in design.roles else set()
         if not can_send(design, block - 1):
             usual |= {max(block - lanes, 0), block + lanes}
         return sorted(length for length in usual if can_send(design, length))
@@ -60,6 +60,17 @@ def answer_bits(design: Design, data_bits: int) -> int:
     return description.interface.sizes.get("result", 8 * description.output_bytes) or data_bits
 
 
+def beat_of(design: Design, part: Bits, last: bool) -> dict[str, Bits]:
+    lanes, size = _lanes(design), len(part) // 8
+    data = in_order(design, "input_data", part + (ANY,) * (8 * lanes - len(part)))
+    kept = in_order(design, "input_data", (1,) * len(part) + (0,) * (8 * lanes - len(part)))
+    beat = {"input_data": data, "input_keep": kept[::8], "input_last": (int(last),)}
+    for role, count in (("input_count", size), ("input_empty", lanes - size)):
+        if role in design.roles:
+            beat[role] = number(count, design.width(role))
+    return beat
+
+
 def _beats(design: Design, data: Bits) -> Iterator[dict[str, Bits]]:
     lanes, roles = _lanes(design), design.roles
     parts = [data[low : low + 8 * lanes] for low in range(0, len(data), 8 * lanes)] or [()]
@@ -70,15 +81,7 @@ def _beats(design: Design, data: Bits) -> Iterator[dict[str, Bits]]:
         and lanes >> design.width("input_count")
     ):
         parts.append(())
-    for place, part in enumerate(parts, 1):
-        size, last = len(part) // 8, place == len(parts)
-        data = in_order(design, "input_data", part + (ANY,) * (8 * lanes - len(part)))
-        kept = in_order(design, "input_data", (1,) * len(part) + (0,) * (8 * lanes - len(part)))
-        beat = {"input_data": data, "input_keep": kept[::8], "input_last": (int(last),)}
-        for role, count in (("input_count", size), ("input_empty", lanes - size)):
-            if role in roles:
-                beat[role] = number(count, design.width(role))
-        yield beat
+    return (beat_of(design, part, place == len(parts)) for place, part in enumerate(parts, 1))
 
 
 class _Answer:

@@ -7,24 +7,24 @@ from gemel_base.designs.protocols.cycles import HIGH, Cycle, Results, Script, in
 from gemel_base.designs.wiring import Bits
 
 
-def _words(design: Design, role: str) -> list[int]:
+def words_of(design: Design, role: str) -> list[int]:
     """The numbers of a value's port-sized words, in the order in which they move."""
     numbers = list(range(design.size(role) // design.width(role)))
     return numbers[::-1] if design.description.last_word_first else numbers
 
 
-def _address(design: Design, role: str, word: int) -> dict[str, Bits]:
+def address_of(design: Design, role: str, word: int) -> dict[str, Bits]:
     name = f"{role}_address"
     return {name: number(word, design.width(name))} if name in design.roles else {}
 
 
 def _load(design: Design, role: str, value: Bits, stalls: Iterator[bool]) -> Script[None]:
     width = design.width(role)
-    for word in _words(design, role):
+    for word in words_of(design, role):
         while next(stalls):
             yield Cycle()
         bits = in_order(design, role, value[word * width :][:width])
-        yield Cycle({role: bits, f"{role}_load": HIGH, **_address(design, role, word)})
+        yield Cycle({role: bits, f"{role}_load": HIGH, **address_of(design, role, word)})
 
 
 def _read(design: Design, held: Mapping[str, Bits]) -> Script[Results]:
@@ -33,10 +33,10 @@ def _read(design: Design, held: Mapping[str, Bits]) -> Script[Results]:
     due = Cycle(held, "done", {"result_ready": HIGH}, wait=True) if "done" in roles else Cycle(held)
     if "done" in roles and ("result_address" in roles or "result_next" in roles):
         yield due
-    for word in _words(design, "result"):
+    for word in words_of(design, "result"):
         if "result_address" in roles:
             for _ in range(design.description.read_latency + 1):
-                sample = yield Cycle({**held, **_address(design, "result", word)})
+                sample = yield Cycle({**held, **address_of(design, "result", word)})
         else:
             sample = yield Cycle({**held, "result_next": HIGH}) if "result_next" in roles else due
         words[word] = read(design, sample, "result")

@@ -6,23 +6,20 @@ variable, and only those equalities are remembered. Simulation proposes the clas
 proved at the end. When no new state appears, the visited states are an inductive invariant.
 """
 
-import random
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Protocol
 
-from gemel_formal.engine.logic.bits import Bits, Logic
-from gemel_formal.engine.logic.circuit import INPUT, XOR, node_of
+from gemel_formal.engine.logic.bits import Bits
 from gemel_formal.engine.logic.equivalence import (
     ONES,
-    PATTERNS,
     Claim,
-    prove,
     refute_by_rare_inputs,
 )
+from gemel_formal.engine.logic.ledger import FalseDebt, Ledger
 from gemel_formal.engine.netlist.reader import Ports
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 
@@ -32,7 +29,6 @@ MAX_DRAIN = 1000
 # What a bit depends on: variables that a run holds fixed, the state's, or this cycle's.
 HELD, STATE, FRESH = 1, 2, 4
 
-Debt = tuple[int, int]
 Moves = tuple[int, ...]  # from power-on, each as its place in the state's list
 
 
@@ -71,46 +67,13 @@ class Machine(Protocol):
         """Check the outputs, and follow one clock edge. None ends the run."""
 
 
-class Explorer:
+class Explorer(Ledger):
+    """A debt's occasion is the moves that led to it."""
+
     def __init__(self) -> None:
-        self.logic = Logic()
-        self.cuts: list[tuple[str, Bits]] = []  # the specification's states, as it is run
-        self._random = random.Random(0)
-        self._values, self._support = [0], [0]
-        self._debts: dict[Debt, Moves] = {}
-        self._path: Moves = ()
+        super().__init__()
         self._pool: Bits = ()
         self._general: dict[Hashable, list[State]] = {}
-
-    def variables(self, count: int, kind: int) -> Bits:
-        self._catch_up()
-        # In one pattern all variables are zero, so that "all stages are empty" looks like no other.
-        self._values += [self._random.getrandbits(PATTERNS) & ~1 for _ in range(count)]
-        self._support += [kind] * count
-        return self.logic.inputs(count)
-
-    def _catch_up(self) -> None:
-        values, support = self._values, self._support
-        for kind, a, b in self.logic.nodes[len(values) :]:
-            if kind == INPUT:
-                raise NotProved("a variable was made behind the explorer's back")
-            x, y = self._value(a), self._value(b)
-            values.append(x ^ y if kind == XOR else x & y)
-            support.append(support[a >> 1] | support[b >> 1])
-
-    def _value(self, bit: int) -> int:
-        return self._values[bit >> 1] ^ (ONES if bit & 1 else 0)
-
-    def owe(self, a: Bits, b: Bits) -> bool:
-        """If the two simulate alike, take on the debt of proving them equal."""
-        if a == b:
-            return True
-        self._catch_up()
-        pairs = {(x, y) for x, y in zip(a, b, strict=True) if x != y}
-        alike = all(self._value(x) == self._value(y) for x, y in pairs)
-        for pair in pairs if alike else ():
-            self._debts.setdefault(pair, self._path)
-        return alike
 
     def _variable(self, position: int) -> int:
         if position >= len(self._pool):
@@ -132,11 +95,10 @@ class Explorer:
             return covering
         classes: dict[int, int] = {}
         general = []
-        for position, bit in enumerate(state.bits):
+        for position, (bit, value) in enumerate(zip(state.bits, self.patterns(state.bits))):
             kept = bit < 2 or (state.holding and self._support[bit >> 1] == HELD)
             own = bit if kept else self._variable(position)
             # A bit that only looks constant joins no class.
-            value = self._value(bit)
             general.append(own if value in (0, ONES) else classes.setdefault(value, own))
         known.append(replace(state, bits=tuple(general)))
         # This also takes on the debts that make the generalisation sound.
@@ -148,12 +110,12 @@ class Explorer:
         return {name: self.variables(width, FRESH) for name, width in machine.widths.items()}
 
     def _all_debts(self, inputs: Mapping[str, Bits]) -> Claim:
-        a, b = zip((0, 0), *sorted(self._debts))
+        a, b = zip((0, 0), *sorted(self.debts))
         return Claim(self.logic, inputs, a, 8, [b], self.cuts)
 
     def _replay(self, machine: Machine, path: Moves, folder: Path) -> Exception:
         """Generalising can invent a fault. So make the same moves without it, and then drain."""
-        self._debts, lines, trace = {}, [], folder / "counterexample.txt"
+        self.debts, lines, trace = {}, [], folder / "counterexample.txt"
         data: dict[str, Bits] = {}
         last = Step(machine.power_on(), generalise=True, at_rest=False)
         for cycle, choice in enumerate(chain(path, repeat(None, MAX_DRAIN))):
@@ -199,11 +161,11 @@ class Explorer:
         note_moves(start)
         while queue or waiting:
             state, choice, move = queue.popleft() if queue else waiting.pop()
-            self._path = (*paths[state], choice)
+            self.occasion = (*paths[state], choice)
             try:
                 step = machine.step(state, {**fresh, **move})
             except Violation:
-                raise self._replay(machine, self._path, folder) from None
+                raise self._replay(machine, self.occasion, folder) from None
             if not step or step.state in paths:
                 continue
             self._catch_up()
@@ -211,7 +173,7 @@ class Explorer:
             must = step.generalise or any(self._support[b >> 1] & FRESH for b in step.state.bits)
             after = self._generalise(step.state) if must else step.state
             if after not in paths:
-                paths[after] = self._path
+                paths[after] = self.occasion
                 note_moves(after)
             is_crowded = any(len(known) > MAX_GENERAL for known in self._general.values())
             if len(paths) > MAX_STATES or is_crowded:
@@ -224,16 +186,9 @@ class Explorer:
     def prove(self, machine: Machine, folder: Path) -> str:
         states = self._visit(machine, folder)
         try:
-            return f"{states} states: {prove(self._all_debts({}), folder)}"
-        except Counterexample as example:
-            path = next(_paths_to_false_debts(self._debts, example.values))
-            raise self._replay(machine, path, folder) from None
-
-
-def _paths_to_false_debts(debts: Mapping[Debt, Moves], values: list[int]) -> Iterator[Moves]:
-    for (a, b), path in debts.items():
-        if values[node_of(a)] ^ a & 1 != values[node_of(b)] ^ b & 1:
-            yield path
+            return f"{states} states: {self.pay(folder)}"
+        except FalseDebt as debt:
+            raise self._replay(machine, debt.occasion, folder) from None
 
 
 def _narrowed(moves: Sequence[Ports], wanted: Ports) -> Ports:

@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
-from operator import itemgetter
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,9 @@ from gemel_base.designs.wiring import Wire
 from gemel_base.errors import UsageError
 from gemel_base.tools import ToolError
 from gemel_base.yosys import yosys
-from gemel_formal.engine.logic.bits import Bits, Logic, resize
-from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS, Model, Operands
+from gemel_formal.engine.logic.bits import Bits, Logic, join
+from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS
+from gemel_formal.engine.netlist.evaluator import Cell, Evaluator, Flop, Nets
 from gemel_formal.engine.netlist.memories import replace_memories
 from gemel_formal.engine.verdicts import NotProved
 
@@ -34,39 +33,9 @@ _BIT_BY_BIT = "splitcells; opt_clean -purge"
 _SECONDS = 600
 UNDEFINED = "(undefined)"
 
-Nets = list[int]
+_MOST_BITS_KEPT = 20_000_000
+
 Ports = Mapping[str, Bits]
-
-
-@dataclass(frozen=True)
-class Flop:
-    name: str
-    d: int
-    q: int
-    initial: int | None  # as declared
-
-
-def _reader(nets: Nets) -> Callable[[list[int]], Bits]:
-    """Picks the nets' values from a list of them all. Nets 0 and 1 are the constants."""
-    if max(nets, default=0) < 2:
-        bits = tuple(nets)
-        return lambda _: bits
-    return itemgetter(*nets) if len(nets) > 1 else lambda values: (values[nets[0]],)
-
-
-def _runs(nets: Nets) -> list[tuple[slice, slice]]:
-    """Each run of consecutive nets: where it is among all nets, and where among these."""
-    starts = [i for i, net in enumerate(nets) if i == 0 or net != nets[i - 1] + 1]
-    spans = pairwise([*starts, len(nets)])
-    return [(slice(nets[start], nets[end - 1] + 1), slice(start, end)) for start, end in spans]
-
-
-@dataclass(frozen=True)
-class _Cell:
-    model: Model
-    operands: tuple[Nets, ...]
-    signs: tuple[bool, ...]
-    result: Nets
 
 
 def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
@@ -93,7 +62,7 @@ def _place(source: Module, origin: str) -> str:
 class Netlist:
     def __init__(self, source: Module, folder: Path, prepare: str = "") -> None:
         """`prepare` is Yosys commands for the module as it was read, such as `expose`."""
-        self._memory: tuple[Logic, list[tuple[list[Bits], Bits]]] | None = None
+        self._whole: Evaluator | None = None
         for extra in ("", _BIT_BY_BIT):
             with suppress(CycleError):
                 self._read(source, _elaborated(source, prepare, extra, folder))
@@ -151,7 +120,7 @@ class Netlist:
                 undefined = self._nets(["x"] * free, origin) + [0] * (len(pins["Y"]) - free)
                 operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
                 signs = tuple(bool(int(parameters.get(f"{pin}_SIGNED", "0"), 2)) for pin in "AB")
-                cells.append(_Cell(model, operands, signs, pins["Y"]))
+                cells.append(Cell(model, operands, signs, pins["Y"]))
             elif kind != "$scopeinfo":
                 raise NotProved(f"{top} holds a {kind} cell, which has no model here")
         if len(clocks) > 1:
@@ -165,15 +134,10 @@ class Netlist:
                 )
             self._clock = Wire(port, 0, 1, bool(falling))
             del self.inputs[port]
-        self._cells = [
-            (cell, list(map(_reader, cell.operands)), _runs(cell.result))
-            for cell in self._in_order(cells)
-        ]
+        self.cells = self._in_order(cells)
         self.undefined_at = [
             _place(source, self._origins.get(net, "")) for net in self.inputs.get(UNDEFINED, ())
         ]
-        self._state_runs = _runs([flop.q for flop in self.flops])
-        self._next_state = _reader([flop.d for flop in self.flops])
 
     def require_clock(self, wire: Wire) -> None:
         if self._clock and wire != self._clock:
@@ -189,7 +153,7 @@ class Netlist:
             nets.append(int(bit))
         return nets
 
-    def _in_order(self, cells: Sequence[_Cell]) -> list[_Cell]:
+    def _in_order(self, cells: Sequence[Cell]) -> list[Cell]:
         driver = {net: i for i, cell in enumerate(cells) for net in cell.result}
         if len(driver) != sum(len(cell.result) for cell in cells):
             raise NotProved("a net has two drivers")
@@ -205,27 +169,25 @@ class Netlist:
     def free_inputs(self, logic: Logic) -> dict[str, Bits]:
         return {name: logic.inputs(len(nets)) for name, nets in self.inputs.items()}
 
+    def evaluator(self, logic: Logic, outputs: Collection[str] | None = None) -> Evaluator:
+        """Of only what reaches those outputs, or else of everything."""
+        ports = {
+            name: nets for name, nets in self.outputs.items() if outputs is None or name in outputs
+        }
+        return Evaluator(logic, self.cells, self.flops, self.inputs, ports, whole=outputs is None)
+
     def cycle(self, logic: Logic, inputs: Ports, state: Bits = ()) -> tuple[dict[str, Bits], Bits]:
         """The outputs before the clock edge, and the flip-flops after it."""
-        value = [0, 1] + [0] * (self._size - 2)
-        for name, nets in self.inputs.items():
-            for net, bit in zip(nets, inputs[name], strict=True):
-                value[net] = bit
-        if len(state) != len(self.flops):
-            raise ValueError("the state must have a bit for each flip-flop")
-        for place, part in self._state_runs:
-            value[place] = state[part]
-        # Most of a design is at rest in most cycles, so each cell remembers its last operands.
-        if not self._memory or self._memory[0] is not logic:
-            self._memory = logic, [([], ())] * len(self._cells)
-        memory = self._memory[1]
-        for i, (cell, readers, runs) in enumerate(self._cells):
-            operands = [read(value) for read in readers]
-            if operands != memory[i][0]:
-                a, b, s, undefined = operands
-                result = cell.model(Operands(logic, a, b, s, undefined, *cell.signs))
-                memory[i] = operands, resize(result, len(cell.result))
-            for place, part in runs:
-                value[place] = memory[i][1][part]
-        outputs = {name: tuple(value[net] for net in nets) for name, nets in self.outputs.items()}
-        return outputs, self._next_state(value)
+        if len(state) != len(self.flops) or any(
+            len(inputs[n]) != len(v) for n, v in self.inputs.items()
+        ):
+            raise ValueError("there must be a bit for each flip-flop and each input")
+        whole = self._whole = self._whole or self.evaluator(logic)
+        if whole.logic is not logic or whole.bits_kept > _MOST_BITS_KEPT:
+            whole.logic = logic
+            whole.forget()
+        ends = pairwise(accumulate(map(len, whole.registers), initial=0))
+        registers = [whole.word(state[start:end]) for start, end in ends]
+        values = whole.cycle({name: whole.word(inputs[name]) for name in self.inputs}, registers)
+        outputs = {name: values.output(name).bits for name in self.outputs}
+        return outputs, join(word.bits for word in values.next_state())
