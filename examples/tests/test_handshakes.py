@@ -192,3 +192,8 @@ def test_a_fault_that_does_not_replay_is_no_pass(project):
     assert "does not replay" in project.dv("prove counter_mode.toml", passes=False)
     project.edit("counter_mode.toml", "order =", "state_limit = 0\norder =")
     assert "proved only for messages of" in project.dv("prove counter_mode.toml")
+
+
+def test_a_done_that_idle_inputs_can_raise_is_no_matter_of_timing(project):
+    project.edit("cipher.v", "round == 6'd31;", "round == 6'd31 || !busy && !go && &pt[5:0];")
+    assert "proved only" not in project.dv("prove cipher.toml", passes=False)

@@ -85,6 +85,14 @@ class Design:
         stated = self.description.overlap
         return self.can_overlap and (can_refuse if stated is None else stated)
 
+    @cached_property
+    def operations(self) -> int:
+        """In a row, or 1 if each needs a reset. Only a start can end an endless answer."""
+        own = self.description
+        return (
+            1 if own.endless and not (self.overlaps and "start" in self.roles) else own.operations
+        )
+
     def size(self, role: str) -> int:
         """Of an operand or a result, which may be wider than its port."""
         if role == "block" and self.absorbs and "block_load" not in self.roles:

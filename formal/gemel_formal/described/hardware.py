@@ -144,7 +144,6 @@ def prove_fixed_latency(design: Design, folder: Path) -> str:
 
 def bounds_of(design: Design) -> str:
     """What the verdict must not be read without."""
-    description = design.description
     if design.kind is Kind.STEP:
         return f"for {algorithm_of(design).step_scope(design)}"
     if design.kind is Kind.MESSAGE:
@@ -152,7 +151,7 @@ def bounds_of(design: Design) -> str:
         return f"for messages of {lengths} bytes, back to back and under two patterns of stalls"
     if "clock" not in design.roles:
         return "for all operands"
-    count = description.operations
+    count = design.operations
     return f"for {f'{count} operations in a row' if count > 1 else 'one operation'} after a reset"
 
 

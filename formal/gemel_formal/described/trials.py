@@ -15,7 +15,7 @@ from gemel_formal.spec.primitives import Primitives
 def _operations(design: Design, spec: Primitives, fresh: Fresh) -> Iterator[Trial]:
     interface, code = design.description.interface, algorithm_of(design)
     kept = constant(0, interface.sizes["result"])
-    count = design.description.operations if "clock" in design.roles else 1
+    count = design.operations if "clock" in design.roles else 1
     for number in range(1, count + 1):
         operands = {role: fresh(design.size(role)) for role in design.operands}
         given = operands
@@ -37,7 +37,7 @@ def rounds_of_trials(design: Design) -> list[Sequence[int]]:
     """Each is run from a reset of its own. For messages, it lists their lengths."""
     if design.kind is not Kind.MESSAGE:
         return [()]
-    lengths, count = lengths_of(design), design.description.operations
+    lengths, count = lengths_of(design), design.operations
     return [lengths[low : low + count] for low in range(0, len(lengths), count)]
 
 

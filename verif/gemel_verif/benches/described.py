@@ -37,7 +37,7 @@ class _Bench(Driver):
     async def case(self, operands: Values, stalls: float, known: Values | None = None) -> None:
         # A design that needs a reset between operations says so with `operations = 1`.
         number = next(self._number)
-        if number == 0 or design().description.operations == 1 or self._rng.random() < 0.1:
+        if number == 0 or design().operations == 1 or self._rng.random() < 0.1:
             await self.reset()
         may_pause = design().description.gaps and design().description.backpressure
         results = await self._exchange(operands, stalls * may_pause)

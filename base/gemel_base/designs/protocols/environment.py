@@ -15,13 +15,13 @@ def applicable_keys(design: Design) -> Iterator[str]:
     if design.kind is Kind.STEP:
         yield from ["pipelined"] * ("clock" in roles)
         return
+    yield from ["endless"] * bool(design.description.output_bytes)
     yield from ["idle_valid"] * (is_stream or "done" in roles)
     yield from ["overlap"] * design.can_overlap
     yield from ["early_input"] * ({"start", "input_valid", "input_ready"} <= roles.keys())
     yield from ["idle_last"] * ({"input_valid", "input_last"} <= roles.keys())
     yield from ["empty_last"] * bool({"input_keep", "input_count", "input_empty"} & roles.keys())
     yield from ["sink_waits"] * bool(takes_turns)
-    yield from ["endless"] * bool(design.description.output_bytes)
     yield from ["gaps"] * (is_stream or any(role.endswith("_load") for role in roles))
     yield from ["backpressure"] * bool(
         takes_turns or {"result_address", "result_next"} & set(roles)
@@ -63,7 +63,7 @@ def _source(design: Design) -> Iterator[str]:
     if direct := [role for role in design.operands if role not in loaded]:
         span = "until the result is read" if own.hold else "only up to the start"
         yield f"Held {span}: {', '.join(direct)}."
-    if own.operations != 1:
+    if design.operations != 1:
         when = "may begin before" if design.overlaps else "begins only after"
         yield f"The next {_unit(design)} {when} the last answer has ended."
 
@@ -81,7 +81,7 @@ def _sink(design: Design) -> Iterator[str]:
     elif flag == "done" and "result_ready" not in design.roles:
         yield f"{design.port(flag)} may stay high after a result, until the next start."
     if own.endless:
-        yield "An answer goes on for ever, until a start or a reset."
+        yield f"An answer goes on until {'a start or ' * (design.operations > 1)}a reset."
 
 
 def in_sentences(design: Design) -> Iterator[str]:
@@ -100,7 +100,7 @@ def reach_of(design: Design) -> str:
     if design.kind is Kind.STEP:
         return f"with {'new inputs in every cycle' if own.pipelined else 'its inputs held'}"
     unit = _unit(design)
-    parts = [f"one {unit} after each reset" if own.operations == 1 else f"any number of {unit}s"]
+    parts = [f"one {unit} after each reset" if design.operations == 1 else f"any number of {unit}s"]
     if design.kind is Kind.MESSAGE:
         sizes = (
             f"lengths of {', '.join(map(str, sorted(set(own.lengths))))} bytes"

@@ -113,7 +113,7 @@ class OperationNeighbours:
         else:
             # Operands that are held stay the same for as long as any operation needs them.
             requests = self._meaning.requests(board.memory, board.held, board)
-            is_spent = self._own.operations == 1
+            is_spent = self.design.operations == 1
             boards = [
                 board._replace(coming=r, memory=r.memory, is_spent=is_spent) for r in requests
             ]
@@ -164,14 +164,22 @@ class OperationNeighbours:
             return task._replace(is_done=is_taken)
         return self._read(task, is_taken, sample)
 
+    def _is_done_unasked(self, sample: Sample) -> bool:
+        roles = self._roles
+        if self._own.idle_valid or roles.get("done") in (None, roles.get("ready")):
+            return False
+        try:
+            return sample.flags("done") == HIGH
+        except Breach:  # only the wait for a result may depend on data
+            raise Breach("a result may come when none is owed", "done") from None
+
     def after(self, board: Board, source: Action, sink: Action, sample: Sample) -> Outcome:
         gate, roles, is_taken = source.cycle.gate, self._roles, sink.name == "take"
         is_shut = bool(gate) and sample.flags(gate) != HIGH
         now: Board = source.if_shut if is_shut else source.board
         is_due = bool(now.tasks) and not now.tasks[0].due_in
         is_awaited = "done" in roles and is_due and not now.tasks[0].is_done
-        is_free = self._own.idle_valid or roles.get("done") == roles.get("ready")
-        is_done = "done" in roles and (is_awaited or not is_free) and sample.flags("done") == HIGH
+        is_done = sample.flags("done") == HIGH if is_awaited else self._is_done_unasked(sample)
         if now.stalled and not is_done:
             raise Breach("the result is withdrawn before it is taken", "done")
         if is_done and not (is_awaited or now.done_may_stay):

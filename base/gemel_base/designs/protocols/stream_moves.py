@@ -126,15 +126,16 @@ class StreamNeighbours:
     def _may_begin(self, board: Board) -> bool:
         if board.is_spent or (board.offer and "start" in self._roles):
             return False
-        has_no_way_in = self._own.endless and "start" not in self._roles
-        return not board.packets or (self.design.overlaps and not has_no_way_in)
+        return not board.packets or self.design.overlaps
 
     def _begun(self, board: Board) -> Board:
         """Operands that are held stay the same for as long as any message needs them."""
         is_held = board.packets and self._own.hold
         operands = board.packets[0].operands if is_held else self._meaning.operands(board)
         packet = Packet(self._meaning.begin(operands), operands, "start" not in self._roles)
-        return board._replace(packets=(*board.packets, packet), is_spent=self._own.operations == 1)
+        return board._replace(
+            packets=(*board.packets, packet), is_spent=self.design.operations == 1
+        )
 
     def _values(self, board: Board) -> dict[str, Bits]:
         packets = [each for each in board.packets if each.started and each.operands]
