@@ -45,7 +45,7 @@ def all_proofs(boards: Sequence[Design]) -> list[Proof]:
 
 
 def proofs_of(design: Design) -> list[Proof]:
-    """All that is claimed of one design, at any of its parameters."""
+    """The proofs of one design's RTL, at any of its parameters."""
     if design.kind is Kind.SYSTEM:
         own = accel_proofs.proofs_of(design, Tier.QUICK) if design.top == "gemel_accel" else []
         return [core_proofs.system_proof(design), *own]

@@ -8,7 +8,7 @@ from gemel_base.toml import check_table, read_toml
 from gemel_formal.engine.verdicts import NotProved
 
 TABLE = Path(__file__).with_name("bugs.toml")
-_REQUIRED = dict.fromkeys(("name", "caught_by", "file", "right", "wrong"), str)
+_REQUIRED = dict.fromkeys(("name", "file", "right", "wrong"), str)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,12 @@ class Bug:
 def planted_bugs(family: str = "") -> list[Bug]:
     """Those of bugs.toml that a family must catch, or all of them."""
     keys = _REQUIRED | {"tier": str, "says": str}
-    tables = (check_table(row, str(TABLE), keys, _REQUIRED) for row in read_toml(TABLE)["bug"])
-    return [Bug(**table) for table in tables if table["caught_by"].startswith(family)]
+    return [
+        Bug(caught_by=check, **check_table(row, f"{TABLE}: {check}", keys, _REQUIRED))
+        for check, rows in read_toml(TABLE).items()
+        for row in rows
+        if check.startswith(family)
+    ]
 
 
 def with_bug(design: Design, bug: Bug) -> Design:

@@ -97,6 +97,7 @@ class Hardware:
         path = self.folder / "replay.sv"
         if not path.exists():  # a later one is of another order, tried for a hint
             path.write_text(replay.bench(session, compared, values))
+            path.with_suffix(".vcd").write_text(replay.waveform(session, values))
         return path
 
     def timing(self) -> str:
