@@ -87,6 +87,11 @@ FAULTS = {
         ),
         "for rare data, m_tdata has",
     ),
+    "a beat with no bytes and no keep": (
+        "counter_mode",
+        [("counter_mode.sv", "m_tkeep", "unnamed")] * 2,
+        "the answer is too long.*It is proved with empty_last = false",
+    ),
     "an early packet": (
         "counter_mode",
         [("counter_mode.toml", "order =", "early_input = true\norder =")],

@@ -52,7 +52,7 @@ def _source(design: Design) -> Iterator[str]:
         if own.early_input:
             yield "It may offer a packet before its start."
         if "empty_last" in applicable_keys(design):
-            yield f"A last beat {'may' if own.empty_last else 'need not'} be empty."
+            yield f"Only a last beat may be partial{', or empty' * own.empty_last}."
         if not own.idle_last:
             yield f"{design.port('input_last')} is low when no beat is offered."
     else:

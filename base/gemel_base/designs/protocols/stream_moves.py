@@ -230,7 +230,8 @@ class StreamNeighbours:
     def _checked_beat(self, packet: Packet, keep: Bits, last: Bits, sample: Sample) -> int:
         """The bytes of the answer that it holds."""
         size = sum(keep) if keep else self.design.width("output_data") // 8
-        if size > packet.owed and (keep or not packet.ended):
+        # With no keep, only the beat that has the answer's last bytes may have more.
+        if size > packet.owed and (keep or not packet.ended or not packet.owed):
             raise Breach("the answer is too long", "output_keep" if keep else "output_valid")
         size = min(size, packet.owed)
         is_whole = packet.ended and size == packet.owed
