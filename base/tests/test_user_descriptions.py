@@ -58,7 +58,7 @@ def edited(tmp_path):
             "lengths has 1, which it cannot be sent",
         ),
         ("block", "call =", 'flags = ["-o", "x"]\ncall =', "but not -o"),
-        ("block", "call =", "hold = true\ncall =", "hold does not apply to C"),
+        ("block", "call =", "hold = true\ncall =", "hold does not apply to software"),
         ("block", 'result = "data"', "", "needs a variable for result"),
     ],
 )

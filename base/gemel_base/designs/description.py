@@ -9,6 +9,8 @@ from gemel_base.designs.file_lists import FileSet
 from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, Interface, Kind
 from gemel_base.designs.module import Overrides
 from gemel_base.designs.orders import ORDERS
+from gemel_base.designs.software import KEYS as _SOFTWARE
+from gemel_base.designs.software import Software, is_software, with_software
 from gemel_base.errors import UsageError, unknown
 from gemel_base.toml import check_table, read_toml
 
@@ -22,12 +24,6 @@ _USERS: _Keys = {
     "include": list[str],
     "defines": dict[str, int | str],
     "order": str | dict[str, str],
-}
-_SOFTWARE: _Keys = {
-    "call": str,
-    "variables": dict[str, str],
-    "flags": list[str],
-    "clobbers": list[str],
 }
 _HARDWARE: _Keys = {
     "language": str,
@@ -110,14 +106,11 @@ class Description:
     endless: bool = False
     pipelined: bool = True
 
-    call: str = ""
-    variables: Mapping[str, str] = field(default_factory=dict)
-    flags: Sequence[str] = ()
-    clobbers: Sequence[str] = ()  # operands that the call may overwrite
+    software: Software = field(default_factory=Software)
 
     @property
     def is_software(self) -> bool:
-        return any(path.suffix in (".c", ".h") for path in self.files.sources)
+        return is_software(self.files)
 
     def has_step(self, number: int) -> bool:
         return self.steps in ("all", ("even", "odd")[number % 2])
@@ -184,13 +177,13 @@ def read_description(path: Path, is_gemels: bool = False) -> Description:
     keys["files"] = _files(keys, path)
     keys.setdefault("top", "")
     keys.setdefault("ports", {})
-    description = Description(where, **_interface(table, where, False), **keys)
-    kind = description.interface.kind
+    computes, is_code = _interface(table, where, False), is_software(keys["files"])
+    kind = computes["interface"].kind
     is_core = kind is Kind.STREAM_CORE
-    if is_core and (description.is_software or {"order", "tie", "reset_cycles"} & set(table)):
+    if is_core and (is_code or {"order", "tie", "reset_cycles"} & set(table)):
         raise UsageError(f"{where}: {kind.value} is RTL, and has no order, tie or reset_cycles")
-    if description.is_software:
-        what, applicable = "C", _SOFTWARE
+    if is_code:
+        what, applicable = "software", _SOFTWARE
     else:
         what, applicable = f"{kind.value} in RTL", _HARDWARE | _BY_KIND[kind]
         check_table(table, where, every_key, required=["top"] if is_core else _COMMON)
@@ -199,4 +192,6 @@ def read_description(path: Path, is_gemels: bool = False) -> Description:
             raise UsageError(
                 f"{where}: {key} does not apply to {what}, which takes {', '.join(applicable)}"
             )
-    return description
+    if is_code:
+        keys = with_software(keys, computes["interface"], where)
+    return Description(where, **computes, **keys)

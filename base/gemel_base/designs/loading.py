@@ -10,7 +10,6 @@ from gemel_base.designs.file_lists import FileSet
 from gemel_base.designs.interfaces import DATA_ROLES, INTERFACES, OPEN_KINDS, Kind
 from gemel_base.designs.module import Module, Overrides, Sources
 from gemel_base.designs.rules import problems
-from gemel_base.designs.software import with_call
 from gemel_base.designs.sources import gather, gemel_files
 from gemel_base.designs.tables import with_tables
 from gemel_base.designs.wiring import width_of, wire_up
@@ -116,7 +115,6 @@ def module_of(top: str, files: FileSet, parameters: Overrides, language: str = "
 
 def load(name: str, description: Description) -> Design:
     if description.is_software:
-        description = with_call(description)
         return Design(name, description, Module(description.top, Sources({}, ())), {})
     files, language = description.files, description.language
     return describe(

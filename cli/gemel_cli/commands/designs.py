@@ -57,7 +57,7 @@ def described_design(settings: Settings) -> Design:
 
 def described_hardware(settings: Settings) -> Design:
     if (design := described_design(settings)).description.is_software:
-        raise UsageError(f"{design.description.where} describes C, which can only be proved")
+        raise UsageError(f"{design.description.where} describes software, which can only be proved")
     return design
 
 

@@ -14,7 +14,9 @@ from gemel_base.designs.file_lists import FileSet
 from gemel_base.designs.interfaces import INTERFACES, OPEN_KINDS, Interface
 from gemel_base.designs.loading import module_of
 from gemel_base.designs.module import Module
+from gemel_base.designs.software import is_software
 from gemel_base.errors import UsageError, unknown
+from gemel_cli.commands import init_code
 from gemel_cli.commands.designs import named_files
 from gemel_cli.settings import Settings
 
@@ -107,18 +109,15 @@ def init(settings: Settings) -> int:
     choices = [name for name, each in INTERFACES.items() if each.kind in OPEN_KINDS]
     if computes and computes not in choices:
         raise unknown("value of --computes", computes, choices)
-    interface, ports = (
-        INTERFACES.get(computes),
-        ["# For any other arguments than the usual, see call."],
-    )
-    if not any(path.suffix == ".c" for path in files.sources):
+    interface = INTERFACES.get(computes)
+    if is_software(files):
+        top, interface, ports = init_code.guess(settings, files, top, interface)
+    else:
         if len(tops := [top] if top else top_modules(files)) != 1:
             raise UsageError(f"choose the module with --top, from {', '.join(tops) or 'none'}")
         module = module_of(top := tops[0], files, parameters)
         interface = interface or _likely_interface(module)
         ports = list(_ports(interface, module))
-    elif not top:
-        raise UsageError("name the C function with --top")
 
     path = settings.path("OUTPUT") or Path(f"{top}.toml")
     guess = "" if computes else "  # a guess" if interface else "  # needed, such as sha3-256"

@@ -13,11 +13,12 @@ from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.jobs import Runner
 from gemel_base.workspace import Workspace
+from gemel_cli.commands import prove_code
 from gemel_cli.commands.designs import described_design
 from gemel_cli.commands.results import ResultFiles
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
-from gemel_formal.described import hardware, software
+from gemel_formal.described import hardware
 from gemel_formal.described.search.graph import PROGRESS
 from gemel_formal.described.verdict import prove_described
 from gemel_formal.engine.verdicts import Proved
@@ -57,15 +58,6 @@ def _showing_progress(folder: Path) -> Iterator[None]:
         thread.join()
 
 
-def _software(workspace: Workspace, runner: Runner, design: Design) -> Iterator[Result]:
-    proofs = [
-        _proof(design, _computes(design), software.prove_software),
-        _proof(design, "runs in constant time", software.prove_constant_time),
-    ]
-    for result in run_all(workspace, runner, proofs, fresh=True):
-        yield replace(result, bounds=software.bounds_of(design), is_complete=result.passed)
-
-
 def _hardware(workspace: Workspace, runner: Runner, designs: Sequence[Design]) -> Iterator[Result]:
     proofs = [_proof(design, _computes(design), prove_described) for design in designs]
     for design, result in zip(designs, run_all(workspace, runner, proofs, fresh=True)):
@@ -86,9 +78,12 @@ def prove(settings: Settings) -> int:
     design, files, runner = described_design(settings), ResultFiles(settings), settings.runner()
     settings.refuse_the_rest()
     is_software, workspace = design.description.is_software, settings.workspace
-    provide(settings, "yosys", *["clang"] * is_software)
     designs = list(as_messages(design)) if design.kind is Kind.STREAM_CORE else [design]
-    stimulus = list((software if is_software else hardware).stimulus_of(designs[0]))
+    if is_software:
+        stimulus = prove_code.prepare(settings, design)
+    else:
+        provide(settings, "yosys")
+        stimulus = list(hardware.stimulus_of(designs[0]))
     names = ", ".join(each.description.interface.name for each in designs)
     claim = f"To prove: {design.top} computes {names}. {' '.join(stimulus)}"
     print(textwrap.fill(claim, 100, break_long_words=False, break_on_hyphens=False), flush=True)
@@ -96,7 +91,7 @@ def prove(settings: Settings) -> int:
     results = []
     with _showing_progress(workspace.build / "formal" / design.name):
         for result in (
-            _software(workspace, runner, design)
+            prove_code.results(settings, runner, design)
             if is_software
             else _hardware(workspace, runner, designs)
         ):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.protocols.cycles import in_order
-from gemel_formal.described import harness
 from gemel_formal.described.algorithms.trial import Trial, Values
-from gemel_formal.described.calls import Calls
+from gemel_formal.described.code import harness
+from gemel_formal.described.code.calls import Calls
 from gemel_formal.described.judge import Answers, judge
 from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, refuting_faults
@@ -82,16 +82,16 @@ def bounds_of(design: Design) -> str:
 
 
 def _flags(design: Design) -> str:
-    return " ".join(["-O2", *design.description.flags])
+    return " ".join(["-O2", *design.description.software.flags])
 
 
 def stimulus_of(design: Design) -> Iterator[str]:
     """What exactly a proof of it covers, in sentences."""
-    description = design.description
-    yield f"It covers every value of {', '.join(design.operands)}, in `{description.call}`."
+    software = design.description.software
+    yield f"It covers every value of {', '.join(design.operands)}, in `{software.call}`."
     yield "That may be called any number of times, and no code outside the sources writes a global."
-    if description.clobbers:
-        yield f"It may overwrite: {', '.join(description.clobbers)}."
+    if software.clobbers:
+        yield f"It may overwrite: {', '.join(software.clobbers)}."
     yield f"The proof is of clang's IR for this machine, as written and at {_flags(design)},"
     yield "and not of machine code."
     yield "In constant time, no branch, choice, address, shift count or division depends on data."

@@ -10,7 +10,7 @@ from pathlib import Path
 from gemel_base.designs.design import Design
 from gemel_base.designs.protocols.cycles import in_order
 from gemel_formal.described.algorithms.trial import Values
-from gemel_formal.described.harness import Compilation, roles_of
+from gemel_formal.described.code.harness import Compilation, roles_of
 from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.llvm.writers import written_elsewhere
@@ -66,7 +66,7 @@ class Calls:
     def _run(self, operands: Values, functions: Collection[str]) -> Values:
         """Each call has new variables, so a pointer that is kept from the last leads nowhere."""
         design, machine, buffers = self._design, self._machine, []
-        for name in design.description.variables:
+        for name in design.description.software.variables:
             size, align = (to_int(machine.call(f"gemel_{x}_of_{name}")) for x in ("size", "align"))
             buffers.append(machine.reserve(size, align))
         places = {r: machine.allocate(in_order(design, r, operands[r])) for r in design.operands}
@@ -92,7 +92,7 @@ class Calls:
         # The result may take an operand's place. Marks in the operands show which.
         marks = {role: self._logic.inputs(len(bits)) for role, bits in operands.items()}
         overwritten = set(self._run(marks, ("load", "store"))["result"])
-        for role in sorted(set(operands).difference(self._design.description.clobbers)):
+        for role in sorted(set(operands).difference(self._design.description.software.clobbers)):
             bits = zip(marks[role], operands[role], after[role])
             if changed := [
                 (old, new) for m, old, new in bits if m not in overwritten and old != new

@@ -53,11 +53,11 @@ def _text(design: Design) -> str:
 
     Each variable is reached through a pointer, and so has bounds of its own.
     """
-    description, names = design.description, list(design.description.variables)
+    description, names = design.description, list(design.description.software.variables)
     lines = ["#include <stdint.h>"]
     for path in map(Path.absolute, description.files.sources):
         lines.append(f"#include <{path}>" if '"' in str(path) else f'#include "{path}"')
-    for name, declared in description.variables.items():
+    for name, declared in description.software.variables.items():
         base, bracket, dimensions = declared.partition("[")
         lines.append(f"typedef {base} gemel_{name}_t{bracket}{dimensions};")
         for what, operator in (("size", "sizeof"), ("align", "_Alignof")):
@@ -69,7 +69,7 @@ def _text(design: Design) -> str:
     # Three functions, so that the call is optimised knowing nothing of the data.
     for name, statements in (
         ("load", [line for role in design.operands for line in _copies(design, role, True)]),
-        ("call", [f"{description.call};"]),
+        ("call", [f"{description.software.call};"]),
         ("store", [line for role in roles_of(design) for line in _copies(design, role, False)]),
     ):
         lines += [f"void gemel_{name}({', '.join(pointers + buffers)}) {{", *statements, "}"]
@@ -79,7 +79,7 @@ def _text(design: Design) -> str:
 def _options(design: Design) -> list[str]:
     files = design.description.files
     folders = (f"-I{folder.absolute()}" for folder in files.include)
-    options = ["-O2", *design.description.flags, *folders]
+    options = ["-O2", *design.description.software.flags, *folders]
     return options + [f"-D{name}={value}" for name, value in files.defines.items()]
 
 
@@ -117,7 +117,7 @@ def replay(
     def array(name: str, numbers: Sequence[int]) -> str:
         return f"        uint8_t {name}[] = {{{', '.join(map(str, numbers))}}};"
 
-    names = list(design.description.variables)
+    names = list(design.description.software.variables)
     arguments = ", ".join([*(f"&v_{name}" for name in names), *roles_of(design)])
     lines = [
         "// It fails until the code is put right. Build and run it with:",
