@@ -25,6 +25,7 @@ _FLOWS = {
     **dict.fromkeys(("vectors", "mutate", "search"), (Kind.STREAM_CORE,)),
     **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
 }
+_ALSO = {("regress", "subsystem")}  # the one system with a bench of its own
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def _row(name: str, table: object, where: str) -> Config:
     for flow in row.flows:
         if flow not in _FLOWS:
             raise unknown("flow", flow, _FLOWS, where)
-        if row.kind not in _FLOWS[flow]:
+        if row.kind not in _FLOWS[flow] and (flow, description.interface.name) not in _ALSO:
             raise UsageError(f"{where}: the flow {flow} has no check for {row.kind.value}")
     if "vectors" in row.flows and "regress" not in row.flows:
         raise UsageError(f"{where}: the flow vectors is a part of regress, which is not listed")
