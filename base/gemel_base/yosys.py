@@ -4,13 +4,15 @@ from pathlib import Path
 
 from gemel_base.tools import run_tool
 
-# No indexed selects or internal-only cells: what is left is plain operators, and any RAM.
 SYNTHESIZE = {
     "ecp5": "synth_ecp5 -nowidelut",
     "gowin": "synth_gowin -nowidelut",
     "ice40": "synth_ice40",
+    "xc7": "synth_xilinx -flatten -noiopad -noclkbuf -nowidelut -family xc7",
 }
-WRITE_VERILOG = "bmuxmap; demuxmap; bwmuxmap; opt_clean; write_verilog -noattr -noparallelcase"
+# No internal-only cells: what is left is plain operators, and any RAM.
+PLAIN_CELLS = "bmuxmap; demuxmap; bwmuxmap; opt_clean"
+WRITE_VERILOG = f"{PLAIN_CELLS}; write_verilog -noattr -noparallelcase"
 
 
 def yosys(

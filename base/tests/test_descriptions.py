@@ -93,6 +93,9 @@ def test_defaults_and_the_primitives_parameters_come_from_the_rtl():
     assert config("keccak-400").design().parameters["ROUNDS"] == 20
     assert config("hight-pipelined").design().primitive.parameters == {
         "PIPELINED": 1,
+        "ROUNDS_PER_CYCLE": 1,
+        "HOLD_KEY": 0,
+        "SHARED_ROUND": 0,
         "TAG_WIDTH": 75,
     }
 

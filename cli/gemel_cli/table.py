@@ -32,6 +32,10 @@ SETTINGS = {
     "TOP": Setting("--top", "the module's name"),
     "COMPUTES": Setting("--computes", "what it computes, such as hight-encrypt"),
     "OUTPUT": Setting("-o --output", "the file to write"),
+    "FORM": Setting("--form", "verilog, as one flat module, or systemverilog, as it is written"),
+    "PREFIX": Setting("--prefix", "put this before the name of each module and package"),
+    "MHZ": Setting("--mhz", "the clock rate to constrain; 100", default=100, least=1, most=2000),
+    "VIVADO_IP": Setting("--vivado-ip", "add a script that has Vivado package it as IP", SWITCH),
     "JUNIT": Setting("--junit", "write the results to this file as JUnit XML"),
     "JSON": Setting("--json", "write the results to this file as JSON"),
     "JOBS": Setting("-j --jobs", "how many run at once; JOBS, or else one for each CPU", least=1),
@@ -49,11 +53,14 @@ SETTINGS = {
     "FILE": Setting("--file", "a file to stream through the core"),
     "KEY": Setting("--key", "for that file, in hex"),
     "IV": Setting("--iv", "for that file, in hex"),
+    "CUSTOM": Setting("--customization", "for that file under KMAC or cSHAKE, as text"),
     "DECRYPT": Setting("--decrypt", "decrypt that file", SWITCH),
-    "LENGTH": Setting("--length", "of SHAKE's output, in bytes", least=1, most=1 << 20),
+    "LENGTH": Setting(
+        "--length", "of a tag or an extendable output, in bytes", least=1, most=1 << 20
+    ),
     "FAULTS": Setting("--faults", "how many to plant in each core or area", least=1, most=65_535),
     "TRACES": Setting("--traces", "how many to simulate", default=100_000, least=2000, most=10**9),
-    "FAMILY": Setting("--family", "ecp5, ice40, or for synth also xc7 or asic"),
+    "FAMILY": Setting("--family", "ecp5, ice40, or for synth also ecp5-placed, xc7 or asic"),
     "LIBERTY": Setting("--liberty", "the standard cells for asic; Debian's OSU cells by default"),
     "FLASH": Setting("--flash", "write the flash", SWITCH),
     "PORT": Setting("--port", "make this a link to the pseudo-terminal"),
@@ -84,7 +91,7 @@ _READING = "INCLUDE DEFINES PARAMS"
 _RESULTS = "JUNIT JSON"
 _JOBS = "JOBS CLUSTER"
 _BENCHES = f"CONFIG PARAMS FILTER SEED SEEDS QUICK SIM WAVES {_JOBS}"
-_A_FILE = "ALG FILE KEY IV DECRYPT LENGTH"
+_A_FILE = "ALG FILE KEY IV CUSTOM DECRYPT LENGTH"
 
 # By the name of the subcommand, which is also that of the make target.
 COMMANDS = {
@@ -121,7 +128,9 @@ COMMANDS = {
         "lint:lint_rtl", f"CONFIG PARAMS {_JOBS}", "read the cores with Verilator, Icarus and Yosys"
     ),
     "export": Command(
-        "export:export", "CONFIG! TOP PARAMS OUTPUT", "write a core as one Verilog-2005 file"
+        "export:export",
+        "CONFIG! FORM TOP PREFIX PARAMS OUTPUT MHZ VIVADO_IP",
+        "write a core as one file, with its timing constraints",
     ),
     "files": Command("export:files", "CONFIG!", "list the sources of a core, in compile order"),
     "mutate": Command(

@@ -115,7 +115,9 @@ def test_a_second_export_does_not_replace_the_first(project):
     for line in (export, export, f"{export} -G DATA_WIDTH=16 -o narrow.v"):
         project.dv(line)
     for other in ("-G DATA_WIDTH=16", "--top mine"):
-        assert "holds gemel_hight with MODES=1;" in project.dv(f"{export} {other}", passes=False)
+        assert "holds gemel_hight with MODES=1, SHARED_ROUND=1;" in project.dv(
+            f"{export} {other}", passes=False
+        )
     assert "is not an export" in project.dv(f"{export} -o cipher.v", passes=False)
     assert "[15:0] s_axis_tdata" in (project.path / "narrow.v").read_text()
 

@@ -9,7 +9,6 @@ from gemel_base.errors import UsageError
 from gemel_formal.hardware import core_proofs, searched
 from gemel_formal.hardware.accel import accel_proofs
 from gemel_formal.hardware.masking import mapped, masking_proofs
-from gemel_formal.hardware.netlists import CELL_MODELS
 from gemel_formal.hardware.twins import messages, primitives
 from gemel_formal.planted import TABLE, planted_bugs
 from gemel_formal.proof import Proof, Tier, with_supports
@@ -53,5 +52,5 @@ def proofs_of(design: Design) -> list[Proof]:
     found = [replace(core_proofs.proof_of(name, design), tier=Tier.DEFAULT) for name in families]
     if design.is_masked and design.kind is Kind.STREAM_CORE:
         found.append(masking_proofs.probing_proof(design, Tier.DEFAULT))
-        found += [mapped.proof_of(design, family, Tier.ALL) for family in CELL_MODELS]
+        found += [mapped.proof_of(design, family, Tier.ALL) for family in mapped.MODELS]
     return found

@@ -22,7 +22,7 @@ def test_a_system_leans_on_its_cores_and_their_primitives_as_they_are_in_it():
     found = {p.family: p.inputs[0] for p in with_supports([system_proof(system)])}
     assert list(found) == ["iterated", "stream", "secrecy", "system"]
     assert found["stream"].parameters["DATA_WIDTH"] == 32
-    assert found["iterated"].parameters == {"PIPELINED": 0, "TAG_WIDTH": 75}
+    assert found["iterated"].parameters.items() >= {"PIPELINED": 0, "TAG_WIDTH": 75}.items()
 
 
 def test_a_primitive_outside_a_core_fails_its_system(tmp_path):

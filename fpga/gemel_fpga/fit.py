@@ -11,7 +11,7 @@ from gemel_base.designs.design import Design
 from gemel_base.designs.wiring import Wire
 from gemel_base.errors import UsageError
 from gemel_base.workspace import Workspace
-from gemel_base.yosys import yosys
+from gemel_base.yosys import SYNTHESIZE, yosys
 from gemel_fpga import flow
 from gemel_fpga.families import FAMILIES
 
@@ -20,15 +20,19 @@ from gemel_fpga.families import FAMILIES
 class Device:
     name: str
     synthesize: str
-    nextpnr_flags: str = ""  # none where there is no place and route
+    family: str = ""  # none where there is no place and route
+    nextpnr_flags: str = ""
 
 
+_ECP5 = "--85k --speed 6 --package CABGA381"
 DEVICES = {
-    "ecp5": Device(
-        "LFE5U-85F-6", FAMILIES["ecp5"].synthesize, "--85k --speed 6 --package CABGA381"
+    "ecp5": Device("LFE5U-85F-6", SYNTHESIZE["ecp5"], "ecp5", _ECP5),
+    # For a design that is too dense to route in reasonable time.
+    "ecp5-placed": Device(
+        "LFE5U-85F-6, not routed", SYNTHESIZE["ecp5"], "ecp5", f"{_ECP5} --no-route"
     ),
-    "ice40": Device("iCE40HX8K", FAMILIES["ice40"].synthesize, "--hx8k --package ct256"),
-    "xc7": Device("7-series", "synth_xilinx -flatten -noiopad -noclkbuf -nowidelut -family xc7"),
+    "ice40": Device("iCE40HX8K", SYNTHESIZE["ice40"], "ice40", "--hx8k --package ct256"),
+    "xc7": Device("7-series", SYNTHESIZE["xc7"]),
 }
 
 
@@ -92,15 +96,18 @@ def _fit(design: Design, family: str, folder: Path) -> Fit:
         return sum(number for kind, number in cells.items() if kind.startswith(prefixes))
 
     flip_flops = count("TRELLIS_FF", "SB_DFF", "FD")
-    if not device.nextpnr_flags:
+    if not device.family:
         return Fit(count("LUT", "INV", "SRL"), flip_flops, None)
-    routed = flow.route(FAMILIES[family], [*device.nextpnr_flags.split(), "--freq", "100"], folder)
+    flags = [*device.nextpnr_flags.split(), "--freq", "100"]
+    routed = flow.route(FAMILIES[device.family], flags, folder)
     return Fit(routed.logic_cells, flip_flops, round(routed.fmax_mhz, 1))
 
 
 def fit(workspace: Workspace, design: Design, family: str) -> Fit:
     folder = workspace.build / "synth" / f"{design.name}.{family}"
-    key = flow.cache_key(FAMILIES.get(family), design.module, _harness(design), family)
+    key = flow.cache_key(
+        FAMILIES.get(DEVICES[family].family), design.module, _harness(design), family
+    )
 
     def measure(folder: Path) -> dict[str, Any]:
         return asdict(_fit(design, family, folder))

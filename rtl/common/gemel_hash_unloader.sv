@@ -17,6 +17,7 @@ module gemel_hash_unloader #(
   input  logic [LENGTH_WIDTH-1:0] length_i,      // in bits; a partial byte keeps its low bits
   input  logic                    squeezes_i,    // a new result is needed after each
   input  logic [INDEX_WIDTH-1:0]  last_index_i,  // beat with this index
+  input  logic                    stop_i,        // ends a packet that has begun, with an empty beat
   output logic                    busy_o,
 
   input  logic                    result_valid_i,
@@ -36,14 +37,16 @@ module gemel_hash_unloader #(
   localparam int Beats = RESULT_BITS / DATA_WIDTH;
   localparam int SelectWidth = Beats > 1 ? $clog2(Beats) : 1;
 
-  logic busy_q, squeeze_q, wipe_q, squeezes_q, error_q;
+  logic busy_q, squeeze_q, wipe_q, squeezes_q, error_q, begun_q, stopped_q;
   logic [INDEX_WIDTH-1:0] index_q, last_index_q;
   logic [LENGTH_WIDTH-1:0] remaining_q;
 
-  logic valid, ready, sent, last, wraps;
-  assign valid = busy_q && result_valid_i && !squeeze_q && !wipe_q;
+  logic valid, ready, sent, stopped, last, wraps;
+  assign stopped = stopped_q || (stop_i && begun_q);
+
+  assign valid = busy_q && (result_valid_i || stopped) && !squeeze_q && !wipe_q;
   assign sent  = valid && ready;
-  assign last  = error_q || remaining_q <= LENGTH_WIDTH'(DATA_WIDTH);
+  assign last  = error_q || stopped || remaining_q <= LENGTH_WIDTH'(DATA_WIDTH);
   assign wraps = squeezes_q && index_q == last_index_q;
 
   always_ff @(posedge clk_i) begin
@@ -72,12 +75,21 @@ module gemel_hash_unloader #(
     end
   end
 
+  always_ff @(posedge clk_i) begin
+    begun_q <= busy_q && (begun_q || sent);
+    if (!busy_q) stopped_q <= 1'b0;
+    else if (stop_i && begun_q) stopped_q <= 1'b1;
+  end
+
+  logic [2**SelectWidth*DATA_WIDTH-1:0] padded_result;
   logic [DATA_WIDTH-1:0] beats[2**SelectWidth];
   logic [DATA_WIDTH-1:0] wanted, data;
   logic [DATA_WIDTH/8-1:0] keep;
 
+  assign padded_result = $bits(padded_result)'(result_i);
+
   for (genvar i = 0; i < 2 ** SelectWidth; i++) begin : g_beat
-    assign beats[i] = i < Beats ? result_i[i%Beats*DATA_WIDTH+:DATA_WIDTH] : '0;
+    assign beats[i] = padded_result[i*DATA_WIDTH+:DATA_WIDTH];
   end
 
   assign wanted = remaining_q[LENGTH_WIDTH-1:BitIndexWidth] != '0
@@ -87,7 +99,7 @@ module gemel_hash_unloader #(
   for (genvar b = 0; b < DATA_WIDTH / 8; b++) begin : g_byte
     logic [7:0] mask;
     assign mask = remaining_q[2:0] == '0 ? 8'hff : wanted[8*b+:8];
-    assign keep[b] = wanted[8*b] && !error_q;
+    assign keep[b] = wanted[8*b] && !error_q && !stopped;
     assign data[8*b+:8] = beats[index_q[SelectWidth-1:0]][8*b+:8] & mask;
   end
 

@@ -40,8 +40,8 @@ module gemel_stream_output #(
   logic [DATA_WIDTH/8-1:0] keep;
   logic [DATA_WIDTH-1:0] data;
 
-  assign keep = keep_i & {DATA_WIDTH / 8{pass}};
   for (genvar b = 0; b < DATA_WIDTH / 8; b++) begin : g_byte
+    assign keep[b]      = keep_i[b] && pass;
     assign data[8*b+:8] = data_i[8*b+:8] & {8{keep[b]}};
   end
 

@@ -1,9 +1,12 @@
 // HIGHT in ECB, CBC and CTR as an AXI4-Stream core: one packet in, one of the same length out.
 // docs/stream-ports.md has the rules that all the cores share, docs/hight-core.md the rest.
 module gemel_hight #(
-  parameter int DATA_WIDTH = 64,    // 8, 16, 32 or 64
-  parameter int MODES      = 'b111, // bit m keeps mode m
-  parameter int PIPELINED  = 0      // 0: a block every 32 cycles; 1: a block every cycle
+  parameter int DATA_WIDTH       = 64,     // 8, 16, 32 or 64
+  parameter int MODES            = 'b111,  // bit m keeps mode m
+  parameter int PIPELINED        = 0,      // 1: a unit for each round, and a block every cycle
+  parameter int ROUNDS_PER_CYCLE = 1,      // 1, 2 or 4, when not pipelined
+  parameter int HOLD_KEY         = 0,      // 1: the pipeline holds one message's key at a time
+  parameter int SHARED_ROUND     = 0       // 1: one round unit serves both directions, more slowly
 ) (
   input  logic                    aclk,
   input  logic                    aresetn,
@@ -40,10 +43,11 @@ module gemel_hight #(
     $fatal(1, "DATA_WIDTH must be 8, 16, 32 or 64");
   end
   if (MODES < 1 || MODES > 7) begin : g_bad_modes
-    $fatal(1, "MODES must keep at least one of the modes 0 to 2, and no other");
+    $fatal(1, "MODES must be from 'b001 to 'b111, with a bit for each mode");
   end
 
   localparam int Ecb = 0, Cbc = 1, Ctr = 2;
+  localparam logic OnlyCtr = MODES == 1 << Ctr;
 
   // What travels through the cipher beside a block.
   typedef struct packed {
@@ -59,23 +63,25 @@ module gemel_hight #(
 
   // ---- Configuration
 
-  logic start, can_start, cipher_idle, ecb, cbc, ctr, cbc_q, ctr_q, decrypt_q;
+  logic start, can_start, cipher_idle, ecb, cbc, ctr;
+  logic ctr_q, cbc_encrypt_q, cbc_decrypt_q, decrypt_q;
   logic [127:0] key_q;
 
   assign ecb = MODES[Ecb] && cfg_mode_i == 3'(Ecb);
   assign cbc = MODES[Cbc] && cfg_mode_i == 3'(Cbc);
   assign ctr = MODES[Ctr] && cfg_mode_i == 3'(Ctr);
 
-  // The iterative cipher reads key_q until its last block has left.
-  assign cfg_ready_o = can_start && (PIPELINED != 0 || cipher_idle);
+  // Unless the key travels with each block, the cipher reads key_q until the last one has left.
+  assign cfg_ready_o = can_start && ((PIPELINED != 0 && HOLD_KEY == 0) || cipher_idle);
   assign start = cfg_valid_i && cfg_ready_o;
 
   // No reset: these hold no secret, and synthesis can then fold them when the ports are constant.
   always_ff @(posedge aclk) begin
     if (start) begin
-      cbc_q     <= cbc;
-      ctr_q     <= ctr;
-      decrypt_q <= cfg_decrypt_i && !ctr && (MODES[Ecb] || MODES[Cbc]);
+      ctr_q         <= ctr || OnlyCtr;
+      cbc_encrypt_q <= cbc && !cfg_decrypt_i;
+      cbc_decrypt_q <= cbc && cfg_decrypt_i;
+      decrypt_q     <= cfg_decrypt_i && !ctr && !OnlyCtr;
     end
   end
 
@@ -117,31 +123,35 @@ module gemel_hight #(
 
   // ---- Modes: every one is cipher(cipher_in) ^ mask
 
-  function automatic logic [63:0] swap_bytes(logic [63:0] x);
-    return {x[7:0], x[15:8], x[23:16], x[31:24], x[39:32], x[47:40], x[55:48], x[63:56]};
-  endfunction
-
-  logic [63:0] chain_q;  // the previous ciphertext, or the counter
-  logic waiting_q;       // for chain_q, in CBC encryption
-  logic cbc_encrypt, cbc_decrypt, cipher_ready, issue, result_valid, result_ready, fed_back;
-  logic [63:0] cipher_in, cipher_out, mask;
+  logic [63:0] chain_d, chain_q;  // the previous ciphertext, or the counter
+  logic waiting_q;                // for chain_q, in CBC encryption
+  logic cipher_ready, issue, result_valid, result_ready, fed_back;
+  logic [63:0] cipher_in, cipher_out, mask, next_count;
   tag_t tag_in, tag_out;
 
-  assign cbc_encrypt = cbc_q && !decrypt_q;
-  assign cbc_decrypt = cbc_q && decrypt_q;
-  assign cipher_in   = ctr_q ? chain_q : cbc_encrypt ? block ^ chain_q : block;
-  assign mask        = ctr_q ? block : cbc_decrypt ? chain_q : '0;
-  assign tag_in      = {mask, block_keep, block_last, block_error, cbc_encrypt && !block_last};
+  assign cipher_in = ctr_q ? chain_q : cbc_encrypt_q ? block ^ chain_q : block;
+  assign mask      = ctr_q ? block : cbc_decrypt_q ? chain_q : '0;
+  assign tag_in    = {mask, block_keep, block_last, block_error, cbc_encrypt_q && !block_last};
 
   assign block_ready = cipher_ready && !waiting_q;
   assign issue       = block_valid && block_ready;
   assign fed_back    = result_valid && result_ready && tag_out.feeds_back;
 
+  // A message's first block comes two cycles after its settings, at the earliest.
+  gemel_hight_counter u_counter (
+    .clk_i  (aclk),
+    .clear_i(clear),
+    .count_i(chain_q),
+    .step_i (issue),
+    .next_o (next_count)
+  );
+
+  // Registers alone choose the value. While it waits, chain_q follows the cipher's output.
+  assign chain_d = waiting_q ? cipher_out : can_start ? cfg_iv_i : ctr_q ? next_count : block;
+
   always_ff @(posedge aclk) begin
     if (clear) chain_q <= '0;
-    else if (start) chain_q <= cfg_iv_i;
-    else if (fed_back) chain_q <= cipher_out;
-    else if (issue) chain_q <= ctr_q ? swap_bytes(swap_bytes(chain_q) + 1'b1) : block;
+    else if (start || issue || waiting_q) chain_q <= chain_d;
   end
 
   always_ff @(posedge aclk) begin
@@ -150,8 +160,11 @@ module gemel_hight #(
   end
 
   gemel_hight_cipher #(
-    .PIPELINED(PIPELINED),
-    .TAG_WIDTH($bits(tag_t))
+    .PIPELINED       (PIPELINED),
+    .TAG_WIDTH       ($bits(tag_t)),
+    .ROUNDS_PER_CYCLE(ROUNDS_PER_CYCLE),
+    .HOLD_KEY        (HOLD_KEY),
+    .SHARED_ROUND    (SHARED_ROUND)
   ) u_cipher (
     .clk_i    (aclk),
     .clear_i  (clear),

@@ -2,11 +2,16 @@
 // which they came, each with the tag that it came with.
 //
 //   PIPELINED  a block every  valid_o after  key_i and decrypt_i
-//   0          32 cycles      36 cycles      must hold from a block's handshake until idle_o
-//   1          cycle          34 cycles      count at each block's handshake only
+//   0          C cycles       C + 4 cycles   must hold from a block's handshake until idle_o
+//   1          cycle          34 cycles      count at each block's handshake only, unless HOLD_KEY
+//
+// C is 32 / ROUNDS_PER_CYCLE.
 module gemel_hight_cipher #(
-  parameter int PIPELINED = 0,
-  parameter int TAG_WIDTH = 1
+  parameter int PIPELINED        = 0,
+  parameter int TAG_WIDTH        = 1,
+  parameter int ROUNDS_PER_CYCLE = 1,  // 1, 2 or 4, when not pipelined
+  parameter int HOLD_KEY         = 0,  // 1: the pipeline too needs its key held, and is far smaller
+  parameter int SHARED_ROUND     = 0   // 1: one round unit serves both directions, more slowly
 ) (
   input  logic                 clk_i,
   input  logic                 clear_i,  // synchronous: zeroes all data, drops every block
@@ -28,10 +33,21 @@ module gemel_hight_cipher #(
   if (TAG_WIDTH < 1) begin : g_bad_tag_width
     $fatal(1, "TAG_WIDTH must be at least 1");
   end
+  if (HOLD_KEY != 0 && (HOLD_KEY != 1 || PIPELINED == 0)) begin : g_bad_hold_key
+    $fatal(1, "HOLD_KEY must be 0 or 1, and 0 without PIPELINED");
+  end
 
-  if (PIPELINED == 0) begin : g_iterative
+  if (ROUNDS_PER_CYCLE != 1 && (PIPELINED != 0 || (ROUNDS_PER_CYCLE != 2 && ROUNDS_PER_CYCLE != 4)))
+  begin : g_bad_rounds_per_cycle
+    $fatal(1, "ROUNDS_PER_CYCLE must be 1, 2 or 4, and 1 with PIPELINED");
+  end else if (SHARED_ROUND != 0 && (SHARED_ROUND != 1 || PIPELINED != 0 || ROUNDS_PER_CYCLE != 1))
+  begin : g_bad_shared_round
+    $fatal(1, "SHARED_ROUND must be 0 or 1, and 0 with PIPELINED or several ROUNDS_PER_CYCLE");
+  end else if (PIPELINED == 0) begin : g_iterative
     gemel_hight_iterative #(
-      .TAG_WIDTH(TAG_WIDTH)
+      .TAG_WIDTH       (TAG_WIDTH),
+      .ROUNDS_PER_CYCLE(ROUNDS_PER_CYCLE),
+      .SHARED_ROUND    (SHARED_ROUND)
     ) u_iterative (
       .clk_i, .clear_i, .idle_o,
       .valid_i, .ready_o, .key_i, .decrypt_i, .block_i, .tag_i,
@@ -39,7 +55,8 @@ module gemel_hight_cipher #(
     );
   end else if (PIPELINED == 1) begin : g_pipelined
     gemel_hight_pipeline #(
-      .TAG_WIDTH(TAG_WIDTH)
+      .TAG_WIDTH(TAG_WIDTH),
+      .HOLD_KEY (HOLD_KEY)
     ) u_pipeline (
       .clk_i, .clear_i, .idle_o,
       .valid_i, .ready_o, .key_i, .decrypt_i, .block_i, .tag_i,

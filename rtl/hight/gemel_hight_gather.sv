@@ -41,7 +41,6 @@ module gemel_hight_gather #(
   assign keep_o = error_o ? '0 : keep_q;
   assign valid_o = full_q && (last_o || !fault_q);
   assign room = !full_q || ready_i;
-  assign can_start_o = !receiving_q && !full_q;
   assign idle_o = can_start_o && input_idle;
 
   gemel_stream_input #(
@@ -60,6 +59,11 @@ module gemel_hight_gather #(
     .taken_o    (beat),
     .malformed_o(malformed)
   );
+
+  // This is !receiving_q && !full_q, from a register: it decides when the key is loaded.
+  always_ff @(posedge clk_i) begin
+    can_start_o <= !rst_ni || abort_i || (can_start_o ? !start_i : !receiving_q && ready_i);
+  end
 
   logic ends_block;
   assign ends_block = Beats == 1 || s_axis_tlast || slot_q[Beats-1];  // one slot folds away

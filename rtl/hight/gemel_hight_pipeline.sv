@@ -1,9 +1,11 @@
 // gemel_hight_cipher with 32 round units: a block every cycle. See there for the ports.
 //
-// The key and the direction travel with each block, so they can change with no gap. Stage r holds
-// the input of round r and its subkeys. The whole pipeline moves when ready_i is high.
+// Stage r holds the input of round r and its subkeys, and the whole pipeline moves when ready_i is
+// high. The key and the direction travel with each block, so they can change with no gap. With
+// HOLD_KEY every stage reads them at the port instead, and the subkeys stand still.
 module gemel_hight_pipeline #(
-  parameter int TAG_WIDTH = 1
+  parameter int TAG_WIDTH = 1,
+  parameter int HOLD_KEY  = 0
 ) (
   input  logic                 clk_i,
   input  logic                 clear_i,
@@ -49,8 +51,8 @@ module gemel_hight_pipeline #(
       end
     end
 
-    assign key[s+1]     = key_q;
-    assign decrypt[s+1] = decrypt_q;
+    assign key[s+1]     = HOLD_KEY != 0 ? key_i : key_q;
+    assign decrypt[s+1] = HOLD_KEY != 0 ? decrypt_i : decrypt_q;
     assign tag[s+1]     = tag_q;
 
     if (s < Rounds) begin : g_round
@@ -59,22 +61,38 @@ module gemel_hight_pipeline #(
       localparam logic [31:0] EncryptDeltas = gemel_hight_pkg::deltas(s);
       localparam logic [31:0] DecryptDeltas = gemel_hight_pkg::deltas(Rounds - 1 - s);
 
-      logic [31:0] key_bytes, deltas, subkeys_q;
+      logic [31:0] key_bytes, deltas, subkeys, subkeys_q;
       logic [63:0] mixed, rotated;
 
       assign key_bytes = decrypt[s] ? gemel_hight_pkg::key_bytes(key[s], DecryptByte)
                                     : gemel_hight_pkg::key_bytes(key[s], EncryptByte);
       assign deltas = decrypt[s] ? DecryptDeltas : EncryptDeltas;
 
+      if (HOLD_KEY != 0 && s > 0) begin : g_two_cycles
+        // No block gets here in the cycle after a new key, so each half of a sum may take a cycle.
+        // With a constant, that is less logic than a carry chain.
+        for (genvar b = 0; b < 4; b++) begin : g_byte
+          logic [3:0] key_high, key_low, delta_high, delta_low;
+          logic carry_q;
+
+          assign {key_high, key_low}     = key_bytes[8*b+:8];
+          assign {delta_high, delta_low} = deltas[8*b+:8];
+          always_ff @(posedge clk_i) carry_q <= !clear_i && key_low > ~delta_low;
+          assign subkeys[8*b+:8] = {key_high + delta_high + 4'(carry_q), key_low + delta_low};
+        end
+      end else begin : g_one_cycle
+        assign subkeys = gemel_hight_pkg::add_bytes(key_bytes, deltas);
+      end
+
       always_ff @(posedge clk_i) begin
         if (clear_i) subkeys_q <= '0;
-        else if (ready_i) subkeys_q <= gemel_hight_pkg::add_bytes(key_bytes, deltas);
+        else if (ready_i || HOLD_KEY != 0) subkeys_q <= subkeys;
       end
 
       gemel_hight_round u_round (
         .state_i  (state_q),
         .subkeys_i(subkeys_q),
-        .decrypt_i(decrypt_q),
+        .decrypt_i(decrypt[s+1]),
         .mixed_o  (mixed),
         .state_o  (rotated)
       );

@@ -5,7 +5,8 @@ module gemel_sha3 #(
   parameter int MODES            = 'h7f,  // bit m keeps mode m of gemel_sha3_pkg
   parameter int ROUNDS_PER_CYCLE = 1,     // 1 or 2
   parameter int SAVE_STATE       = 0,     // 1 enables cfg_restore_i and cfg_save_i
-  parameter int SQUEEZE_BUFFER   = 0      // 1 sends SHAKE's output during the next permutation
+  parameter int SQUEEZE_BUFFER   = 0,     // 1 sends SHAKE's output during the next permutation
+  parameter int EARLY_STOP       = 0      // 1: in any cycle, cfg_mode_i[3] ends SHAKE's output
 ) (
   input  logic                    aclk,
   input  logic                    aresetn,
@@ -45,13 +46,16 @@ module gemel_sha3 #(
     $fatal(1, "DATA_WIDTH must be 8, 16, 32 or 64");
   end
   if (MODES < 1 || MODES >= 1 << NumModes) begin : g_bad_modes
-    $fatal(1, "MODES must keep at least one of the modes 0 to 6, and no other");
+    $fatal(1, "MODES must be from 'h01 to 'h7f, with a bit for each mode");
   end
   if (SAVE_STATE != 0 && SAVE_STATE != 1) begin : g_bad_save_state
     $fatal(1, "SAVE_STATE must be 0 or 1");
   end
   if (SQUEEZE_BUFFER != 0 && SQUEEZE_BUFFER != 1) begin : g_bad_squeeze_buffer
     $fatal(1, "SQUEEZE_BUFFER must be 0 or 1");
+  end
+  if (EARLY_STOP != 0 && EARLY_STOP != 1) begin : g_bad_early_stop
+    $fatal(1, "EARLY_STOP must be 0 or 1");
   end
 
   // The most bits that pass in to the state, or out of it, between two permutations,
@@ -79,23 +83,28 @@ module gemel_sha3 #(
 
   // ---- Configuration
 
-  logic mode_known, restore, save;
+  logic mode_known, restore, save, stop, extendable_d, extendable_q;
+  logic [3:0] mode;
   logic [IndexWidth-1:0] last_index_d, last_index_q;
   logic [7:0] suffix_d, suffix_q;
   logic [LengthWidth-1:0] output_bits_d, output_bits_q;
 
+  assign stop    = EARLY_STOP != 0 && cfg_mode_i[3];
+  assign mode    = {EARLY_STOP == 0 && cfg_mode_i[3], cfg_mode_i[2:0]};
   assign restore = SAVE_STATE != 0 && cfg_restore_i;
   assign save    = SAVE_STATE != 0 && cfg_save_i;
 
   // An unknown mode runs as the first known one, so that a core with one mode decodes nothing.
   always_comb begin
     mode_known    = 1'b0;
+    extendable_d  = 1'b0;
     last_index_d  = '0;
     suffix_d      = '0;
     output_bits_d = '0;
     for (int m = FirstMode; m < NumModes; m++) begin
-      if (m == FirstMode || (1'(MODES >> m) && cfg_mode_i == 4'(m))) begin
-        mode_known    = cfg_mode_i == 4'(m);
+      if (m == FirstMode || (1'(MODES >> m) && mode == 4'(m))) begin
+        mode_known    = mode == 4'(m);
+        extendable_d  = gemel_sha3_pkg::is_shake(m) && !save;
         last_index_d  = IndexWidth'(gemel_sha3_pkg::rate_bits(m) / DATA_WIDTH - 1);
         suffix_d      = gemel_sha3_pkg::suffix(m);
         output_bits_d = LengthWidth'(
@@ -108,6 +117,7 @@ module gemel_sha3 #(
   // No reset: these hold no secret, and synthesis can then fold them when the ports are constant.
   always_ff @(posedge aclk) begin
     if (cfg_valid_i && cfg_ready_o) begin
+      extendable_q  <= extendable_d;
       last_index_q  <= last_index_d;
       suffix_q      <= suffix_d;
       output_bits_q <= output_bits_d;
@@ -240,6 +250,13 @@ module gemel_sha3 #(
     assign result        = ResultBits'(state);
   end
 
+  // A digest or a saved state is never cut short.
+  logic stoppable_q;
+
+  always_ff @(posedge aclk) begin
+    if (!unloading) stoppable_q <= extendable_q;
+  end
+
   gemel_hash_unloader #(
     .DATA_WIDTH  (DATA_WIDTH),
     .INDEX_WIDTH (IndexWidth),
@@ -255,6 +272,7 @@ module gemel_sha3 #(
     .length_i      (output_bits_q),
     .squeezes_i    (HasShake && !job_save),
     .last_index_i  (last_index_q),
+    .stop_i        (stop && stoppable_q),
     .busy_o        (unloading),
     .result_valid_i(result_valid),
     .result_i      (result),

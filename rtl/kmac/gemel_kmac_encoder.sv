@@ -13,8 +13,9 @@ module gemel_kmac_encoder #(
   input  logic                               clk_i,
   input  logic                               clear_i,
 
-  // start_i is allowed while valid_o is low. The inputs after it count on that edge only, and the
-  // lengths that are used must be within their limits.
+  // load_i is allowed while valid_o is low, and the inputs after it count on that edge only. With
+  // start_i the encoding begins, and the lengths that it uses must be within their limits.
+  input  logic                               load_i,
   input  logic                               start_i,
   input  logic                               keyed_i,
   input  logic [SHARES-1:0][8*KEY_BYTES-1:0] key_i,
@@ -60,7 +61,7 @@ module gemel_kmac_encoder #(
   logic [CountWidth-1:0] key_bytes_q, name_bytes_q, custom_bytes_q;
 
   always_ff @(posedge clk_i) begin
-    if (start_i) begin
+    if (load_i) begin
       keyed_q        <= keyed_i;
       key_bytes_q    <= key_bytes_i[CountWidth-1:0];
       name_q         <= name_i;
@@ -101,8 +102,8 @@ module gemel_kmac_encoder #(
       string_q <= Name;
       step_q   <= RateSize;
       index_q  <= '0;
-    end else if (start_i) begin
-      valid_o <= 1'b1;
+    end else if (load_i) begin
+      valid_o <= start_i;
     end else if (sent && ends_string) begin
       index_q <= '0;
       if (string_q == Name) begin
@@ -124,14 +125,16 @@ module gemel_kmac_encoder #(
     end
   end
 
-  // ---- The byte on offer. Byte 0 of each string is at index 1.
+  // ---- The byte on offer. A string's byte is fetched while the byte before it is on offer.
 
-  logic [CountWidth+2:0] offset;
-  logic [7:0] name_byte, custom_byte, public_byte;
+  logic [7:0] name_byte, custom_byte, text_byte_q, public_byte;
 
-  assign offset      = {index_q, 3'b000};
-  assign name_byte   = 8'({name_q, 8'h00} >> offset);
-  assign custom_byte = 8'({custom_q, 8'h00} >> offset);
+  assign name_byte   = 8'(name_q >> {index_q[$clog2(NAME_BYTES)-1:0], 3'b000});
+  assign custom_byte = 8'(custom_q >> {index_q[$clog2(CUSTOM_BYTES)-1:0], 3'b000});
+
+  always_ff @(posedge clk_i) begin
+    if (sent) text_byte_q <= string_q == Name ? name_byte : custom_byte;
+  end
 
   always_comb begin
     case (step_q)
@@ -140,19 +143,26 @@ module gemel_kmac_encoder #(
       LengthSize: public_byte = length_high != '0 ? 8'd2 : 8'd1;
       LengthHigh: public_byte = length_high;
       LengthLow:  public_byte = length_low;
-      default:    public_byte = string_q == Name ? name_byte : custom_byte;
+      default:    public_byte = text_byte_q;
     endcase
   end
 
+  logic takes_key;
+  assign takes_key = load_i && keyed_i;
+
   for (genvar s = 0; s < SHARES; s++) begin : g_share
     logic [8*KEY_BYTES-1:0] key_q;
+    logic [7:0] key_byte_q;
 
     always_ff @(posedge clk_i) begin
-      if (clear_i || (sent && ends_all)) key_q <= '0;
-      else if (start_i && keyed_i) key_q <= key_i[s];
+      if (clear_i || (!valid_o && !takes_key)) key_q <= '0;
+      else if (!valid_o) key_q <= key_i[s];
+
+      if (clear_i || !valid_o) key_byte_q <= '0;
+      else if (ready_i) key_byte_q <= 8'(key_q >> {index_q[$clog2(KEY_BYTES)-1:0], 3'b000});
     end
 
-    assign byte_o[s] = string_q == Key && step_q == Contents ? 8'({key_q, 8'h00} >> offset)
+    assign byte_o[s] = string_q == Key && step_q == Contents ? key_byte_q
                                                              : s == 0 ? public_byte : '0;
   end
 

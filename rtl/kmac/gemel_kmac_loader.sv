@@ -40,7 +40,6 @@ module gemel_kmac_loader #(
 );
 
   localparam int Bytes = DATA_WIDTH / 8;
-  localparam int LengthWidth = $clog2(DATA_WIDTH + 1);
 
   typedef enum logic [1:0] {
     Configure,
@@ -74,26 +73,45 @@ module gemel_kmac_loader #(
   );
 
   // ---- The trailer starts after the beat's last bit, and what does not fit is the next trailer.
+  // It moves by the unused bits while tkeep is decoded, and only then by whole bytes.
 
-  logic spilling, ends_message;
-  logic [LengthWidth-1:0] kept_bits, length;
-  logic [DATA_WIDTH-1:0] trailer_here, padded;
+  logic spilling, is_empty, fits, ends_message;
+  logic [Bytes-1:0] is_last_byte;
+  logic [55:0] from_last_byte;
+  logic [DATA_WIDTH+47:0] placed;
+  logic [DATA_WIDTH-1:0] message_mask, padded;
 
-  always_comb begin
-    kept_bits = '0;
-    for (int b = 0; b < Bytes; b++) begin
-      if (1'(s_axis_tkeep >> b)) kept_bits = LengthWidth'(8 * b + 8);
+  assign spilling       = phase_q == Spill;
+  assign is_empty       = spilling || s_axis_tkeep == '0;
+  assign from_last_byte = {trailer_q, 8'h00} >> s_axis_tuser;
+
+  // Bit n says that n bits hold the whole trailer and the padding's closing bit.
+  logic [DATA_WIDTH-1:0] fits_in_q;
+
+  always_ff @(posedge clk_i) begin
+    if (cfg_valid_i && cfg_ready_o) begin
+      for (int n = 0; n < DATA_WIDTH; n++) fits_in_q[n] <= 64'({cfg_trailer_i, 1'b0}) >> n == '0;
     end
   end
 
-  assign spilling = phase_q == Spill;
-  assign length = spilling ? '0 : kept_bits - LengthWidth'(s_axis_tuser);
-  assign {trailer_d, trailer_here} = {DATA_WIDTH'(0), trailer_q} << length;
-  assign padded = (s_axis_tdata & ~({DATA_WIDTH{1'b1}} << length)) | trailer_here;
+  for (genvar b = 0; b < Bytes; b++) begin : g_byte
+    assign is_last_byte[b]      = !spilling && s_axis_tkeep >> b == Bytes'(1);
+    assign message_mask[8*b+:8] = spilling || s_axis_tkeep >> b == '0 ? 8'h00 :
+                                  is_last_byte[b] ? 8'hff >> s_axis_tuser : 8'hff;
+  end
 
-  // The beat's top bit must stay free, as it may be the place of the padding's closing bit.
-  assign ends_message = (spilling || s_axis_tlast) && trailer_d == '0 &&
-                        !trailer_here[DATA_WIDTH-1];
+  always_comb begin
+    placed = is_empty ? (DATA_WIDTH + 48)'(trailer_q) : '0;
+    fits   = is_empty && 64'(trailer_q) >> (DATA_WIDTH - 1) == '0;
+    for (int b = 0; b < Bytes; b++) begin
+      placed |= is_last_byte[b] ? (DATA_WIDTH + 48)'(from_last_byte) << 8 * b : '0;
+      fits |= is_last_byte[b] && 1'(fits_in_q >> 8 * (Bytes - 1 - b) >> s_axis_tuser);
+    end
+  end
+
+  assign trailer_d    = placed[DATA_WIDTH+:48];
+  assign padded       = (s_axis_tdata & message_mask) | placed[DATA_WIDTH-1:0];
+  assign ends_message = (spilling || s_axis_tlast) && fits;
 
   // ---- Writing
 
@@ -131,10 +149,10 @@ module gemel_kmac_loader #(
       if (write_beat) begin
         if (ends_message) phase_q <= Finish;
         else if (s_axis_tlast && beat) phase_q <= Spill;
-        place_q   <= place_d;
-        trailer_q <= trailer_d;
-        full_q    <= ends_message || place_d == rate_i;
-        error_q   <= error_q || (beat && malformed);
+        if (spilling || s_axis_tlast) trailer_q <= trailer_d;
+        place_q <= place_d;
+        full_q  <= ends_message || place_d == rate_i;
+        error_q <= error_q || (beat && malformed);
       end
       if (block_valid_o && block_ready_i) begin
         if (block_last_o) phase_q <= Configure;

@@ -126,7 +126,8 @@ module gemel_kmac_sponge #(
   ) u_encoder (
     .clk_i         (aclk),
     .clear_i       (clear),
-    .start_i       (start && has_header && !illegal),
+    .load_i        (start),
+    .start_i       (has_header && !illegal),
     .keyed_i       (keyed),
     .key_i         (cfg_key_i),
     .key_bytes_i   (cfg_key_bytes_i),
@@ -246,7 +247,8 @@ module gemel_kmac_sponge #(
   logic unused_bits;
 
   if (SHARES == 1) begin : g_plain
-    assign result = permute_state_i[0][8*Rate128-1:0];
+    assign result       = permute_state_i[0][8*Rate128-1:0];
+    assign m_axis_tdata = beat;
   end else begin : g_masked
     function automatic logic [2*8*Rate128-1:0] interleaved(logic [8*Rate128-1:0] even, odd);
       for (int i = 0; i < 8 * Rate128; i++) interleaved[2*i+:2] = {odd[i], even[i]};
@@ -254,6 +256,14 @@ module gemel_kmac_sponge #(
 
     assign result = interleaved(permute_state_i[0][8*Rate128-1:0],
                                 permute_state_i[1][8*Rate128-1:0]);
+
+    // The shares may meet only after the output register, so that must not move past the XOR.
+    (* dont_touch = "true", syn_keep = 1 *) logic [2*DATA_WIDTH-1:0] shares;
+
+    assign shares = beat;
+    for (genvar i = 0; i < DATA_WIDTH; i++) begin : g_bit
+      assign m_axis_tdata[i] = ^shares[2*i+:2];
+    end
   end
 
   gemel_hash_unloader #(
@@ -271,6 +281,7 @@ module gemel_kmac_sponge #(
     .length_i      ((32 + SHARES - 1)'(output_bits_q) << (SHARES - 1)),
     .squeezes_i    (1'b1),
     .last_index_i  (IndexWidth'((is_256_q ? Rate256 / Bytes : Rate128 / Bytes) - 1)),
+    .stop_i        (1'b0),
     .busy_o        (unloading),
     .result_valid_i(permute_idle_i),
     .result_i      (result),
@@ -284,9 +295,6 @@ module gemel_kmac_sponge #(
     .m_axis_tuser
   );
 
-  for (genvar i = 0; i < DATA_WIDTH; i++) begin : g_bit
-    assign m_axis_tdata[i] = ^beat[SHARES*i+:SHARES];
-  end
   for (genvar b = 0; b < Bytes; b++) begin : g_byte
     assign m_axis_tkeep[b] = keep[SHARES*b];
   end

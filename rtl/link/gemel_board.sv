@@ -21,6 +21,10 @@ module gemel_board #(
   output logic high_o       // for a board with a pin that must be held high
 );
 
+  if (LEDS_ACTIVE_LOW != 0 && LEDS_ACTIVE_LOW != 1) begin : g_bad_leds_active_low
+    $fatal(1, "LEDS_ACTIVE_LOW must be 0 or 1");
+  end
+
   // An iCE40's block RAM is unreliable for some microseconds after configuration.
   /* verilator lint_off PROCASSINIT */
   logic [8:0] age_q = '0;

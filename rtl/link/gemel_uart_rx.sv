@@ -11,6 +11,8 @@ module gemel_uart_rx #(
 
   localparam int TimerWidth = $clog2(CYCLES_PER_BIT);
 
+  // The first attribute is Vivado's, and the others are Quartus's.
+  (* async_reg = "true", preserve, altera_attribute = "-name SYNCHRONIZER_IDENTIFICATION FORCED" *)
   logic [1:0] synchronizer_q;
   logic [TimerWidth-1:0] timer_q;
   logic [3:0] remaining_q;  // 10 is the start bit, 1 the stop bit, 0 idle

@@ -3,7 +3,7 @@
 module gemel_lsh #(
   parameter int DATA_WIDTH    = 64,  // 8, 16, 32, 64, 128 or 256
   parameter int WORD_WIDTH    = 32,  // 32 for LSH-256, 64 for LSH-512
-  parameter int MIX_UNITS     = 8,   // 1, 2, 4 or 8
+  parameter int MIX_UNITS     = 8,   // 1, 2, 4, 8 or 16
   parameter int DOUBLE_BUFFER = 1,   // 1 loads a block while the previous one is compressed
   parameter int SAVE_STATE    = 0    // 1 enables cfg_restore_i and cfg_save_i
 ) (
@@ -62,6 +62,7 @@ module gemel_lsh #(
 
   localparam int Variants = WORD_WIDTH == 32 ? 2 : 4;
   localparam int VariantWidth = $clog2(Variants);
+  localparam int IvWidth = WORD_WIDTH == 32 ? 32 : 64;  // so that a bad width reaches its own error
 
   function automatic int variant_bits(int variant);
     return variant == 0 ? 224 : 128 * (variant + 1);
@@ -71,8 +72,8 @@ module gemel_lsh #(
   logic [LengthWidth-1:0] digest_lengths[Variants];
 
   for (genvar v = 0; v < Variants; v++) begin : g_variant
-    localparam logic [1023:0] Iv = gemel_lsh_pkg::initial_value(WORD_WIDTH, variant_bits(v));
-    assign initial_values[v] = Iv[StateBits-1:0];
+    localparam logic [1023:0] Iv = gemel_lsh_pkg::initial_value(IvWidth, variant_bits(v));
+    assign initial_values[v] = StateBits'(Iv);
     assign digest_lengths[v] = LengthWidth'(variant_bits(v));
   end
 
@@ -227,6 +228,7 @@ module gemel_lsh #(
     .length_i      (job_save ? LengthWidth'(StateBits) : digest_lengths[variant_q]),
     .squeezes_i    (1'b0),
     .last_index_i  ({IndexWidth{1'b0}}),
+    .stop_i        (1'b0),
     .busy_o        (unloading),
     .result_valid_i(compress_idle),
     .result_i      (ResultBits'(saving_q ? cv : cv ^ (cv >> DigestBits))),

@@ -2,12 +2,12 @@
 //
 // Both are written through byte strobes, whole in one cycle or a little at a time, up to and
 // including the edge where valid_i and ready_o are both high. That edge starts cv = CF(cv, block),
-// which leaves the block zero. With eight Mix units it takes one cycle a step; with fewer,
-// 8 / MIX_UNITS cycles for each step and for the final MsgAdd. ready_o is already high in the last
-// cycle, so blocks follow one another with no gap.
+// which leaves the block zero. A step takes 8 / MIX_UNITS cycles, and with fewer than eight units
+// so does the final MsgAdd. ready_o is already high in the last cycle, so blocks follow one another
+// with no gap.
 module gemel_lsh_compress #(
   parameter  int WORD_WIDTH = 32,  // 32 for LSH-256, 64 for LSH-512
-  parameter  int MIX_UNITS  = 8,   // 1, 2, 4 or 8
+  parameter  int MIX_UNITS  = 8,   // 1, 2, 4, 8 or 16
   localparam int W          = WORD_WIDTH
 ) (
   input  logic            clk_i,
@@ -27,14 +27,16 @@ module gemel_lsh_compress #(
   if (W != 32 && W != 64) begin : g_bad_word_width
     $fatal(1, "WORD_WIDTH must be 32 or 64");
   end
-  if (MIX_UNITS != 1 && MIX_UNITS != 2 && MIX_UNITS != 4 && MIX_UNITS != 8) begin : g_bad_mix_units
-    $fatal(1, "MIX_UNITS must be 1, 2, 4 or 8");
+  if (MIX_UNITS < 1 || MIX_UNITS > 16 || (MIX_UNITS & (MIX_UNITS - 1)) != 0) begin : g_bad_mix_units
+    $fatal(1, "MIX_UNITS must be 1, 2, 4, 8 or 16");
   end
 
   localparam int Steps = gemel_lsh_pkg::num_steps(W);
-  localparam int Phases = 8 / MIX_UNITS;
+  localparam int StepsPerCycle = MIX_UNITS > 8 ? 2 : 1;
+  localparam int Units = MIX_UNITS > 8 ? 8 : MIX_UNITS;  // that work side by side
+  localparam int Phases = 8 / Units;
   localparam int PhaseWidth = $clog2(Phases);
-  localparam int Cycles = Phases == 1 ? Steps : (Steps + 1) * Phases;
+  localparam int Cycles = Phases == 1 ? Steps / StepsPerCycle : (Steps + 1) * Phases;
   localparam int CycleWidth = 5 + PhaseWidth;
   localparam logic [511:0] FirstConstants = gemel_lsh_pkg::first_constants(W);
 
@@ -64,37 +66,48 @@ module gemel_lsh_compress #(
   assign column = 3'(cycle_q << (3 - PhaseWidth));
   assign odd    = cycle_q[PhaseWidth];
 
-  // ---- Step constants: a ring that turns with the columns, and advances each word that it uses
+  // ---- The step constants and the message, {M[j+1], M[j]}, as each of the cycle's steps has them
 
   logic [8*W-1:0] constants_q;
-  logic [MIX_UNITS*W-1:0] advanced;
-
-  for (genvar u = 0; u < MIX_UNITS; u++) begin : g_constant
-    logic [W-1:0] word;
-    assign word = constants_q[u*W+:W];
-    assign advanced[u*W+:W] = word + {word[W-9:0], word[W-1:W-8]};
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (ready_q) constants_q <= FirstConstants[8*W-1:0];
-    else constants_q <= (8 * W)'({advanced, constants_q} >> MIX_UNITS * W);
-  end
-
-  // ---- Message: {M[j+1], M[j]} at the start of step j
-
   logic [32*W-1:0] message_d, message_q, expanded;
-  logic [4*W-1:0] spent_d, spent_q;
+  logic [4*W-1:0] spent_q;
 
-  gemel_lsh_expand #(
-    .WORD_WIDTH(W),
-    .MIX_UNITS (MIX_UNITS)
-  ) u_expand (
-    .column_i (column),
-    .message_i(message_q),
-    .spent_i  (spent_q),
-    .message_o(expanded),
-    .spent_o  (spent_d)
-  );
+  for (genvar s = 0; s < StepsPerCycle; s++) begin : g_schedule
+    logic [8*W-1:0] constants, next_constants;
+    logic [32*W-1:0] message, next_message;
+    logic [4*W-1:0] spent, next_spent;
+    logic [Units*W-1:0] advanced;
+
+    if (s == 0) begin : g_first
+      assign {constants, message, spent} = {constants_q, message_q, spent_q};
+    end else begin : g_next
+      assign constants = g_schedule[s-1].next_constants;
+      assign message   = g_schedule[s-1].next_message;
+      assign spent     = g_schedule[s-1].next_spent;
+    end
+
+    // The constants are a ring that turns with the columns, and advances each word that it uses.
+    for (genvar u = 0; u < Units; u++) begin : g_constant
+      logic [W-1:0] word;
+      assign word = constants[u*W+:W];
+      assign advanced[u*W+:W] = word + {word[W-9:0], word[W-1:W-8]};
+    end
+
+    assign next_constants = (8 * W)'({advanced, constants} >> Units * W);
+
+    gemel_lsh_expand #(
+      .WORD_WIDTH(W),
+      .MIX_UNITS (Units)
+    ) u_expand (
+      .column_i (column),
+      .message_i(message),
+      .spent_i  (spent),
+      .message_o(next_message),
+      .spent_o  (next_spent)
+    );
+  end
+
+  assign expanded = g_schedule[StepsPerCycle-1].next_message;
 
   // Each byte has one clear, one enable and one two-way choice: a flip-flop and a single LUT.
   always_comb begin
@@ -108,30 +121,59 @@ module gemel_lsh_compress #(
   end
 
   always_ff @(posedge clk_i) begin
-    message_q <= message_d;
-    spent_q   <= clear_i || ready_q ? '0 : spent_d;
+    constants_q <= ready_q ? FirstConstants[8*W-1:0] : g_schedule[StepsPerCycle-1].next_constants;
+    message_q   <= message_d;
+    spent_q     <= clear_i || ready_q ? '0 : g_schedule[StepsPerCycle-1].next_spent;
   end
 
   // ---- State
 
-  logic [16*W-1:0] state_d, state_q, stepped;
+  logic [16*W-1:0] state_d, state_q, written;
 
-  if (MIX_UNITS == 8) begin : g_parallel
-    logic [16*W-1:0] step_out;
+  for (genvar b = 0; b < 2 * W; b++) begin : g_written
+    assign written[8*b+:8] = cv_strb_i[b] ? cv_i[8*b+:8] : state_q[8*b+:8];
+  end
 
-    gemel_lsh_step #(
-      .WORD_WIDTH(W)
-    ) u_step (
-      .state_i    (state_q),
-      .message_i  (message_q[0+:16*W]),
-      .constants_i(constants_q),
-      .odd_i      (odd),
-      .state_o    (step_out)
-    );
+  if (Units == 8) begin : g_parallel
+    // While busy, state_q has had its next step's MsgAdd. That XOR then shares a LUT with the final
+    // MsgAdd and with loading, and Mix's first adder follows the register directly.
+    logic [16*W-1:0] first_words, addend;
 
-    // The last step's cycle also does the final MsgAdd.
-    assign stepped = step_out ^ (ready_q ? message_q[16*W+:16*W] : '0);
+    for (genvar s = 0; s < StepsPerCycle; s++) begin : g_step
+      logic [16*W-1:0] step_in, words, step_out;
+      logic is_odd;
+
+      if (s == 0) begin : g_first
+        assign step_in = state_q;
+        assign words   = '0;
+        assign is_odd  = StepsPerCycle == 1 && odd;
+      end else begin : g_second
+        assign step_in = g_step[0].step_out;
+        assign words   = g_schedule[1].message[0+:16*W];
+        assign is_odd  = 1'b1;
+      end
+
+      gemel_lsh_step #(
+        .WORD_WIDTH(W)
+      ) u_step (
+        .state_i    (step_in),
+        .message_i  (words),
+        .constants_i(g_schedule[s].constants),
+        .odd_i      (is_odd),
+        .state_o    (step_out)
+      );
+    end
+
+    for (genvar b = 0; b < 2 * W; b++) begin : g_first_words
+      assign first_words[8*b+:8] = block_strb_i[b] ? block_i[8*b+:8] :
+                                   busy_q ? '0 : message_q[8*b+:8];
+    end
+
+    assign addend  = (busy_q ? expanded[0+:16*W] : written) ^
+                     (valid_i && ready_q ? first_words : '0);
+    assign state_d = (busy_q ? g_step[StepsPerCycle-1].step_out : '0) ^ addend;
   end else begin : g_serial
+    logic [16*W-1:0] stepped;
     logic mix;
     assign mix = cycle_q[PhaseWidth+:5] != 5'(Steps);
 
@@ -148,13 +190,8 @@ module gemel_lsh_compress #(
       .shuffle_i  (!ready_q && column == 3'(8 - MIX_UNITS)),
       .state_o    (stepped)
     );
-  end
 
-  always_comb begin
-    state_d = state_q;
-    for (int b = 0; b < 2 * W; b++) begin
-      if (busy_q || cv_strb_i[b]) state_d[8*b+:8] = busy_q ? stepped[8*b+:8] : cv_i[8*b+:8];
-    end
+    assign state_d = busy_q ? stepped : written;
   end
 
   always_ff @(posedge clk_i) state_q <= clear_i ? '0 : state_d;

@@ -104,10 +104,12 @@ module gemel_hight_masked #(
   );
 
   // ---- The key is shared anew after each block, with random bits that the block had to spare.
-  // Under one sharing, the average of a message's blocks would show what the two shares leak together.
+  // Under one sharing, the average of the blocks would show what the two shares leak together.
 
   logic spare;
-  logic [127:0] key_q, key_mask_q, fresh_q;
+  (* dont_touch = "true", preserve *) logic [127:0] key_q;
+  (* dont_touch = "true", preserve *) logic [127:0] key_mask_q;
+  logic [127:0] fresh_q;
 
   always_ff @(posedge aclk) begin
     if (clear) fresh_q <= '0;
@@ -152,7 +154,8 @@ module gemel_hight_masked #(
   // ---- Blocks to beats, a share at a time. The two are in step, so share 0 speaks for both.
 
   logic [1:0] scatter_idle, scatter_ready, valid, last, error;
-  logic [1:0][DATA_WIDTH-1:0] data;
+  // The shares may meet only after the output registers, so these must not move past the XOR.
+  (* dont_touch = "true", syn_keep = 1 *) logic [1:0][DATA_WIDTH-1:0] data;
   logic [1:0][DATA_WIDTH/8-1:0] keep;
   logic has_result, unused_control;
 

@@ -88,7 +88,8 @@ module gemel_hight_masked_cipher (
     logic [127:0] key;
     logic [15:0] key_column;  // the current bit of every byte
     logic [7:0] key_half;
-    logic [63:0] state_q, turned;
+    (* dont_touch = "true", preserve *) logic [63:0] state_q;
+    logic [63:0] turned;
 
     assign key = s == 0 ? key_i : key_mask_i;
     for (genvar i = 0; i < 16; i++) begin : g_key_byte

@@ -17,7 +17,9 @@ module gemel_masked_and #(
 );
 
   for (genvar s = 0; s < 2; s++) begin : g_share
-    logic [WIDTH-1:0] inner_q, crossed_q;
+    // Vivado's attribute and Quartus's: neither may merge these registers or move them.
+    (* dont_touch = "true", preserve *) logic [WIDTH-1:0] inner_q;
+    (* dont_touch = "true", preserve *) logic [WIDTH-1:0] crossed_q;
 
     always_ff @(posedge clk_i) begin
       if (clear_i) inner_q <= '0;

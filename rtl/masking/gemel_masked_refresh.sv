@@ -13,7 +13,7 @@ module gemel_masked_refresh #(
 );
 
   for (genvar s = 0; s < 2; s++) begin : g_share
-    logic [WIDTH-1:0] value_q;
+    (* dont_touch = "true", preserve *) logic [WIDTH-1:0] value_q;
 
     always_ff @(posedge clk_i) begin
       if (clear_i) value_q <= '0;

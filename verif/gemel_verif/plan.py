@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from gemel_verif.models.message import Message
+
 # Both are in the folder that the simulator runs in.
 REQUEST_FILE = "request.pickle"  # a design and a plan
 FINDINGS_FILE = "findings.json"
@@ -13,12 +15,7 @@ FINDINGS_FILE = "findings.json"
 class FileJob:
     """One message for `make cosim FILE=`. The answers are left in the files `rtl` and `model`."""
 
-    algorithm: str
-    data: bytes
-    key: bytes
-    iv: bytes
-    decrypt: bool
-    output_bits: int
+    message: Message
     folder: Path
 
 

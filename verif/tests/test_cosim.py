@@ -29,6 +29,13 @@ def test_digest_matches_hashlib(make, file, name, peer, size):
     assert re.search(r"cycles  [1-9]", output)
 
 
+def test_kmac_gives_nists_fourth_sample(make, file):
+    file.write_bytes(bytes(range(4)))
+    key, custom = bytes(range(0x40, 0x60)).hex(), "My Tagged Application"
+    output = make("cosim", ALG="KMAC-256", FILE=file, KEY=key, CUSTOM=custom, SIM="icarus")
+    assert "RTL     20c570c31346f703c9ac36c61c03cb64" in output and "result  match" in output
+
+
 def test_cipher_output_is_kept(make, workspace, file):
     make("cosim", ALG="hight-ctr", FILE=file, KEY="0x" + KEY.upper(), IV=IV)
     cipher = gemel.hight.new(bytes.fromhex(KEY), gemel.hight.MODE_CTR, bytes.fromhex(IV))
@@ -45,6 +52,8 @@ def test_cipher_output_is_kept(make, workspace, file):
         ({}, "or else one ALG"),
         ({"ALG": "hight-ctr", "KEY": KEY[:30], "IV": IV}, "KEY of 32 hex digits, not 30"),
         ({"ALG": "hight-ctr", "KEY": KEY}, "IV of 16 hex digits, not 0"),
+        ({"ALG": "kmac128"}, "kmac128 needs KEY"),
+        ({"ALG": "kmac128", "KEY": 5 * KEY}, "too long for a core with KEY_BYTES=64"),
         ({"ALG": "hight-ecb", "KEY": KEY}, "whole 8-byte blocks"),
         ({"ALG": "sha3-256", "KEY": KEY}, "KEY does not apply to a file under sha3-256"),
         ({"ALG": "hight-ctr", "KEY": KEY, "IV": IV, "LENGTH": 8}, "LENGTH does not apply"),

@@ -9,6 +9,7 @@ from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.loading import gemel_description, load
 from gemel_base.designs.module import Overrides
+from gemel_base.designs.parameter_ranges import require_in_range
 from gemel_base.errors import UsageError, unknown
 from gemel_base.toml import check_table, read_toml
 from gemel_base.workspace import ROOT
@@ -23,7 +24,7 @@ _FLOWS = {
     **dict.fromkeys(("cosim", "quick", "regress", "icarus"), _ANY_CORE),
     **dict.fromkeys(("prove", "prove-quick", "asic"), (*_ANY_CORE, Kind.SYSTEM)),
     **dict.fromkeys(("vectors", "mutate", "search"), (Kind.STREAM_CORE,)),
-    **dict.fromkeys(("ecp5", "ice40", "xc7"), SYNTHESIZED),
+    **dict.fromkeys(("ecp5", "ecp5-placed", "ice40", "xc7"), SYNTHESIZED),
 }
 _ALSO = {("regress", "subsystem")}  # the one system with a bench of its own
 
@@ -39,6 +40,8 @@ class Config:
         return self.description.interface.kind
 
     def design(self, overrides: Overrides | None = None) -> Design:
+        if overrides:
+            require_in_range(self.description.top, self.description.parameters, overrides)
         parameters = {**self.description.parameters, **(overrides or {})}
         return load(self.name, replace(self.description, parameters=parameters))
 

@@ -1,12 +1,13 @@
 """A user's design through its bench, or a user's file through a stream core."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from gemel import vectorfile
-from gemel_base.designs.configs import configs
+from gemel_base.designs.configs import config, configs
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.errors import UsageError
@@ -20,6 +21,7 @@ from gemel_cli.toolchain import provide
 from gemel_verif import suite
 from gemel_verif.models import model_of
 from gemel_verif.models.core import CipherCore
+from gemel_verif.models.message import Message
 from gemel_verif.plan import FileJob, Plan
 from gemel_verif.simulator import SIMULATORS, Outcome, simulate
 
@@ -32,7 +34,8 @@ def _algorithms(design: Design) -> list[str]:
 
 
 def _spelling(name: str) -> str:
-    spelling = name.lower().replace("_", "-").replace("shake-", "shake")
+    spelling = name.lower().replace("_", "-")
+    spelling = re.sub(r"(shake|kmac|xof)-", r"\1", spelling)
     return {"lsh-256": "lsh-256-256", "lsh-512": "lsh-512-512"}.get(spelling, spelling)
 
 
@@ -40,7 +43,7 @@ def _shipped_design(settings: Settings, algorithm: str) -> Design:
     if design := chosen_config(settings):
         return design
     known = set()
-    for row in configs("cosim"):
+    for row in (*configs("cosim"), config("kmac")):
         if algorithm in (offered := _algorithms(row.design())):
             return row.design(settings.parameters())
         known.update(offered)
@@ -48,27 +51,40 @@ def _shipped_design(settings: Settings, algorithm: str) -> Design:
     raise UsageError(f"the cores have no algorithm {algorithm!r}; choose from {choices}")
 
 
-def _hex(settings: Settings, name: str, size: int, algorithm: str) -> bytes:
+def _hex(settings: Settings, name: str, size: int | None, algorithm: str) -> bytes:
+    """With no size, any whole number of bytes will do but none."""
     typed = settings.spelling(name)
     digits = "".join(settings.text(name).split()).lower().removeprefix("0x")
     if not re.fullmatch("[0-9a-f]*", digits):
         raise UsageError(f"{typed} must be hexadecimal")
-    if len(digits) != 2 * size:
+    if size is None and (not digits or len(digits) % 2):
+        raise UsageError(f"{algorithm} needs {typed}, of two hex digits for each byte")
+    if size and len(digits) != 2 * size:
         raise UsageError(f"{algorithm} needs {typed} of {2 * size} hex digits, not {len(digits)}")
     return bytes.fromhex(digits)
 
 
 def _file_job(settings: Settings, design: Design, algorithm: str, folder: Path) -> FileJob:
     core = model_of(design, Random())
-    job = FileJob(algorithm, b"", bytes(16), bytes(8), False, 0, folder)
+    message = Message(algorithm, b"")
     if isinstance(core, CipherCore):
         key, decrypt = _hex(settings, "KEY", 16, algorithm), settings.switch("DECRYPT")
-        job = replace(job, key=key, decrypt=decrypt)
+        message = replace(message, key=key, decrypt=decrypt)
         if algorithm != "hight-ecb":
-            job = replace(job, iv=_hex(settings, "IV", 8, algorithm))
+            message = replace(message, iv=_hex(settings, "IV", 8, algorithm))
+    if algorithm.startswith("kmac"):
+        message = replace(message, key=_hex(settings, "KEY", None, algorithm))
+    if algorithm.startswith(("kmac", "cshake")):
+        message = replace(message, custom=os.fsencode(settings.raw("CUSTOM")))
+    if not core.fits(message):
+        limits = (f"{name}={design.parameters[name]}" for name in ("KEY_BYTES", "CUSTOM_BYTES"))
+        raise UsageError(
+            f"the key or the customization is too long for a core with {' and '.join(limits)}; "
+            f"{settings.spelling('PARAMS')} raises those"
+        )
     if core.is_extendable(algorithm):
-        usual = 64 if algorithm == "shake256" else 32
-        job = replace(job, output_bits=8 * settings.integer("LENGTH", usual))
+        usual = 64 if algorithm.endswith("256") else 32
+        message = replace(message, output_bits=8 * settings.integer("LENGTH", usual))
     path = settings.located(settings.raw("FILE"))
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
@@ -76,7 +92,7 @@ def _file_job(settings: Settings, design: Design, algorithm: str, folder: Path) 
         raise UsageError(f"{path} is over {MAX_FILE_BYTES >> 20} MiB, the limit for simulation")
     if core.whole_blocks_only(algorithm) and len(data) % 8:
         raise UsageError(f"{algorithm} needs whole 8-byte blocks, and {path} has {len(data)} bytes")
-    return replace(job, data=data)
+    return FileJob(replace(message, data=data), folder)
 
 
 def _shown(value: bytes) -> str:
@@ -92,7 +108,8 @@ def _stream_file(settings: Settings, design: Design, algorithm: str) -> Outcome:
         plan = replace(chosen_plan(settings), algorithms=(algorithm,), file_job=job)
         settings.refuse_the_rest(f"to a file under {algorithm}")
         provide(settings, SIMULATORS[simulator.name])
-        print(f"Streaming {len(job.data)} bytes through {design.top} as {algorithm}", flush=True)
+        size = len(job.message.data)
+        print(f"Streaming {size} bytes through {design.top} as {algorithm}", flush=True)
         bench = "gemel_verif.benches.file"
         outcome = simulate(workspace, design, bench, ["one_file"], plan, simulator, "file")
         if "cycles" not in outcome.findings.measured:

@@ -12,7 +12,7 @@ from gemel_cli.report.tables import columns
 from gemel_cli.report.view import Section, Table
 from gemel_fpga import litex_example
 
-_HEADLINE_CORES = ("lsh-256", "lsh-256-interleaved", "lsh-512", "sha3-256", "hight-pipelined")
+_HEADLINE_CORES = ("lsh-256", "lsh-256-interleaved", "lsh-512", "sha3-256", "hight-ctr-fast")
 
 
 def _cores_on(family: str) -> Callable[[Any], bool]:
@@ -92,6 +92,7 @@ SECTIONS = [
                 lambda row: row["family"] == "ecp5" and row["config"] in _HEADLINE_CORES,
             ),
             "synth-ecp5": columns(_AREA | _RATE | _YIELD, keep=_cores_on("ecp5")),
+            "synth-placed": columns(_AREA | _RATE, "Placed, not routed", _cores_on("ecp5-placed")),
             "synth-peers": lambda _: _PEERS(PEER_CORES),
             "synth-ice40": columns(_AREA | _RATE, "iCE40", _cores_on("ice40")),
             "synth-xc7": columns(_AREA, "Xilinx 7-series, area only", _cores_on("xc7")),

@@ -13,7 +13,7 @@ from gemel_formal.engine.netlist.explore import HELD, STATE, Explorer, State, St
 from gemel_formal.engine.netlist.reader import Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.hardware.contracts import contract_of
-from gemel_formal.hardware.secrecy import prove_clear
+from gemel_formal.hardware.secrecy import key_schedule, prove_clear
 from gemel_formal.hardware.sharing import without_masks
 from gemel_formal.spec.primitives import Primitives
 
@@ -69,7 +69,7 @@ class _Pair:
         moves: list[Ports] = []
         for values in product((HIGH, LOW), repeat=len(controls)):
             move = {"clear": LOW, **self._no_masks, **due, **dict(zip(controls, values))}
-            if self._marks and "key" in held_roles and move["valid"] == HIGH:
+            if self._marks and "key" in held_roles and move.get("valid") == HIGH:
                 move.setdefault("key", self._held["key"])
             moves.append(move)
             if self._marks and not state.phase.mark and move.get("valid") != LOW:
@@ -115,7 +115,9 @@ class _Pair:
 
 
 def prove_refinement(design: Design, folder: Path) -> str:
-    explorer, core = Explorer(), ByRole(design, folder)
+    core = ByRole(design, folder)
+    # Subkeys of one key differ by constants, so some of their bits are too alike for simulation.
+    explorer = Explorer(key_schedule(core) if design.parameters.get("HOLD_KEY") else ())
     prove_clear(core, folder)
     pair = _Pair(explorer, core, folder)
     method = explorer.prove(pair, folder)

@@ -41,6 +41,11 @@ def _reach(netlist: ByRole, roles: Iterable[str]) -> tuple[set[int], list[str]]:
     return {i for i, q in enumerate(state) if q >> 1 in tainted}, reached
 
 
+def key_schedule(cipher: ByRole) -> set[int]:
+    """The registers that the key reaches, and no block."""
+    return _reach(cipher, ["key"])[0] - _reach(cipher, ["block"])[0]
+
+
 def _secret_flops(netlist: ByRole, folder: Path) -> set[int]:
     """Refuses if data reaches a control output."""
     design = netlist.design

@@ -41,7 +41,7 @@ class WrongAnswer(Failure):
 
 @dataclass(frozen=True)
 class Interrupt:
-    kind: str  # "abort" or "reset"
+    kind: str  # "abort", "reset" or "stop"
     cycle: int
     inspect: Callable[[], Awaitable[None]] | None = None  # runs in the cycle after the wipe
     sink_stops: range = range(0)  # cycles around it in which the sink takes nothing
@@ -63,7 +63,7 @@ class Run:
     answers_ended: int = 0  # counted when tlast is first offered
     beats_offered: int = 0  # of an answer that has not ended
     held: tuple[Any, ...] | None = None  # the beat that was offered and not taken
-    cut_answer: bool = False  # an abort came in the middle of an answer
+    cut_answer: bool = False  # an abort or a stop came in the middle of an answer
     first_edge_ns: float = 0
 
     def time_of_difference(self, answer: bytes, expected: bytes, beats: int, lanes: int) -> float:
@@ -109,6 +109,8 @@ class StreamDriver:
 
         logging.getLogger(f"cocotb.{ports.dut._name}").setLevel(logging.ERROR)
         ports.reset.value, ports.abort.value, ports.settings_valid.value = 1, 0, 0
+        if core.stops:
+            self._offer_configuration(None)
         if core.masked:
             self._offer_random(False)
         start_clock(ports.clock)
@@ -162,6 +164,16 @@ class StreamDriver:
                 port.value = int(transfer.settings[role])
             else:
                 self._scramble(port)
+        if self.core.stops:
+            noise = "XXX" if self.four_state else f"{self.rng.getrandbits(3):03b}"
+            self._mode = f"{transfer.settings['mode']:03b}" if transfer else noise
+            self._drive("stop", 0)
+
+    def _drive(self, kind: str, level: int) -> None:
+        if kind == "stop":
+            self.ports.mode.value = LogicArray(f"{level}{self._mode}")
+        else:
+            self.ports[kind].value = level
 
     def _offer_random(self, valid: bool) -> None:
         """A source may change or withdraw a word that has not been taken."""
@@ -248,6 +260,15 @@ class StreamDriver:
             run.cut_answer = True
         run.due = answered + run.unconfigured
 
+    def _stop(self, run: Run) -> None:
+        """Only an extendable output that has begun is cut, and the next message goes on."""
+        self._drive("stop", 0)
+        if run.beats_offered:
+            cut = run.due[run.answers_ended]
+            if self.core.is_extendable(cut.message.algorithm) and not cut.message.save:
+                sent = cut.expected[: run.beats_offered * self.core.lanes]
+                run.due[run.answers_ended], run.cut_answer = replace(cut, expected=sent), True
+
     async def run(
         self,
         transfers: list[Transfer],
@@ -310,7 +331,7 @@ class StreamDriver:
                 self._offer_random(not next(random_stalls))
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
             if kind:
-                ports[kind].value = 1
+                self._drive(kind, 1)
             if noisy:
                 await self._make_noise()
             await edge
@@ -326,7 +347,9 @@ class StreamDriver:
                 run.unanswered += 1
                 configuring, moved = False, True
                 self._offer_configuration(None)
-            if kind:
+            if kind == "stop":
+                self._stop(run)
+            elif kind:
                 await self._recover(run, transfers, kind, check_data)
                 configuring = False
             if interrupt and interrupt.inspect and cycle == last_cycle:

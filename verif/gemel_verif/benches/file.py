@@ -7,16 +7,12 @@ from gemel_verif.benches.driver import StreamDriver, WrongAnswer
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.stream_bench import run_explained, start
 from gemel_verif.benches.transfers import transfer
-from gemel_verif.models.message import Message
 
 
 async def _send(driver: StreamDriver) -> None:
     job = plan().file_job
     assert job
-    message = Message(
-        job.algorithm, job.data, 0, job.output_bits, key=job.key, iv=job.iv, decrypt=job.decrypt
-    )
-    sent = transfer(driver.core, message)
+    sent = transfer(driver.core, job.message)
     run = await driver.run([sent], check_data=False)
     (job.folder / "rtl").write_bytes(run.answers[0])
     (job.folder / "model").write_bytes(sent.expected)

@@ -182,6 +182,33 @@ async def interrupts(driver: StreamDriver) -> None:
             await driver.run([_random_transfer(core, 0.5 if isinstance(core, HashCore) else 2)])
 
 
+async def stops(driver: StreamDriver) -> None:
+    """A stop in each cycle of an answer, with the next message waiting; or in a sample of them."""
+    core, rng = driver.core, driver.rng
+    if not core.stops:
+        return
+    for name, stalls in product(core.algorithms, ("none", "output")):
+        long = replace(core.message(name, 34), output_bits=8 * core.block_bytes(name) + 200)
+        messages = [long, replace(core.message(name, 0), save=True)] if core.saves else [long]
+        for message in messages:
+            transfers, seed = (
+                [transfer(core, message), _random_transfer(core, 1)],
+                rng.getrandbits(32),
+            )
+            beats = (await driver.run(transfers, stalls, stall_seed=seed)).output_cycles
+            is_cut = core.is_extendable(name) and not message.save
+            span = range(beats[0] - 3, beats[-1] + 2)
+            cycles = rng.sample(span, min(len(span), amount(6, 100) if is_cut else 2))
+            for when in sorted({*cycles, beats[0] - 1, beats[0]}):
+                stop = Interrupt("stop", when)
+                run = await driver.run(transfers, stalls, stall_seed=seed, interrupt=stop)
+                if when == beats[0]:
+                    assert run.cut_answer == is_cut, f"{name} was not sending, at the stop"
+                if run.cut_answer and stalls == "none":
+                    end = next(cycle for cycle in run.output_cycles if cycle > when)
+                    assert end <= when + 2, f"a stop took {end - when} cycles"
+
+
 async def long_remainder(driver: StreamDriver) -> None:
     """The rest of an aborted packet outlasts a slow wipe, while the next message waits for it."""
     core, design = driver.core, driver.ports.design
@@ -365,6 +392,7 @@ SCENARIOS: list[Scenario] = [
     interrupts,
     stalled_abort,
     second_abort,
+    stops,
     long_remainder,
     known_answers,
     monte_carlo,

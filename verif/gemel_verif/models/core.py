@@ -23,6 +23,7 @@ class Core(ABC):
         self.lanes = parameters["DATA_WIDTH"] // 8
         self.saves = bool(parameters.get("SAVE_STATE"))
         self.pipelined = bool(parameters.get("PIPELINED"))
+        self.stops = bool(parameters.get("EARLY_STOP"))  # the mode's top bit is then the stop
         self.masked = bool(parameters.get("MASKED"))
         self.rng = rng
         self.simd = Simd(self.primitive(), rng)

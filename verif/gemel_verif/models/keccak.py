@@ -84,11 +84,12 @@ class Model(HashCore):
         return {**super().settings(message), "mode": mode, "output_bits": message.output_bits}
 
     def algorithm_of(self, settings: Settings) -> str | None:
-        mode = settings["mode"]
+        mode = settings["mode"] % (8 if self.stops else 16)
         return list(self.MODES)[mode] if self.parameters["MODES"] >> mode & 1 else None
 
     def illegal_settings(self) -> list[dict[str, int]]:
-        return [{"mode": m} for m in range(16) if not self.parameters["MODES"] >> m & 1]
+        modes = range(8 if self.stops else 16)
+        return [{"mode": m} for m in modes if not self.parameters["MODES"] >> m & 1]
 
     def by_kernel(self, message: Message) -> bytes:
         return sponge(self.simd, *self.MODES[message.algorithm], message)

@@ -16,7 +16,12 @@ class Timing(NamedTuple):
 
 def lsh_compression_cycles(parameters: Mapping[str, int]) -> int:
     steps, units = 26 if parameters["WORD_WIDTH"] == 32 else 28, parameters["MIX_UNITS"]
-    return steps if units == 8 else (steps + 1) * 8 // units
+    return (steps + (units < 8)) * 8 // units
+
+
+def hight_block_cycles(parameters: Mapping[str, int]) -> int:
+    """The cycles in which a block passes through the rounds."""
+    return 32 // parameters["ROUNDS_PER_CYCLE"]
 
 
 def _beats(core: Core, message: Message) -> int:
@@ -28,7 +33,8 @@ def _hight(core: Core, message: Message) -> Timing:
     is_chained = message.algorithm == "hight-cbc" and not message.decrypt
     if core.pipelined:
         return Timing(35 if is_chained else 2 * beats - 1, 36)
-    return Timing(36 + beats if is_chained else 32, 38)
+    rounds = hight_block_cycles(core.parameters)
+    return Timing(rounds + 4 + beats if is_chained else max(rounds, beats + 1), rounds + 6)
 
 
 def _lsh(core: Core, message: Message) -> Timing:

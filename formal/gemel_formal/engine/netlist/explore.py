@@ -7,7 +7,7 @@ proved at the end. When no new state appears, the visited states are an inductiv
 """
 
 from collections import deque
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from pathlib import Path
@@ -68,10 +68,14 @@ class Machine(Protocol):
 
 
 class Explorer(Ledger):
-    """A debt's occasion is the moves that led to it."""
+    """A debt's occasion is the moves that led to it.
 
-    def __init__(self) -> None:
+    The bits at the `loose` positions of a state join no class, which can only make it more general.
+    """
+
+    def __init__(self, loose: Container[int] = ()) -> None:
         super().__init__()
+        self._loose = loose
         self._pool: Bits = ()
         self._general: dict[Hashable, list[State]] = {}
 
@@ -99,7 +103,8 @@ class Explorer(Ledger):
             kept = bit < 2 or (state.holding and self._support[bit >> 1] == HELD)
             own = bit if kept else self._variable(position)
             # A bit that only looks constant joins no class.
-            general.append(own if value in (0, ONES) else classes.setdefault(value, own))
+            alone = value in (0, ONES) or position in self._loose
+            general.append(own if alone else classes.setdefault(value, own))
         known.append(replace(state, bits=tuple(general)))
         # This also takes on the debts that make the generalisation sound.
         if not self._covers(known[-1], state.bits):

@@ -18,11 +18,12 @@ def contract(design: Design) -> Contract:
     if design.is_masked:
         masked = model("hight_masked_contract", "masked_timing")
         return Contract(masked, _block_function, ("valid", "decrypt", "random_valid"))
-    tag = design.width("tag")
-    if design.parameters["PIPELINED"]:
-        pipeline = model("hight_pipeline_contract", TAG_WIDTH=tag)
+    tag, parameters = design.width("tag"), design.parameters
+    if parameters["PIPELINED"]:
+        pipeline = model("hight_pipeline_contract", TAG_WIDTH=tag, HOLD_KEY=parameters["HOLD_KEY"])
         return Contract(pipeline, _block_function, ("result_ready",))
-    iterative = model("hight_iterative_contract", TAG_WIDTH=tag)
+    cycles = 32 // parameters["ROUNDS_PER_CYCLE"]
+    iterative = model("hight_iterative_contract", TAG_WIDTH=tag, CYCLES=cycles)
     return Contract(iterative, _block_function, ("valid", "result_ready", "decrypt"))
 
 

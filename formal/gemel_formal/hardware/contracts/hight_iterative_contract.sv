@@ -1,8 +1,10 @@
 // A cipher with room for one block in its rounds and one result on offer. The rounds take at most
-// 35 cycles, or 32 for a block that follows at once, and then wait until nothing is on offer.
+// CYCLES + 3 cycles, or CYCLES for a block that follows at once, and then wait until nothing is on
+// offer.
 // The caller must hold the key and the direction for as long as a block is inside.
 module hight_iterative_contract #(
-  parameter int TAG_WIDTH = 1
+  parameter int TAG_WIDTH = 1,
+  parameter int CYCLES    = 32
 ) (
   input  logic                 clock, clear, valid, decrypt, result_ready,
   input  logic [127:0]         key,
@@ -52,7 +54,7 @@ module hight_iterative_contract #(
     if (finishes) {offer_q, rounds_q, cycles_left_q} <= {rounds_q, slot_t'(0), 6'd0};
     if (takes) begin
       rounds_q                 <= {1'b1, marked, image, tag};
-      cycles_left_q            <= finishes ? 6'd31 : 6'd34;
+      cycles_left_q            <= finishes ? 6'(CYCLES - 1) : 6'(CYCLES + 2);
       {held_key, held_decrypt} <= {key, decrypt};
     end
     if (clear) {rounds_q, offer_q, cycles_left_q, held_key, held_decrypt} <= '0;

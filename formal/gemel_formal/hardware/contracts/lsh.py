@@ -9,11 +9,11 @@ from gemel_formal.spec.word import to_bytes
 
 
 def contract(design: Design) -> Contract:
-    w, phases = design.width("chain") // 16, 8 // design.parameters["MIX_UNITS"]
+    w, units = design.width("chain") // 16, design.parameters["MIX_UNITS"]
     # With fewer than eight Mix units, the final MsgAdd takes as long as a step.
-    cycles = LSH[w].steps if phases == 1 else (LSH[w].steps + 1) * phases
+    cycles = (LSH[w].steps + (units < 8)) * 8 // units
     return Contract(
-        model("lsh_contract", "hash_timing", W=w, CYCLES=cycles),
+        model("lsh_contract", "hash_timing", W=w, CYCLES=cycles, ADDS=int(units >= 8)),
         lambda spec, argument: spec.lsh(argument[: 16 * w], argument[16 * w :]),
         ("valid",),
     )

@@ -2,7 +2,8 @@
 // compresses the block into the chaining value, and leaves the block zero.
 module lsh_contract #(
   parameter int W      = 32,
-  parameter int CYCLES = 26
+  parameter int CYCLES = 26,
+  parameter bit ADDS   = 0  // see chain_q
 ) (
   input  logic            clock, clear, valid,
   input  logic [16*W-1:0] chain,
@@ -18,6 +19,8 @@ module lsh_contract #(
   output logic [48*W-1:0] argument
 );
 
+  // With ADDS, chain_q holds the block's first half XORed in during a request. No port shows that:
+  // it only matches the primitive's own register, bit for bit, as its proof needs.
   logic [16*W-1:0] chain_d, chain_q;
   logic [32*W-1:0] block_d, block_q, requested_q;
 
@@ -32,14 +35,14 @@ module lsh_contract #(
 
   assign result   = idle ? chain_q : any_result;
   assign applies  = working && ready;
-  assign argument = {requested_q, chain_q};
+  assign argument = {requested_q, chain_q ^ (ADDS ? requested_q[0+:16*W] : '0)};
   assign phase    = working;
 
   always_ff @(posedge clock) begin
     if (clear) begin
       {chain_q, block_q, requested_q} <= '0;
     end else if (ready) begin
-      chain_q     <= applies ? image : chain_d;
+      chain_q     <= (applies ? image : chain_d) ^ (ADDS && valid ? block_d[0+:16*W] : '0);
       block_q     <= valid ? '0 : block_d;
       requested_q <= valid ? block_d : '0;
     end

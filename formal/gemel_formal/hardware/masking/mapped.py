@@ -8,26 +8,38 @@ from gemel_formal.hardware.masking.masking_proofs import masked_cores, probing_p
 from gemel_formal.hardware.netlists import CELL_MODELS
 from gemel_formal.proof import Proof, Tier
 
-# A LUT stays one gate, so that every pin of it can glitch into its output, whatever its table.
-_LUTS = """\
-write_file luts.v <<END
-module LUT4 #(parameter [15:0] INIT = 0) (input A, B, C, D, output Z);
-  \\$lut #(.WIDTH(4), .LUT(INIT)) _TECHMAP_REPLACE_ (.A({D, C, B, A}), .Y(Z));
-endmodule
-module SB_LUT4 #(parameter [15:0] LUT_INIT = 0) (input I0, I1, I2, I3, output O);
-  \\$lut #(.WIDTH(4), .LUT(LUT_INIT)) _TECHMAP_REPLACE_ (.A({I3, I2, I1, I0}), .Y(O));
-endmodule
-END
-techmap -map luts.v"""
+MODELS = CELL_MODELS | {"xc7": "+/xilinx/cells_sim.v"}
+# Each LUT cell's parameter for its table, its inputs from the lowest, and its output.
+_LUTS = {
+    "ecp5": {"LUT4": ("INIT", "A B C D", "Z")},
+    "ice40": {"SB_LUT4": ("LUT_INIT", "I0 I1 I2 I3", "O")},
+    "xc7": {f"LUT{n}": ("INIT", " ".join(f"I{i}" for i in range(n)), "O") for n in range(1, 7)},
+}
+
+
+def _whole_luts(family: str) -> Iterator[str]:
+    """A LUT stays one gate, so that every pin can glitch into its output, whatever its table."""
+    for cell, (table, inputs, output) in _LUTS[family].items():
+        pins = inputs.split()
+        yield (
+            f"module {cell} #(parameter [{2 ** len(pins) - 1}:0] {table} = 0) "
+            f"(input {', '.join(pins)}, output {output}); "
+            f"\\$lut #(.WIDTH({len(pins)}), .LUT({table})) _TECHMAP_REPLACE_ "
+            f"(.A({{{', '.join(reversed(pins))}}}), .Y({output})); endmodule"
+        )
 
 
 def _mapped(design: Design, family: str) -> str:
     """Every other cell becomes the gates of its simulation model, with nothing optimised."""
+    luts = "\n".join(_whole_luts(family))
     return f"""\
 {SYNTHESIZE[family]} -top {design.top}; stat
-{_LUTS}
+write_file luts.v <<END
+{luts}
+END
+techmap -map luts.v
 select {design.top}; write_rtlil -selected mapped.il; design -reset; read_rtlil mapped.il
-read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {CELL_MODELS[family]}
+read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {MODELS[family]}
 hierarchy -check -top {design.top}; setattr -mod -unset whitebox =*; proc -noopt
 delete t:$specify2 t:$specify3 t:$specrule; flatten; hierarchy -top {design.top} -purge_lib
 opt_clean; dffunmap; techmap t:$lut %n"""
@@ -39,6 +51,6 @@ def proof_of(design: Design, family: str, tier: Tier) -> Proof:
 
 def proofs() -> Iterator[Proof]:
     for design, _ in masked_cores():
-        for family in CELL_MODELS:
-            is_usual = (design.name, family) == ("hight-masked", "ecp5")
+        for family in MODELS:
+            is_usual = design.name == "hight-masked" and family in ("ecp5", "xc7")
             yield proof_of(design, family, Tier.DEFAULT if is_usual else Tier.ALL)

@@ -5,7 +5,10 @@
 module gemel_hight_proof #(
   parameter int DATA_WIDTH,
   parameter int MODES,
-  parameter int PIPELINED
+  parameter int PIPELINED,
+  parameter int ROUNDS_PER_CYCLE,
+  parameter int HOLD_KEY,
+  parameter int SHARED_ROUND
 ) (
   input logic aclk
 );
@@ -18,7 +21,7 @@ module gemel_hight_proof #(
   logic [127:0] cfg_key_i;
   logic [63:0] cfg_iv_i;
 
-  gemel_hight #(DATA_WIDTH, MODES, PIPELINED) dut (.*);
+  gemel_hight #(DATA_WIDTH, MODES, PIPELINED, ROUNDS_PER_CYCLE, HOLD_KEY, SHARED_ROUND) dut (.*);
 
   typedef struct packed {
     logic [63:0] data;  // the mask going in; the finished bytes coming out
@@ -66,7 +69,7 @@ module gemel_hight_proof #(
     if (room) complete_q <= 1'b0;
     if (configured) begin
       {receiving_q, fault_q, key_q, chain_q} <= {1'b1, !known, cfg_key_i, cfg_iv_i};
-      {cbc_q, ctr_q} <= {known && cfg_mode_i == 3'd1, known && cfg_mode_i == 3'd2};
+      {cbc_q, ctr_q} <= {known && cfg_mode_i == 3'd1, (known && cfg_mode_i == 3'd2) || MODES == 'b100};
       decrypt_q <= cfg_decrypt_i && !(known && cfg_mode_i == 3'd2) && MODES != 'b100;
     end
     if (beat) begin
@@ -87,7 +90,7 @@ module gemel_hight_proof #(
   logic cbc_encrypt;
   assign cbc_encrypt = cbc_q && !decrypt_q;
 
-  `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q && (PIPELINED != 0 || `PRIMITIVE.idle_o)))
+  `CHECK(one_message_at_a_time, cfg_ready_o == (!receiving_q && !complete_q && ((PIPELINED != 0 && HOLD_KEY == 0) || `PRIMITIVE.idle_o)))
   `CHECK(takes_beats_when_it_can, s_axis_tready == (u_ports.draining_q || (receiving_q && (!complete_q || room))))
   `CHECK(issues_a_whole_block, issued == (due && room))
   `CHECK(direction, !issued || `PRIMITIVE.decrypt_i == decrypt_q)

@@ -40,6 +40,8 @@ module gemel_lsh_proof #(
     .cfg_illegal      (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
     .cfg_restore      (SAVE_STATE != 0 && cfg_restore_i),
     .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_extendable   (1'b0),
+    .stop             (1'b0),
     .cfg_last_beat    (8'(32 * W / DATA_WIDTH - 1)),
     .cfg_suffix       (8'h80),
     .cfg_bits         (32'(cfg_output_bits_i)),

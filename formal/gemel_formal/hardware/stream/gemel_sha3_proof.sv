@@ -6,22 +6,24 @@ module gemel_sha3_proof #(
   parameter int MODES,
   parameter int ROUNDS_PER_CYCLE,
   parameter int SAVE_STATE,
-  parameter int SQUEEZE_BUFFER
+  parameter int SQUEEZE_BUFFER,
+  parameter int EARLY_STOP
 ) (
   input logic aclk
 );
 
   `include "ports.svh"
-  logic [3:0] cfg_mode_i, mode;
+  logic [3:0] cfg_mode_i, asked, mode;
   logic [31:0] cfg_output_bits_i, cfg_bits;
   logic cfg_restore_i, cfg_save_i, known;
   logic [7:0] rate_bytes, cfg_suffix;
 
-  gemel_sha3 #(DATA_WIDTH, MODES, ROUNDS_PER_CYCLE, SAVE_STATE, SQUEEZE_BUFFER) dut (.*);
+  gemel_sha3 #(DATA_WIDTH, MODES, ROUNDS_PER_CYCLE, SAVE_STATE, SQUEEZE_BUFFER, EARLY_STOP) dut (.*);
 
   // An unknown mode ends in an error. On the way there, the core treats it as its first mode.
-  assign known = 1'(MODES >> cfg_mode_i);
-  assign mode  = known ? cfg_mode_i : 4'($clog2(MODES & -MODES));
+  assign asked = EARLY_STOP != 0 ? cfg_mode_i % 8 : cfg_mode_i;
+  assign known = 1'(MODES >> asked);
+  assign mode  = known ? asked : 4'($clog2(MODES & -MODES));
 
   always_comb begin
     case (mode)
@@ -48,6 +50,8 @@ module gemel_sha3_proof #(
     .cfg_illegal      (!known || (SAVE_STATE == 0 && (cfg_restore_i || cfg_save_i))),
     .cfg_restore      (SAVE_STATE != 0 && cfg_restore_i),
     .cfg_save         (SAVE_STATE != 0 && cfg_save_i),
+    .cfg_extendable   (mode == 4'd4 || mode == 4'd5),
+    .stop             (EARLY_STOP != 0 && cfg_mode_i[3]),
     .cfg_last_beat    (8'(rate_bytes / (DATA_WIDTH / 8) - 1)),
     .primitive_ready  (`PRIMITIVE.ready_o),
     .primitive_idle   (result_valid),
@@ -95,6 +99,10 @@ module gemel_sha3_proof #(
   `CHECK(absorbs_each_unit, absorbs == (taken && (is_block || restoring_q)))
   `CHECK(permutes_each_block, !taken || permutes == is_block)
   `LEMMA(absorbs_the_padded_block, `PRIMITIVE.block_i == (unit_q | closing_bit))
+
+  if (EARLY_STOP != 0) begin : g_stop
+    `REACH(answer_is_stopped, u_monitor.sent && u_monitor.stopped)
+  end
 
   `include "sha3_invariants.svh"
 

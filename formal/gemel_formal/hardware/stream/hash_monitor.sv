@@ -19,9 +19,10 @@ module hash_monitor #(
   input  logic [DATA_WIDTH/8-1:0] m_axis_tkeep,
 
   // The configuration ports, decoded as the standard has it.
-  input  logic                    cfg_illegal, cfg_restore, cfg_save,
+  input  logic                    cfg_illegal, cfg_restore, cfg_save, cfg_extendable,
   input  logic [7:0]              cfg_last_beat, cfg_suffix,
   input  logic [31:0]             cfg_bits,
+  input  logic                    stop,          // counts in every cycle
 
   input  logic                    primitive_ready, primitive_idle, primitive_working, primitive_clear,
   input  logic                    room,          // a beat has somewhere to go
@@ -44,7 +45,7 @@ module hash_monitor #(
 
   // ---- Padding, a bit at a time: the message, then the suffix, then zeros
 
-  logic open_q, receiving_q, spill_due_q, complete_q, save_q, error_q;
+  logic open_q, receiving_q, spill_due_q, complete_q, save_q, error_q, extendable_q;
   logic [7:0] index_q, suffix_q, spill_q;
   logic [31:0] bits_q;
 
@@ -81,7 +82,7 @@ module hash_monitor #(
     if (cfg_valid_i && cfg_ready_o) begin
       {open_q, receiving_q, first_q, restoring_q, save_q} <= {3'b111, cfg_restore, cfg_save};
       {error_q, last_beat_q, suffix_q} <= {cfg_illegal, cfg_last_beat, cfg_suffix};
-      bits_q <= cfg_save ? STATE_BITS : cfg_bits;
+      {bits_q, extendable_q} <= cfg_save ? {STATE_BITS, 1'b0} : {cfg_bits, cfg_extendable};
     end
     if (written) begin
       for (int i = 0; i < UNIT_BITS / DATA_WIDTH; i++) begin

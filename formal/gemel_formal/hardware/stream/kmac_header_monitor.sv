@@ -10,7 +10,8 @@ module kmac_header_monitor #(
   parameter int KEY_BYTES, NAME_BYTES, CUSTOM_BYTES
 ) (
   input logic                      aclk, started, clear,
-  input logic                      begins,  // the settings count on this edge
+  input logic                      configured,
+  input logic                      begins,  // and the settings call for a header
   input logic                      cfg_keyed,
   input logic [8*KEY_BYTES-1:0]    cfg_key,
   input logic [8*NAME_BYTES-1:0]   cfg_name_i,
@@ -18,6 +19,7 @@ module kmac_header_monitor #(
   input logic [15:0]               cfg_key_bytes_i, cfg_name_bytes_i, cfg_custom_bytes_i,
   input logic [7:0]                rate_q,
   input logic [8*KEY_BYTES-1:0]    held_key,
+  input logic [16*KEY_BYTES+15:0]  key_registers,
   input logic                      header_due, header_written, header_last,
   input logic [7:0]                header_byte
 );
@@ -81,7 +83,12 @@ module kmac_header_monitor #(
 
   `LEMMA(header_lasts, header_due == due_q)
   `LEMMA(header_is_encoded, !due_q || (header_byte == expected && header_last == last))
-  `LEMMA(key_is_held_only_until_it_is_encoded, held_key == (due_q && keyed_q ? key_q : '0))
+  `LEMMA(key_is_held, !due_q || held_key == (keyed_q ? key_q : '0))
+
+  // Nothing of the key stays for more than a cycle after its encoding, or after illegal settings.
+  logic rested_q;
+  always_ff @(posedge aclk) rested_q <= !due_q && !configured;
+  `LEMMA(key_is_wiped, !rested_q || key_registers == '0)
 
   `include "kmac_header_invariants.svh"
 

@@ -32,6 +32,7 @@ module kmac_monitor #(
   logic beat, malformed, ports_idle, configured, request, taken, squeezed, header_written, written;
   logic header_due, header_last, ends_message;  // witnesses
   logic [8*KEY_BYTES-1:0] held_key;
+  logic [16*KEY_BYTES+15:0] key_registers;  // of either share
   logic [7:0] header_byte;
   logic [8:0] core_length;
   logic [DATA_WIDTH-1:0] write_data;
@@ -109,7 +110,7 @@ module kmac_monitor #(
     if (written) begin
       for (int i = 0; i < 168; i += Bytes) if (place_q == 8'(i)) block_q[8*i+:DATA_WIDTH] <= write_data;
       {place_q, complete_q} <= {next_place, ends_message || next_place == rate_q};
-      trailer_q   <= joined[DATA_WIDTH+:48];
+      if (spill_due_q || s_axis_tlast) trailer_q <= joined[DATA_WIDTH+:48];
       receiving_q <= beat && !s_axis_tlast;
       spill_due_q <= (spill_due_q || s_axis_tlast) && !ends_message;
       final_q     <= ends_message;
@@ -131,9 +132,9 @@ module kmac_monitor #(
   `LEMMA(ends_after_the_trailer, !written || ends_message == ((spill_due_q || s_axis_tlast) && !spills))
   `LEMMA(absorbs_the_padded_block, block == (final_q ? block_q | closing_bit : block_q))
 
-  logic save_q, primitive_idle, primitive_clear;
+  logic save_q, stop, extendable_q, primitive_idle, primitive_clear;
   logic [7:0] last_beat_q;
-  assign {save_q, primitive_idle, primitive_clear} = {1'b0, `PRIMITIVE.idle_o, `PRIMITIVE.clear_i};
+  assign {save_q, stop, extendable_q, primitive_idle, primitive_clear} = {3'b000, `PRIMITIVE.idle_o, `PRIMITIVE.clear_i};
   assign last_beat_q = 8'(rate_q / Bytes - 1);
 
   `include "result_monitor.svh"

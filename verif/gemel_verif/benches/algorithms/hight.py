@@ -21,12 +21,13 @@ GATE_LEVEL = {
 
 async def check_primitive(pace: Pace, cycles: int) -> None:
     ports, rng = pace.ports, pace.rng
-    simd, pipelined = Simd("hight", rng), ports.design.parameters.get("PIPELINED")
+    simd, parameters = Simd("hight", rng), ports.design.parameters
+    key_travels = parameters.get("PIPELINED") and not parameters["HOLD_KEY"]
     findings.kernel = simd.kernel.name
     key, decrypt, waited = b"", False, 0
     inside: deque[tuple[bytes, int, dict[str, bytes | int]]] = deque()
     for _ in range(cycles):
-        if pipelined or not inside:
+        if key_travels or not inside:
             key, decrypt = rng.randbytes(16), rng.random() < 0.5
         block, tag = rng.randbytes(8), rng.getrandbits(len(ports.tag))
         valid, ready = pace.request(), rng.random() < pace.drain
