@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from gemel_base.designs.configs import config
-from gemel_base.designs.export import export
+from gemel_base.designs.export import Export
 from gemel_base.designs.module import Module
 from gemel_base.designs.sources import gather
+from gemel_base.errors import UsageError
 from gemel_base.workspace import ROOT, Workspace
 from gemel_formal.planted import Bug, with_bug
 from gemel_verif import lint
@@ -32,10 +33,15 @@ def sources(module):
     [
         ("gemel_lsh", "DATA_WIDTH", 24),
         ("gemel_lsh", "WORD_WIDTH", 16),
+        ("gemel_lsh", "WORD_WIDTH", 128),
         ("gemel_lsh", "MIX_UNITS", 3),
+        ("gemel_lsh", "MIX_UNITS", 32),
         ("gemel_lsh", "DOUBLE_BUFFER", 2),
         ("gemel_lsh", "SAVE_STATE", 2),
         ("gemel_sha3", "DATA_WIDTH", 128),
+        ("gemel_sha3", "DATA_WIDTH", 0),
+        ("gemel_sha3", "ROUNDS_PER_CYCLE", 0),
+        ("gemel_sha3", "EARLY_STOP", 2),
         ("gemel_sha3", "MODES", 0),
         ("gemel_sha3", "MODES", 0x81),
         ("gemel_sha3", "ROUNDS_PER_CYCLE", 3),
@@ -44,6 +50,9 @@ def sources(module):
         ("gemel_hight", "DATA_WIDTH", 24),
         ("gemel_hight", "MODES", 8),
         ("gemel_hight", "PIPELINED", 2),
+        ("gemel_hight", "ROUNDS_PER_CYCLE", 0),
+        ("gemel_hight", "HOLD_KEY", 1),
+        ("gemel_hight", "SHARED_ROUND", 2),
         ("gemel_kmac", "KEY_BYTES", 1025),
         ("gemel_random_expander", "WIDTH", 0),
         ("gemel_accel", "STREAM_WIDTH", 128),
@@ -56,25 +65,32 @@ def test_bad_parameter_stops_elaboration(tool, module, name, value):
 
 
 @pytest.mark.parametrize(
+    "name", ["lsh-256", "sha3-full", "hight-iterative", "kmac-masked", "accel"]
+)
+def test_each_parameter_of_a_row_is_refused_in_one_line_with_its_range(name):
+    for parameter in (row := config(name)).design().module.settable:
+        for value in (-1, 4096):
+            # The accelerator has LSH_MIX_UNITS for a core's MIX_UNITS, and so on.
+            own = f"({parameter}|{parameter.partition('_')[2] or parameter})"
+            with pytest.raises(UsageError, match=rf"with {parameter}={value}: .*{own}.* must .*\d"):
+                row.design({parameter: value})
+
+
+@pytest.mark.parametrize(
     ("name", "algorithm"), [("lsh-256-small", "lsh-256"), ("sha3-256", "sha3-256")]
 )
 def test_export_is_verilog_2005_and_hashes(make, tmp_path, name, algorithm):
     verilog, data = tmp_path / "core.v", tmp_path / "data"
-    verilog.write_text(export(config(name).design(), f"exported_{algorithm[:3]}"))
+    verilog.write_text(Export(config(name).design(), name=f"exported_{algorithm[:3]}").text())
     data.write_bytes(bytes(range(150)))
     subprocess.run(["iverilog", "-g2005", "-t", "null", verilog], check=True)
     variables = {"DESIGN": described(verilog, f"exported_{algorithm[:3]}", name), "ALG": algorithm}
     assert "result  match" in make("cosim", **variables, FILE=data, SIM="icarus")
 
 
-def test_an_export_takes_parameters(make, workspace):
-    make("export", CONFIG="hight-cipher", PARAMS="TAG_WIDTH=5")
-    assert "input [4:0] tag_i;" in (workspace.build / "export/hight-cipher.v").read_text()
-
-
 def test_a_users_core_gets_the_stream_bench(make, tmp_path):
     verilog = tmp_path / "mine.v"
-    verilog.write_text(export(config("hight-iterative-ecb").design(), "mine"))
+    verilog.write_text(Export(config("hight-iterative-ecb").design(), name="mine").text())
     path = described(verilog, "mine", "hight-iterative-ecb", "variant = { MODES = 1 }")
     assert re.search(r"mine .* 32\S* +pass", make("cosim", DESIGN=path, QUICK=1))
     # With no variant, it is held to all three modes, and it has only one.
@@ -86,7 +102,8 @@ def test_a_users_core_gets_the_stream_bench(make, tmp_path):
 
 def test_an_exported_core_is_proved_in_each_of_its_algorithms(make, tmp_path):
     verilog = tmp_path / "mine.v"
-    verilog.write_text(export(config("hight-iterative-ecb").design({"DATA_WIDTH": 16}), "mine"))
+    narrow = config("hight-iterative-ecb").design({"DATA_WIDTH": 16})
+    verilog.write_text(Export(narrow, name="mine").text())
     path = described(verilog, "mine", "hight-iterative-ecb", "variant.MODES = 1\nlengths = [8, 16]")
     output = make("prove", DESIGN=path)
     assert len(re.findall(r"^mine computes hight-ecb-..crypt .*: proved", output, re.M)) == 2

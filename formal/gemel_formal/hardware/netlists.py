@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.export import export
+from gemel_base.designs.export import SUFFIXES, Export
 from gemel_base.designs.module import Module
 from gemel_base.yosys import SYNTHESIZE, yosys
 from gemel_formal.engine.netlist.reader import Netlist
@@ -43,6 +44,13 @@ def _with_a_wrong_table(netlist: str) -> str:
     return wrong
 
 
+def _with_a_wrong_default(text: str) -> str:
+    wrong, count = re.subn(r"(parameter int MODES += )1,", r"\g<1>3,", text)
+    if not count:
+        raise NotProved("cannot plant the bug: MODES is not 1 in the export")
+    return wrong
+
+
 def _prove_gates(design: Design, family: str, planted: bool, folder: Path) -> str:
     synthesize = f"{design.module.read_slang(folder)}; {SYNTHESIZE[family]}"
     yosys(
@@ -61,15 +69,24 @@ def _prove_gates(design: Design, family: str, planted: bool, folder: Path) -> st
     return _equals_rtl(design, design.module, with_models, folder)
 
 
-def _prove_export(design: Design, folder: Path) -> str:
-    exported = design.module.as_netlist("export.v", export(design, design.top))
-    return _equals_rtl(design, exported, "", folder)
+def _prove_export(design: Design, form: str, planted: bool, folder: Path) -> str:
+    export = Export(design, form, prefix="exported_")
+    text = export.text()
+    if planted:
+        text = _with_a_wrong_default(text)
+    exported = design.module.as_netlist(f"export{SUFFIXES[form]}", text)
+    return _equals_rtl(design, replace(exported, top=export.top), "", folder)
 
 
 def proofs(design: Design, family: str) -> Iterator[Proof]:
     proof = partial(Proof, "netlist", target=design.name, inputs=[design])
     gates = partial(_prove_gates, design, family)
-    yield proof("the Verilog export equals the RTL", run=partial(_prove_export, design))
+    flat, readable = (partial(_prove_export, design, form) for form in SUFFIXES)
+    yield proof("the Verilog export equals the RTL", run=partial(flat, False))
+    yield proof("the SystemVerilog export equals the RTL", run=partial(readable, False))
     yield proof(f"the {family} netlist equals the RTL", run=partial(gates, False))
     if design.name == PLANTED_IN:
         yield proof(f"planted: one bit of an {family} LUT", run=partial(gates, True), planted=True)
+        yield proof(
+            "planted: a wrong default in an export", run=partial(readable, True), planted=True
+        )
