@@ -1,15 +1,6 @@
-// Checks a module against the C golden model through DPI. No wrapper is needed: a packed vector
-// reaches C as the string of bytes that gemel/golden.h expects.
+// Checks a module against the C golden model through DPI.
 module check_round;
-  import "DPI-C" function int gemel_golden_hight_round(
-    input  int        direction,
-    input  int        round,
-    input  bit [63:0] state,
-    input  bit [31:0] subkeys,
-    output bit [63:0] result
-  );
-
-  localparam int Encrypt = 0;
+  import gemel_dpi_pkg::*;
 
   bit [63:0] state, expected, found;
   bit [31:0] subkeys;

@@ -1,7 +1,8 @@
 #!/bin/sh
-# run.sh SOURCE.sv BUILD_FOLDER. GEMEL_LIBRARY is the full path of libgemel.so.
+# run.sh SOURCE.sv BUILD_FOLDER
 set -e
+library=$(gemel dpi library)
 verilator --binary -Wall -j 0 --quiet --top-module check_round --Mdir "$2" \
-  "$(dirname "$0")/check_round.sv" "$1" \
-  -LDFLAGS "$GEMEL_LIBRARY -Wl,-rpath,$(dirname "$GEMEL_LIBRARY")" >/dev/null
+  $(gemel dpi sources) "$(dirname "$0")/check_round.sv" "$1" -CFLAGS "-I$(gemel dpi include)" \
+  -LDFLAGS "$library -Wl,-rpath,$(dirname "$library")" >/dev/null
 "$2/Vcheck_round"

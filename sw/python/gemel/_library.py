@@ -18,7 +18,9 @@ class UnsupportedError(ValueError):
     """This back end or board lacks the algorithm, or cannot take this input. Another may."""
 
 
-def _bundled_library() -> str:
+def library_path() -> str:
+    if chosen := os.environ.get("GEMEL_LIBRARY"):
+        return chosen
     # os.path, because importing pathlib is a good part of the command's start-up time.
     folder = os.path.dirname(__file__)  # noqa: PTH120
     candidates = _LIBRARY_NAMES.get(sys.platform, ("libgemel.so",))
@@ -32,7 +34,7 @@ class _Library:
     @cached_property
     def _shared_object(self) -> ctypes.CDLL:
         try:
-            return ctypes.CDLL(os.environ.get("GEMEL_LIBRARY") or _bundled_library())
+            return ctypes.CDLL(library_path())
         except OSError as error:
             advice = "in a checkout, `make library` builds it"
             raise OSError(f"cannot load the C library ({error}); {advice}") from None

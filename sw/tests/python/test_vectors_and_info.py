@@ -1,9 +1,11 @@
 """`gemel vectors`, `gemel info` and the help pages."""
 
 import hashlib
+import hmac
 
 import pytest
 
+import gemel
 from gemel import golden, hight
 
 
@@ -23,7 +25,33 @@ def used(row, field):
     return row[field][: int.from_bytes(row["length"], "little")]
 
 
+def string(row, field):
+    return row[field][: int.from_bytes(row[f"{field}_length"], "little")]
+
+
+def kmac(row, strength, **size):
+    custom = string(row, "custom")
+    return gemel.kmac(
+        strength, string(row, "key"), used(row, "message"), customization=custom, **size
+    )
+
+
 CHECKS = {
+    "kmac256": lambda r: kmac(r, 256).digest() == r["tag"],
+    "kmacxof128": lambda r: kmac(r, 128, digest_size=0).digest(32) == r["tag"],
+    "cshake128": lambda r: (
+        r["digest"]
+        == gemel.cshake(
+            128,
+            used(r, "message"),
+            function_name=string(r, "name"),
+            customization=string(r, "custom"),
+        ).digest(32)
+    ),
+    "hmac-sha3-256": lambda r: (
+        hmac.digest(string(r, "key"), used(r, "message"), "sha3_256") == r["tag"]
+    ),
+    "hight-cmac": lambda r: hight.cmac(r["key"], used(r, "message")) == r["tag"],
     "lsh-512-compress": lambda r: golden.lsh_compress(r["cv"], r["block"]) == r["result"],
     "lsh-256-step": lambda r: golden.lsh_step(*r["index"], r["state"], r["message"]) == r["result"],
     "hight-block": lambda r: golden.hight_block(r["key"], r["plaintext"]) == r["ciphertext"],
@@ -44,6 +72,13 @@ CHECKS = {
 @pytest.mark.parametrize("name", CHECKS)
 def test_answers_follow_from_inputs(command, name):
     assert all(map(CHECKS[name], written(command, name)))
+
+
+def test_a_tag_has_the_length_that_is_asked_for(command):
+    rows = written(command, "kmac128", "--length", 64)
+    assert all(kmac(row, 128, digest_size=8).digest() == row["tag"] for row in rows)
+    assert {len(string(row, "key")) for row in rows} >= {0, 31, 32, 64}
+    assert "64 bits at most" in command.refuses("vectors", "-a", "hight-cmac", "-l", 72, "-o", "x")
 
 
 def test_inputs_are_shake128_of_the_seed(command):

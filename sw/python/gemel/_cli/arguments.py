@@ -11,7 +11,8 @@ DEFAULT_HASH = "lsh-256-256"
 MAC_NAMES = "hmac-lsh-256|512[-N], hmac-sha3-224|256|384|512, kmac128|256, hight-cmac"
 VECTOR_TARGETS = (
     "lsh-256|512-compress, lsh-256|512-step, hight-block, hight-round, "
-    "keccak-p200|400|800|1600, keccak-pWIDTH-round, or any hash or cipher"
+    "keccak-p200|400|800|1600, keccak-pWIDTH-round, cshake128|256, kmacxof128|256, "
+    "or any hash, MAC or cipher"
 )
 
 
@@ -176,7 +177,13 @@ def _vectors(parser: argparse.ArgumentParser) -> None:
         default=512,
         help="the longest message of a hash or cipher (default: 512)",
     )
-    _output_length(parser)
+    text = "of a tag or an extendable output (default: the whole tag, or twice the strength)"
+    parser.add_argument("-l", "--length", metavar="BITS", type=_number(8, 1 << 23), help=text)
+
+
+def _dpi(parser: argparse.ArgumentParser) -> None:
+    text = "the package and its C file, the folder of the headers, or the library to link"
+    parser.add_argument("what", choices=("sources", "include", "library"), help=text)
 
 
 # Name: module, flags, summary.
@@ -187,6 +194,7 @@ _COMMANDS = {
     "decrypt": ("crypt", _crypt, "decrypt a file with HIGHT"),
     "kat": ("kat", _kat, "run known-answer files, or answer a request"),
     "vectors": ("vectors", _vectors, "write seeded inputs and answers for $readmemh"),
+    "dpi": ("dpi", _dpi, "print what a simulator needs for the SystemVerilog package"),
     "selftest": ("selftest", _selftest, "check an FPGA board against the library"),
     "info": ("info", _backend, "show the CPU's features and the kernels in use"),
 }

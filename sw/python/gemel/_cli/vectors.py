@@ -2,12 +2,13 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from .. import golden, new
+from .. import Hash, cshake, golden, hmac, kmac, new
+from .._constructors import hight_cmac
 from .._engine import Library
 from .._names import parse_cipher, parse_hash
 from .._permutation import FULL_ROUNDS
@@ -17,6 +18,7 @@ from .outfile import open_output
 from .output import say
 
 _Fields = dict[str, bytes]
+_KEY_BYTES, _NAME_BYTES, _CUSTOM_BYTES = 64, 16, 32  # what gemel_kmac takes by default
 
 
 class _Source:
@@ -66,19 +68,70 @@ def _keccak_round(width: int, source: _Source, index: int) -> _Fields:
     return {"index": bytes([number]), "state": state, "result": golden.keccak_round(number, state)}
 
 
-def _hash(name: str, size: int, longest: int, source: _Source, index: int) -> _Fields:
-    hasher = new(name)
+def _length(source: _Source, index: int, edges: Iterable[int], longest: int) -> int:
+    """The first cases have the lengths at the edges."""
+    edges = [n for n in edges if n <= longest]
+    return edges[index] if index < len(edges) else source.below(longest + 1)
+
+
+def _fed(hasher: Hash, longest: int, source: _Source, index: int) -> _Fields:
     block = hasher.block_size
-    edges = [
-        n for n in (0, 1, block - 1, block, block + 1, 2 * block - 1, 2 * block) if n <= longest
-    ]
-    message = source.take(edges[index] if index < len(edges) else source.below(longest + 1))
-    hasher.update(message)
-    return {
-        "length": len(message).to_bytes(4, "little"),
-        "message": message.ljust(longest, b"\0"),
-        "digest": hasher.digest(None if hasher.digest_size else size),
-    }
+    edges = 0, 1, block - 1, block, block + 1, 2 * block - 1, 2 * block
+    hasher.update(message := source.take(_length(source, index, edges, longest)))
+    return {"length": len(message).to_bytes(4, "little"), "message": message.ljust(longest, b"\0")}
+
+
+def _hash(name: str, size: int, longest: int, source: _Source, index: int) -> _Fields:
+    fields = _fed(hasher := new(name), longest, source, index)
+    return fields | {"digest": hasher.digest(None if hasher.digest_size else size)}
+
+
+def _strings(source: _Source, index: int, **limits: int) -> tuple[dict[str, bytes], _Fields]:
+    """Each string as it is, and then as a field with another for its length."""
+    strings, fields = {}, {}
+    for name, limit in limits.items():
+        # From 32 bytes on, SP 800-185 gives a length a byte more.
+        strings[name] = source.take(_length(source, index, (limit, 0, 31, 32), limit))
+        fields[f"{name}_length"] = len(strings[name]).to_bytes(4, "little")
+        fields[name] = strings[name].ljust(limit, b"\0")
+    return strings, fields
+
+
+def _cshake(strength: int, size: int, longest: int, source: _Source, index: int) -> _Fields:
+    strings, fields = _strings(source, index, name=_NAME_BYTES, custom=_CUSTOM_BYTES)
+    hasher = cshake(strength, function_name=strings["name"], customization=strings["custom"])
+    return fields | _fed(hasher, longest, source, index) | {"digest": hasher.digest(size)}
+
+
+def _kmac(
+    strength: int, xof: bool, size: int, longest: int, source: _Source, index: int
+) -> _Fields:
+    strings, fields = _strings(source, index, key=_KEY_BYTES, custom=_CUSTOM_BYTES)
+    key, custom = strings.values()
+    hasher = kmac(strength, key, digest_size=0 if xof else size, customization=custom)
+    fields |= _fed(hasher, longest, source, index)
+    return fields | {"tag": hasher.digest(size if xof else None)}
+
+
+def _hmac(name: str, size: int, longest: int, source: _Source, index: int) -> _Fields:
+    strings, fields = _strings(source, index, key=2 * new(name).block_size)
+    hasher = hmac(name, strings["key"])
+    return fields | _fed(hasher, longest, source, index) | {"tag": hasher.digest()[:size]}
+
+
+def _cmac(size: int, longest: int, source: _Source, index: int) -> _Fields:
+    hasher = hight_cmac(key := source.take(16), None)
+    return {"key": key} | _fed(hasher, longest, source, index) | {"tag": hasher.digest()[:size]}
+
+
+def _tag_size(options: Namespace, usual: int, *, is_cut: bool) -> int:
+    """In bytes. A tag that is cut from a whole one can be no longer than that."""
+    bits = options.length or 8 * usual
+    if bits % 8:
+        raise ValueError("--length is in bits, and must be a multiple of 8")
+    if is_cut and bits > 8 * usual:
+        raise ValueError(f"--length: this tag has {8 * usual} bits at most")
+    return bits // 8
 
 
 def _cipher(name: str, longest: int, source: _Source, index: int) -> _Fields:
@@ -102,6 +155,18 @@ def _generator(name: str, options: Namespace) -> Callable[[_Source, int], _Field
         return partial(_keccak_round if keccak[2] else _keccak_p, int(keccak[1]))
     if name in ("hight-block", "hight-round"):
         return _hight_block if name == "hight-block" else _hight_round
+    if found := re.fullmatch("(cshake|kmac|kmacxof)-?(128|256)", name):
+        family, strength = found[1], int(found[2])
+        sizes = _tag_size(options, strength // 4, is_cut=False), options.max_bytes
+        if family == "cshake":
+            return partial(_cshake, strength, *sizes)
+        return partial(_kmac, strength, family == "kmacxof", *sizes)
+    if name == "hight-cmac":
+        return partial(_cmac, _tag_size(options, 8, is_cut=True), options.max_bytes)
+    if name.startswith(("hmac-lsh-", "hmac-sha3-")):
+        inner = name.removeprefix("hmac-")
+        size = _tag_size(options, new(inner).digest_size, is_cut=True)
+        return partial(_hmac, inner, size, options.max_bytes)
     try:
         if name.startswith("hight"):
             return partial(_cipher, parse_cipher(name).name, options.max_bytes)
