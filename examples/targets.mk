@@ -1,10 +1,13 @@
 ## Examples
 
-.PHONY: example-cocotb example-dpi example-litex test-examples test-clangs
+.PHONY: example-cocotb example-dpi example-litex test-examples test-clangs test-vhdl
 
 test: test-examples
 test-examples: library $(call toolsets,hdl clang) ## check each example, and each with a planted bug
-	@$(RUN) pytest -q -n auto examples
+	@$(RUN) pytest -q -n auto -m 'not ghdl' examples
+
+test-vhdl: library $(call toolsets,hdl) ## check the VHDL example, with the GHDL on PATH
+	@$(RUN) pytest -q -n auto -m ghdl examples
 
 test-clangs: library $(call toolsets,hdl clang clang-22) ## the proofs of a user's C, under the newest clang too
 	@GEMEL_OTHER_CLANGS=$(GEMEL_TOOLS)/clang-22/bin $(RUN) pytest -q -n auto examples/tests/test_c.py

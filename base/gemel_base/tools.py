@@ -18,7 +18,7 @@ _CAUSE = re.compile(r"\b(error|fatal)\b[-:\w]*:|syntax error", re.IGNORECASE)
 
 class ToolError(UsageError):
     def __init__(self, tool: str, log: Path) -> None:
-        lines = _lines(log)
+        self.log, lines = log, _lines(log)
         errors = list(filter(_CAUSE.search, lines)) or lines[-1:]
         self.cause = next((line for line in errors if re.search(r"\w:\d+:", line)), errors[0])
         super().__init__(f"{tool} failed: {self.cause} (see {log})")

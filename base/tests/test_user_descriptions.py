@@ -49,7 +49,7 @@ def edited(tmp_path):
             "counter_mode",
             "order",
             "output_bytes = 8\norder",
-            "output_bytes is needed for SHAKE, and",
+            "output_bytes is needed for SHAKE and keccak, and",
         ),
         (
             "counter_mode",

@@ -30,10 +30,12 @@ def project(tmp_path):
             assert (done.returncode == 0) == passes and "Traceback" not in done.stdout, done.stdout
             return " ".join(done.stdout.split())
 
-        def replay(self, output, *sources):
-            bench = re.search(r"replay: (\S+)", output)[1]
-            built = self.shell("iverilog", "-g2012", "-Iinc", "-o", "replay", bench, *sources)
+        def replay(self, output):
+            """Runs the command at the top of the bench."""
+            bench = Path(re.search(r"replay: (\S+)", output)[1])
+            build, run = re.search(r"\$ (.*)", bench.read_text())[1].split(" && ")
+            built = self.shell("sh", "-c", build)
             assert built.returncode == 0, built.stdout
-            return self.shell("vvp", "replay").returncode
+            return self.shell("sh", "-c", run).returncode
 
     return Project()

@@ -37,9 +37,9 @@ def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
     output = project.dv("prove cipher.toml --junit out/proof.xml", passes=False)
     assert re.search(r"REFUTED .*first difference: state 0, word 2.* block: \w{8}5eed1e55", output)
     assert ElementTree.parse(project.path / "out/proof.xml").find(".//failure") is not None
-    assert project.replay(output, "cipher.v") != 0
+    assert project.replay(output) != 0
     project.edit("cipher.v", bug, "^ k[23:16]")
-    assert project.replay(output, "cipher.v") == 0
+    assert project.replay(output) == 0
 
 
 @pytest.mark.parametrize(
@@ -171,22 +171,6 @@ def test_cosim_takes_vector_files(project):
     project.edit("HIGHT_ECB_KAT.rsp", "ce23", "ce24")
     assert "FAIL vector_files: result byte 7 is 23" in project.dv(command, passes=False)
     assert "has no case that" in project.dv(command.replace("cipher", "counter_mode"), passes=False)
-
-
-def test_init_writes_what_it_can_guess_and_never_overwrites(project):
-    project.dv("init cipher.v -I inc -o mine.toml")
-    written = (project.path / "mine.toml").read_text()
-    for line in (
-        'reset = "!rst_n"',
-        'start = "go"',
-        'key = "k"',
-        'result = "ct"',
-        "# test_mode = 0",
-    ):
-        assert f"\n{line}\n" in written
-    assert "File exists" in project.dv("init cipher.v -I inc -o mine.toml", passes=False)
-    project.edit("mine.toml", "# test_mode", "test_mode")
-    assert 'proved with order = "bytes-reversed"' in project.dv("prove mine.toml", passes=False)
 
 
 def test_make_takes_the_users_paths_and_options(project, make):

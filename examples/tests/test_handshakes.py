@@ -123,9 +123,9 @@ def test_the_replay_fails_until_the_design_is_right(project, name):
     right = (project.path / "counter_mode.sv").read_text()
     output = project.dv(f"prove {edited(project, name)}.toml", passes=False)
     assert "$var wire 64" in Path(re.search(r"trace: (\S+)", output)[1]).read_text()
-    assert project.replay(output, "cipher.v", "counter_mode.sv") != 0
+    assert project.replay(output) != 0
     (project.path / "counter_mode.sv").write_text(right)
-    assert project.replay(output, "cipher.v", "counter_mode.sv") == 0
+    assert project.replay(output) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """A design's description, as its TOML file has it. docs/descriptions.md explains each key."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from gemel_base.designs.file_lists import FileSet
-from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, Interface, Kind
+from gemel_base.designs.interfaces import ANY_SIZE, INTERFACES, SCRIPTED_ROLES, Interface, Kind
 from gemel_base.designs.module import Overrides
 from gemel_base.designs.orders import ORDERS
 from gemel_base.designs.software import KEYS as _SOFTWARE
@@ -27,11 +27,14 @@ _USERS: _Keys = {
 }
 _HARDWARE: _Keys = {
     "language": str,
+    "libraries": dict[str, list[str]],
     "parameters": dict[str, int | str],
     "tie": dict[str, int],
     "reset_cycles": int,
+    "shares": dict[str, str | list[str]],
 }
-_TIMING: _Keys = {"hold": bool, "operations": int, "cycle_limit": int, "state_limit": int}
+_LIMITS: _Keys = {"operations": int, "cycle_limit": int, "state_limit": int}
+_TIMING: _Keys = {"hold": bool, "script": str} | _LIMITS
 # What the neighbours may do. protocols/environment.py says with which roles each applies.
 _NEIGHBOURS: _Keys = dict.fromkeys(
     ("overlap", "gaps", "backpressure", "sink_waits", "idle_valid"), bool
@@ -44,11 +47,15 @@ _BY_KIND: dict[Kind, _Keys] = {
     Kind.OPERATION: _TIMING
     | _NEIGHBOURS
     | {"latency": int, "read_latency": int, "last_word_first": bool},
-    Kind.MESSAGE: _TIMING | _LENGTHS | _NEIGHBOURS | _PACKETS,
+    Kind.MESSAGE: _TIMING | _LENGTHS | _NEIGHBOURS | _PACKETS | {"rate": int},
     Kind.STREAM_CORE: _LENGTHS
     | {"cycle_limit": int, "state_limit": int, "variant": dict[str, int]},
 }
-_CHOICES = {"language": ("systemverilog", "verilog"), "steps": ("all", "even", "odd")}
+_SCRIPTED: dict[Kind, _Keys] = {
+    Kind.OPERATION: {"script": str} | _LIMITS,
+    Kind.MESSAGE: {"script": str, "rate": int} | _LIMITS | _LENGTHS,
+}
+_CHOICES = {"language": ("systemverilog", "verilog", "vhdl-93"), "steps": ("all", "even", "odd")}
 _RANGES = {
     "reset_cycles": range(1, 1001),
     "operations": range(1, 17),
@@ -79,6 +86,8 @@ class Description:
     language: str = "systemverilog"
     order: str | Mapping[str, str] = "standard"
     tie: Mapping[str, int] = field(default_factory=dict)
+    shares: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    script: Path | None = None
     reset_cycles: int = 1
     hold: bool = True
     operations: int = 2
@@ -115,6 +124,9 @@ class Description:
     def has_step(self, number: int) -> bool:
         return self.steps in ("all", ("even", "odd")[number % 2])
 
+    def answer_bits(self, data_bits: int) -> int:
+        return self.interface.sizes.get("result", 8 * self.output_bytes) or data_bits
+
     def order_of(self, role: str) -> str:
         return self.order if isinstance(self.order, str) else self.order.get(role, "standard")
 
@@ -129,6 +141,14 @@ def _interface(table: Mapping[str, Any], where: str, is_gemels: bool) -> dict[st
     return {"interface": INTERFACES[computes]}
 
 
+def _with_rate(interface: Interface, rate: int | None, where: str) -> Interface:
+    if (interface.name == "keccak") != (rate is not None):
+        raise UsageError(f"{where}: rate is needed for keccak, and applies to nothing else")
+    if rate is not None and rate not in range(8, 1600, 8):
+        raise UsageError(f"{where}: rate is in bits, and must be a multiple of 8 below 1600")
+    return replace(interface, block_bytes=rate // 8) if rate else interface
+
+
 def _files(keys: dict[str, Any], path: Path) -> FileSet:
     files = FileSet(folder=(folder := path.absolute().parent))
     if "filelist" in keys:
@@ -136,6 +156,11 @@ def _files(keys: dict[str, Any], path: Path) -> FileSet:
     files.add_sources(keys.pop("sources", ()), folder)
     for name in keys.pop("include", ()):
         files.add_include(folder / Path(name).expanduser())
+    for library, names in keys.pop("libraries", {}).items():
+        (own := FileSet()).add_sources(names, folder)
+        if library.lower() == "work" or not library.isidentifier():
+            raise UsageError(f"{path}: libraries: {library} is no name for another VHDL library")
+        files.vhdl_libraries[library] = own.sources
     files.defines |= {name: str(value) for name, value in keys.pop("defines", {}).items()}
     if not files.sources:
         raise UsageError(f"{path}: it needs sources, a list of files, or else a filelist")
@@ -180,18 +205,27 @@ def read_description(path: Path, is_gemels: bool = False) -> Description:
     computes, is_code = _interface(table, where, False), is_software(keys["files"])
     kind = computes["interface"].kind
     is_core = kind is Kind.STREAM_CORE
-    if is_core and (is_code or {"order", "tie", "reset_cycles"} & set(table)):
-        raise UsageError(f"{where}: {kind.value} is RTL, and has no order, tie or reset_cycles")
+    if is_core and (is_code or {"order", "tie", "reset_cycles", "shares"} & set(table)):
+        raise UsageError(
+            f"{where}: {kind.value} is RTL, and has no order, tie, shares or reset_cycles"
+        )
     if is_code:
         what, applicable = "software", _SOFTWARE
     else:
         what, applicable = f"{kind.value} in RTL", _HARDWARE | _BY_KIND[kind]
+        if "script" in keys and kind in _SCRIPTED:
+            what, applicable = "a design with a script", _HARDWARE | _SCRIPTED[kind]
+            if "order" in keys:
+                raise UsageError(f"{where}: a script puts the data in order itself")
+            keys["script"] = path.absolute().parent / keys["script"]
+            computes["interface"] = replace(computes["interface"], roles=SCRIPTED_ROLES)
         check_table(table, where, every_key, required=["top"] if is_core else _COMMON)
     for key in table:
         if key not in _COMMON | _USERS | applicable:
             raise UsageError(
                 f"{where}: {key} does not apply to {what}, which takes {', '.join(applicable)}"
             )
+    computes["interface"] = _with_rate(computes["interface"], keys.pop("rate", None), where)
     if is_code:
         keys = with_software(keys, computes["interface"], where)
     return Description(where, **computes, **keys)

@@ -1,14 +1,15 @@
 """A design: an elaborated module, and what its description says of it. Every flow takes one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
 from gemel_base.designs.description import Description
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.module import Module
-from gemel_base.designs.wiring import Wire, Wires, width_of
+from gemel_base.designs.scripts.script import Script
+from gemel_base.designs.wiring import Bits, Wire, Wires, is_input, width_of
 from gemel_base.errors import UsageError
 
 T = TypeVar("T")
@@ -22,6 +23,10 @@ class Design:
     roles: Mapping[str, Wires]
     ties: Sequence[tuple[Wire, int]] = ()
     primitive: "Design | None" = None  # at the parameters that it has in this design
+    # For a role that is in shares, the roles of all but the first, which is its own.
+    shares: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    script: Script | None = None
+    at_rest: Mapping[str, Bits] = field(default_factory=dict)  # by the roles of a script
 
     @property
     def top(self) -> str:
@@ -44,19 +49,35 @@ class Design:
     def is_masked(self) -> bool:
         return self.description.interface.masked
 
+    @property
+    def mask_roles(self) -> list[str]:
+        """The inputs that must not change what it computes, if it is described with shares."""
+        masks = [each for role in filter(self.is_input, self.shares) for each in self.shares[role]]
+        return masks + ["random"] * bool(self.shares and "random" in self.roles)
+
+    def without_masks(self) -> "Design":
+        masks = self.mask_roles
+        return replace(
+            self,
+            roles={role: wires for role, wires in self.roles.items() if role not in masks},
+            ties=[*self.ties, *((wire, 0) for role in masks for wire in self.roles[role])],
+            shares={role: each for role, each in self.shares.items() if not self.is_input(role)},
+        )
+
     @cached_property
     def operands(self) -> list[str]:
         """The roles that hold what an operation works on."""
+        if self.script:
+            return self.script.operands
         given = self.roles or self.description.ports  # C has no wires
         sizes = self.description.interface.sizes
         return [role for role in sizes if role in given and role not in ("result", "mixed")]
 
     @cached_property
     def ordered_roles(self) -> list[str]:
-        """Those to which the description's order applies. A constant is a plain number."""
+        """Those to which the description's order applies."""
         given = self.roles or self.description.ports
-        roles = [*self.description.interface.sizes, "input_data", "output_data"]
-        return [role for role in roles if role in given and not role.endswith("constant")]
+        return [role for role in self.description.interface.data_roles if role in given]
 
     @property
     def absorbs(self) -> bool:
@@ -71,6 +92,8 @@ class Design:
     def can_overlap(self) -> bool:
         """Whether its ports could take new work while an answer is owed."""
         roles = self.roles
+        if self.script:
+            return False
         if self.kind is not Kind.OPERATION:
             return self.kind is Kind.MESSAGE
         by_words = self.width("result") < self.size("result") or any(
@@ -95,12 +118,15 @@ class Design:
 
     def size(self, role: str) -> int:
         """Of an operand or a result, which may be wider than its port."""
-        if role == "block" and self.absorbs and "block_load" not in self.roles:
+        if role == "block" and self.absorbs and self.roles.keys() & {role, "block_load"} == {role}:
             return self.width(role)
         return self.description.interface.sizes[role]
 
     def width(self, role: str) -> int:
         return width_of(self.roles[role])
+
+    def is_input(self, role: str) -> bool:
+        return is_input(self.roles[role], self.module)
 
     def port(self, role: str) -> str:
         """The name to give in a message."""

@@ -44,7 +44,12 @@ def _port(symbol: Any) -> Port:
         and (declared := symbol.type.canonicalType.getBitVectorRange()).width == width
     ):
         return Port(direction, width, declared.left, declared.right)
-    return Port(direction, width, width - 1, 0)
+    dimensions, element = [], symbol.type.canonicalType
+    while element.kind == ast.SymbolKind.FixedSizeUnpackedArrayType:
+        left, right = element.range.left, element.range.right
+        dimensions.append(range(left, right + 1) if left <= right else range(left, right - 1, -1))
+        element = element.elementType.canonicalType
+    return Port(direction, width, width - 1, 0, tuple(dimensions))
 
 
 def _integers(parameters: Iterable[Any]) -> dict[str, int]:
@@ -79,11 +84,13 @@ def _instances(scope: Any) -> dict[str, Instance]:
 
 
 def top_modules(files: FileSet) -> list[str]:
-    """Those that no other module holds."""
+    """Those that have ports, and that no other module holds."""
     paths = [path.resolve(strict=True) for path in files.sources]
     compilation = ast.Compilation()
     compilation.addSyntaxTree(parse(paths, files.include, [*PROVERS, *as_options(files.defines)]))
-    return [instance.name for instance in compilation.getRoot().topInstances]
+    return [
+        instance.name for instance in compilation.getRoot().topInstances if instance.body.portList
+    ]
 
 
 class Parsed:
@@ -102,8 +109,7 @@ class Parsed:
     def place(self, location: Any) -> str:
         """The file and the line, outside all macros."""
         location = self.manager.getFullyExpandedLoc(location)
-        name = self._file(location)
-        return f"{self._sources.origins.get(name, name)}:{self.manager.getLineNumber(location)}"
+        return self._sources.place(self._file(location), self.manager.getLineNumber(location))
 
     def span(self, text: Any) -> tuple[str, int, int]:
         """The file of the copy, and the bytes in it, that a source range was expanded from."""

@@ -36,6 +36,7 @@ class FileSet:
     # Files and folders that are searched for a module that the sources lack.
     libraries: list[Path] = field(default_factory=list)
     library_suffixes: list[str] = field(default_factory=list)
+    vhdl_libraries: dict[str, list[Path]] = field(default_factory=dict)  # other than work
     folder: Path = Path()  # the description's
     lists: list[Path] = field(default_factory=list)  # those that named all this
 

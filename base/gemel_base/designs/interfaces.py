@@ -43,6 +43,12 @@ class Interface:
     masked: bool = False  # a value is the XOR of the ports for ROLE and for ROLE_mask
     built_on: str = ""  # the algorithm of a stream core's primitive, if that is not its own
 
+    @property
+    def data_roles(self) -> list[str]:
+        """Those that may have an order, or shares. A constant is a plain number."""
+        roles = [*self.sizes, "input_data", "output_data"]
+        return [role for role in roles if role in self.roles and not role.endswith("constant")]
+
 
 def _roles(inputs: str, outputs: str = "") -> dict[str, Role]:
     """A name that ends in `?` is optional."""
@@ -56,7 +62,7 @@ def _roles(inputs: str, outputs: str = "") -> dict[str, Role]:
 
 def _steps() -> Iterator[Interface]:
     def roles(inputs: str, outputs: str = "result") -> dict[str, Role]:
-        return _roles(f"clock? reset? state {inputs}", outputs)
+        return _roles(f"clock? reset? random? state {inputs}", outputs)
 
     for w in (32, 64):
         sizes = dict.fromkeys(("state", "message", "result"), 16 * w) | {"constants": 8 * w}
@@ -81,7 +87,7 @@ def _operations() -> Iterator[Interface]:
         names = operands.replace("?", "").split()
         loading = " ".join(f"{name}_load? {name}_address?" for name in names)
         reading = "result_ready? result_next? result_address?"
-        inputs = f"clock? reset? start? run? {operands} {loading} {reading}"
+        inputs = f"clock? reset? random? start? run? {operands} {loading} {reading}"
         roles, bits = _roles(inputs, "ready? done? result"), dict(zip([*names, "result"], sizes))
         return Interface(name, Kind.OPERATION, name.partition("-")[0], roles, word_bits, bits)
 
@@ -96,7 +102,7 @@ def _operations() -> Iterator[Interface]:
 
 def _messages() -> Iterator[Interface]:
     inputs = "clock reset? start? input_data input_valid? input_write? input_last? input_keep?"
-    inputs += " input_count? input_empty? output_ready?"
+    inputs += " input_count? input_empty? output_ready? random?"
     roles = _roles(inputs, "ready? input_ready? output_data output_valid output_last? output_keep?")
     for w in (32, 64):
         for bits in (224, 256, 384, 512)[: w // 16]:
@@ -109,6 +115,7 @@ def _messages() -> Iterator[Interface]:
             yield sponge(name, sizes={"result": bits}, block_bytes=rate, suffix=suffix)
     for bits in (128, 256):
         yield sponge(f"shake{bits}", block_bytes=200 - bits // 4, suffix=0x1F)
+    yield sponge("keccak", suffix=0x01)  # its description gives the rate
     for mode in ("ecb", "cbc", "ctr"):
         sizes = {"key": 128} if mode == "ecb" else {"key": 128, "iv": 64}
         keyed = roles | _roles(" ".join(sizes))
@@ -179,6 +186,9 @@ def _gemels() -> Iterator[Interface]:
 
 
 INTERFACES = {each.name: each for each in (*_steps(), *_operations(), *_messages(), *_gemels())}
+
+# A script names all other ports itself.
+SCRIPTED_ROLES = _roles("clock reset? random?")
 
 # These leave the size to the width of the state's port.
 ANY_SIZE = {

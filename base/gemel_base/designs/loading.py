@@ -8,11 +8,15 @@ from gemel_base.designs.design import Design
 from gemel_base.designs.elaboration import elaborate
 from gemel_base.designs.file_lists import FileSet
 from gemel_base.designs.interfaces import DATA_ROLES, INTERFACES, OPEN_KINDS, Kind
+from gemel_base.designs.mixed import has_vhdl, mixed_module
 from gemel_base.designs.module import Module, Overrides, Sources
+from gemel_base.designs.protocols.message import lengths_of
 from gemel_base.designs.rules import problems
+from gemel_base.designs.scripts.names import Names
+from gemel_base.designs.scripts.script import Script
 from gemel_base.designs.sources import gather, gemel_files
 from gemel_base.designs.tables import with_tables
-from gemel_base.designs.wiring import width_of, wire_up
+from gemel_base.designs.wiring import share_role, shares_of, width_of, wire_up
 from gemel_base.errors import UsageError, unknown
 
 
@@ -85,6 +89,20 @@ def _primitive(name: str, description: Description, module: Module) -> Design:
     return primitive
 
 
+def _with_script(design: Design, path: Path) -> Design:
+    """It is run for every length that will be proved, which shows the ports that it uses."""
+    inputs = {role: wires for role, wires in design.roles.items() if design.is_input(role)}
+    taken = {wire: role for role, wires in inputs.items() for wire in wires}
+    taken |= {wire: "a tie" for wire, _ in design.ties}
+    names = Names(design.module, {role: design.roles[role] for role in design.shares}, taken)
+    script = Script(path, path.read_bytes(), design.description, names)
+    design = replace(design, script=script)
+    for length in lengths_of(design) if design.kind is Kind.MESSAGE else [0]:
+        script.program(length)
+    at_rest = {role: bits for role, bits in script.at_rest.items() if role not in design.shares}
+    return replace(design, roles={**design.roles, **names.roles}, at_rest=at_rest)
+
+
 def describe(name: str, description: Description, module: Module) -> Design:
     model = None
     if description.interface.kind is Kind.STREAM_CORE and not description.is_gemels:
@@ -97,19 +115,25 @@ def describe(name: str, description: Description, module: Module) -> Design:
         if role not in roles:
             raise unknown("role", role, roles, f"{description.where}: secret")
     primitive = _primitive(name, description, module) if description.primitive else None
-    design = Design(name, description, module, roles, ties, primitive)
+    shares = {
+        role: [share_role(role, index) for index in range(1, len(wires))]
+        for role, wires in shares_of(description, module).items()
+    }
+    design = Design(name, description, module, roles, ties, primitive, shares)
     if description.is_gemels:
         _check_gemels(design)
     elif model:
         _require_whole_ports(design, model)
     for problem in problems(design) if design.kind in OPEN_KINDS else ():
         raise UsageError(f"{description.where}: {problem}")
-    return design
+    return _with_script(design, description.script) if description.script else design
 
 
 def module_of(top: str, files: FileSet, parameters: Overrides, language: str = "") -> Module:
-    sources = gather(top, files)
-    module = elaborate(top, sources.as_verilog() if language == "verilog" else sources, parameters)
+    if has_vhdl(files):
+        module = mixed_module(top, files, parameters, language)
+    else:
+        module = elaborate(top, gather(top, files).in_language(language), parameters)
     return with_tables(module, [files.folder, Path(), *files.include])
 
 

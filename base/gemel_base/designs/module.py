@@ -5,6 +5,7 @@ whatever happens to the originals meanwhile.
 """
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Literal
 
 # Where the copy holds the files that are not Gemel's. It is also the one include folder.
 USER_FOLDER = "user"
+CONVERTED = ".ghdl.v"  # how the name of a file that GHDL wrote ends
 
 Overrides = Mapping[str, int | str]  # a string is SystemVerilog, such as 4'b1010
 
@@ -22,6 +24,7 @@ class Sources:
     order: tuple[str, ...]  # those to compile
     defines: Mapping[str, str] = field(default_factory=dict)
     origins: Mapping[str, Path] = field(default_factory=dict)  # of the user's files
+    doubts: tuple[str, ...] = ()  # where a simulator would see another circuit in its VHDL
 
     def __repr__(self) -> str:
         content = repr((sorted(self.files.items()), self.order, sorted(self.defines.items())))
@@ -41,17 +44,37 @@ class Sources:
     def edited(self, name: str, content: bytes) -> "Sources":
         return replace(self, files={**self.files, name: content})
 
-    def as_verilog(self) -> "Sources":
-        """For old code that uses a word of SystemVerilog's, such as `bit` or `do`, as a name."""
+    def in_language(self, language: str) -> "Sources":
+        """Old code may use a word of SystemVerilog's, such as `bit` or `do`, as a name."""
         files = dict(self.files)
-        for name in set(self.order) & set(self.origins):
+        for name in set(self.order) & set(self.origins) if language == "verilog" else ():
             files[name] = b'`begin_keywords "1364-2005" ' + files[name] + b"\n`end_keywords\n"
         return replace(self, files=files)
+
+    @property
+    def has_vhdl(self) -> bool:
+        return any(name.endswith(CONVERTED) for name in self.order)
+
+    def place(self, name: str, line: int) -> str:
+        """A line of the copy, in the user's terms. GHDL puts most places above the statement."""
+        if not name.endswith(CONVERTED):
+            return f"{self.origins.get(name, name)}:{line}"
+        above = self.files[name].split(b"\n")[:line]
+        while len(above) > 1 and above[-1].startswith(b"    "):
+            above.pop()
+        found = len(above) > 1 and re.fullmatch(rb"  /\* (\S+):(\d+):\d+ +\*/", above[-2])
+        if found and (origin := self.origins.get(found[1].decode())):
+            return f"{origin}:{int(found[2])}"
+        return f"GHDL's Verilog for {self.origins[name]}"
 
     def in_users_terms(self, message: str, folder: Path) -> str:
         """A tool's message, with each copy's name replaced by its original's."""
         for name, origin in self.origins.items():
-            message = message.replace(f"{folder}/{name}", name).replace(name, str(origin))
+            message = re.sub(
+                rf"(?:{re.escape(str(folder))}/)?{re.escape(name)}(?::(\d+)(?::\d+)?)?",
+                lambda found: self.place(name, int(found[1])) if found[1] else str(origin),  # noqa: B023
+                message,
+            )
         return message
 
 
@@ -62,6 +85,7 @@ class Port:
     # The declared indices of its highest and lowest bit, as in [left:right].
     left: int
     right: int
+    dimensions: tuple[range, ...] = ()  # an unpacked array's indices, from its highest bits down
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def _operation(design: Design) -> Iterator[str]:
 
 
 def _message(design: Design) -> Iterator[str]:
-    description, sizes = design.description, design.description.interface.sizes
+    sizes = design.description.interface.sizes
     yield from _at_most_one(design, "input_valid", "input_write", required=True)
     yield from _at_most_one(design, "input_keep", "input_count", "input_empty")
     yield from _needs(design, "ready", "start")
@@ -97,8 +97,6 @@ def _message(design: Design) -> Iterator[str]:
     for role in ("input_count", "input_empty"):
         yield from _needs(design, role, "input_last")
         yield from _counts_to(design, role, design.width("input_data") // 8 - 1)
-    if bool(description.output_bytes) == bool(sizes):
-        yield "output_bytes is needed for SHAKE, and applies to nothing else"
 
 
 def _orders(design: Design) -> Iterator[str]:
@@ -115,9 +113,16 @@ def _orders(design: Design) -> Iterator[str]:
 
 def problems(design: Design) -> Iterator[str]:
     """Each may rely on the absence of those before it, so take only the first."""
+    own = design.description
     for role in design.roles:
-        if role in _FLAGS or role.endswith(_FLAG_ENDINGS):
+        if role in _FLAGS or (role.endswith(_FLAG_ENDINGS) and role in own.interface.roles):
             yield from _exact(design, role, 1)
+    if design.kind is Kind.MESSAGE and bool(own.output_bytes) == bool(own.interface.sizes):
+        yield "output_bytes is needed for SHAKE and keccak, and applies to nothing else"
+    if "random" in design.roles and not design.shares:
+        yield "random needs [shares]"
+    if own.script:
+        return
     yield from {Kind.STEP: _step, Kind.OPERATION: _operation, Kind.MESSAGE: _message}[design.kind](
         design
     )

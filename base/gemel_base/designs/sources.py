@@ -181,8 +181,6 @@ def gather(top: str, files: FileSet | Sequence[Path] = ()) -> Sources:
     files = files if isinstance(files, FileSet) else FileSet(list(files))
     own = list(dict.fromkeys(path.resolve(strict=True) for path in files.sources))
     for path in own:
-        if path.suffix.lower() in (".vhd", ".vhdl"):
-            raise UsageError(f"{path}: VHDL is not read; convert it to Verilog first")
         if path.is_dir():
             raise UsageError(f"{path} is not a Verilog or SystemVerilog file")
 

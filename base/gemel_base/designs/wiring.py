@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gemel_base.designs.description import Description
 from gemel_base.designs.interfaces import BUNDLES
@@ -11,6 +11,7 @@ from gemel_base.errors import UsageError, unknown
 
 # Lowest first. A bit is 0, 1 or a prover's symbol, and `^ 1` inverts any of them.
 Bits = tuple[int, ...]
+ANY = -2  # a bit that is left as it is, with any value; inverted, it is still negative
 
 _WIRE = re.compile(r"(!?)\s*([\w$]+)\s*(?:\[\s*(\d+)\s*(?::\s*(\d+)\s*)?\])?", re.ASCII)
 
@@ -30,8 +31,20 @@ class Wire:
 Wires = tuple[Wire, ...]  # the first holds a role's lowest bits
 
 
+def number(value: int, width: int) -> Bits:
+    return tuple(value >> place & 1 for place in range(width))
+
+
+def pins_of(wires: Wires) -> list[tuple[str, int]]:
+    return [(wire.port, wire.low + i) for wire in wires for i in range(wire.width)]
+
+
 def width_of(wires: Wires) -> int:
     return sum(wire.width for wire in wires)
+
+
+def is_input(wires: Wires, module: Module) -> bool:
+    return module.ports[wires[0].port].direction == "input"
 
 
 def collect(wires: Wires, ports: Mapping[str, Sequence[int]]) -> Bits:
@@ -48,13 +61,13 @@ def connect(wires: Wires, value: Bits, ports: Mapping[str, list[int]]) -> None:
         value = value[wire.width :]
 
 
-def _wire(text: str, direction: str, module: Module, where: str) -> Wire:
+def wire_named(text: str, direction: str, module: Module, where: str) -> Wire:
     if not (parts := _WIRE.fullmatch(text.strip())):
         raise UsageError(f"{where}: write {text!r} as port, !port, port[3] or port[7:0]")
     inverted, name, left, right = parts.groups()
-    choices = [name for name, port in module.ports.items() if port.direction == direction]
+    choices = [name for name, port in module.ports.items() if direction in (port.direction, "")]
     if name not in choices:
-        raise unknown(f"{direction} of {module.top}", name, choices, where)
+        raise unknown(f"{direction or 'port'} of {module.top}", name, choices, where)
     port = module.ports[name]
     if left is None:
         return Wire(name, 0, port.width, bool(inverted))
@@ -63,6 +76,32 @@ def _wire(text: str, direction: str, module: Module, where: str) -> Wire:
     if not 0 <= low <= high < port.width:
         raise UsageError(f"{where}: {text} is not a part of {name}[{port.left}:{port.right}]")
     return Wire(name, low, high - low + 1, bool(inverted))
+
+
+def shares_of(description: Description, module: Module) -> dict[str, list[Wire]]:
+    """By role. The elements of an unpacked array are shares without being listed."""
+    found, roles = {}, description.interface.roles
+    for name, texts in description.shares.items():
+        where, texts = f"{description.where}: shares", [texts] if isinstance(texts, str) else texts
+        if not description.script and name not in (data := description.interface.data_roles):
+            raise unknown("role", name, data, where)
+        if name in description.ports or (description.script and name in module.ports):
+            raise UsageError(f"{where}: {name} has a port already")
+        direction = "" if description.script else roles[name].direction
+        wires = [wire_named(text, direction, module, where) for text in texts]
+        if len(wires) == 1 and (port := module.ports[wires[0].port]).width == wires[0].width:
+            width = port.width // (len(port.dimensions[0]) if port.dimensions else 1)
+            wires = [replace(wires[0], low=n, width=width) for n in range(0, port.width, width)][
+                ::-1
+            ]
+        if len(wires) < 2 or len({(w.width, module.ports[w.port].direction) for w in wires}) > 1:
+            raise UsageError(f"{where}: {name} needs two or more, of one width and direction")
+        found[f"[{name}]" if description.script else name] = wires
+    return found
+
+
+def share_role(role: str, share: int) -> str:
+    return f"share {share} of {role.strip('[]')}" if share else role
 
 
 def _unbundled(description: Description, module: Module) -> Iterator[tuple[str, Sequence[str]]]:
@@ -88,14 +127,18 @@ def wire_up(
     where, roles = description.where, description.interface.roles
     wired = {
         role: tuple(
-            _wire(text, roles[role].direction, module, f"{where}: {role}") for text in texts
+            wire_named(text, roles[role].direction, module, f"{where}: {role}") for text in texts
         )
         for role, texts in _unbundled(description, module)
     }
+    for name, shares in shares_of(description, module).items():
+        wired |= {share_role(name, index): (wire,) for index, wire in enumerate(shares)}
     for name, role in roles.items():
         if not wired.get(name) and (name in wired or not role.optional):
             raise UsageError(f"{where}: {description.interface.name} needs a port for {name}")
-    ties = [(_wire(t, "input", module, f"{where}: tie"), v) for t, v in description.tie.items()]
+    ties = [
+        (wire_named(t, "input", module, f"{where}: tie"), v) for t, v in description.tie.items()
+    ]
     for wire, value in ties:
         if value >> wire.width:
             raise UsageError(
@@ -104,15 +147,14 @@ def wire_up(
 
     def takes_turns(role: str) -> bool:
         """Operands that are loaded one after another may share a bus."""
-        return role.endswith("_address") or f"{role}_load" in wired
+        return role.endswith("_address") or f"{role.split()[-1]}_load" in wired
 
     owners: dict[tuple[str, int], str] = {}
-    inputs = [(name, wires) for name, wires in wired.items() if roles[name].direction == "input"]
+    inputs = [(name, wires) for name, wires in wired.items() if is_input(wires, module)]
     for name, wires in [*inputs, *(("tie", (wire,)) for wire, _ in ties)]:
-        for wire in wires:
-            for bit in range(wire.low, wire.low + wire.width):
-                other = owners.get((wire.port, bit))
-                if other and not (other != name and takes_turns(other) and takes_turns(name)):
-                    raise UsageError(f"{where}: {wire.port} has two roles, {other} and {name}")
-                owners[wire.port, bit] = name
+        for pin in pins_of(wires):
+            other = owners.get(pin)
+            if other and not (other != name and takes_turns(other) and takes_turns(name)):
+                raise UsageError(f"{where}: {pin[0]} has two roles, {other} and {name}")
+            owners[pin] = name
     return wired, ties

@@ -12,6 +12,7 @@ from gemel_base.designs.protocols import exchange
 from gemel_base.designs.protocols.cycles import Breach, Reading, Stuck, reset, value_of
 from gemel_base.designs.protocols.environment import in_sentences
 from gemel_base.designs.protocols.message import lengths_of
+from gemel_base.designs.vhdl import ghdl_version
 from gemel_formal.described import replay
 from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.algorithms.trial import Trial
@@ -45,6 +46,9 @@ class Hardware:
     varying_wait: str = ""
 
     def __call__(self, design: Design, logic: Logic, trials: Sequence[Trial]) -> list[Answers]:
+        if design.mask_roles:
+            # A run with masks is costly, so one has both kinds of timing.
+            return [self._run(design, logic, trials, cycle(_STALLS), "")]
         if design.kind is not Kind.MESSAGE:
             runs = [self._run(design, logic, trials, repeat(False), "")]
             if self.netlist.flops and design.kind is Kind.OPERATION and design.description.gaps:
@@ -86,7 +90,9 @@ class Hardware:
         self.latencies |= session.latencies
         self.varying_wait = self.varying_wait or session.varying_wait
         replayed = partial(self._replay, session, compared)
-        return Answers(trials, results, replayed, stimulus, session.undefined_in)
+        return Answers(
+            trials, results, replayed, stimulus, session.undefined_in, tuple(session.stored)
+        )
 
     def _replay(
         self,
@@ -95,10 +101,8 @@ class Hardware:
         values: list[int],
     ) -> Path:
         path = self.folder / "replay.sv"
-        if not path.exists():  # a later one is of another order, tried for a hint
-            path.write_text(replay.bench(session, compared, values))
-            path.with_suffix(".vcd").write_text(replay.waveform(session, values))
-        return path
+        # A later one is of another order, tried for a hint.
+        return path if path.exists() else replay.write(session, compared, values)
 
     def timing(self) -> str:
         if not self.latencies:
@@ -149,7 +153,8 @@ def bounds_of(design: Design) -> str:
         return f"for {algorithm_of(design).step_scope(design)}"
     if design.kind is Kind.MESSAGE:
         lengths = ", ".join(map(str, lengths_of(design)))
-        return f"for messages of {lengths} bytes, back to back and under two patterns of stalls"
+        patterns = "one pattern" if design.mask_roles else "two patterns"
+        return f"for messages of {lengths} bytes, back to back and under {patterns} of stalls"
     if "clock" not in design.roles:
         return "for all operands"
     count = design.operations
@@ -180,6 +185,15 @@ def stimulus_of(design: Design) -> Iterator[str]:
         yield f"The result is read {description.latency} cycles after the start."
     if "clock" in roles:
         yield _start(design)
+    if design.shares:
+        names = ", ".join(role.strip("[]") for role in design.shares)
+        yield f"In shares, whose XOR is the value: {names}."
+        yield "An input gets any masks, and keeps them for as long as it stays on its port."
+        if "random" in roles:
+            yield f"New in every cycle: {', '.join(wire.port for wire in roles['random'])}."
+        yield "This is about its function, and says nothing of leakage."
+    if design.module.sources.has_vhdl:
+        yield f"GHDL {ghdl_version()} is trusted to turn its VHDL into Verilog."
     if description.tie:
         yield f"Tied: {', '.join(f'{port} = {value}' for port, value in description.tie.items())}."
     used = {wire.port for wires in roles.values() for wire in wires} | {

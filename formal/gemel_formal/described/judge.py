@@ -28,6 +28,7 @@ class Answers:
     stimulus: str = ""
     # Given the same values and some wrong bits, says why these prove nothing, if that is so.
     doubt: Callable[[list[int], Bits], str] = lambda values, bits: ""
+    stored: Bits = ()  # what its registers have held
 
 
 # Puts the trials to a design, perhaps in several ways.
@@ -68,7 +69,7 @@ def _explained(design: Design, runs: Sequence[Answers], found: Counterexample) -
     return NotProved("a counterexample does not replay")
 
 
-def _prove(design: Design, subject: Subject, folder: Path) -> str:
+def compare_with_specification(design: Design, subject: Subject, folder: Path) -> str:
     methods = []
     for lengths in rounds_of_trials(design):
         spec = Primitives(Logic())
@@ -81,8 +82,9 @@ def _prove(design: Design, subject: Subject, folder: Path) -> str:
         ]
         expected, got = map(join, zip(*pairs))
         width = design.description.interface.word_bits
+        claim = Claim(spec.logic, {}, expected, width, [got], spec.cuts, runs[0].stored)
         try:
-            methods.append(prove(Claim(spec.logic, {}, expected, width, [got], spec.cuts), folder))
+            methods.append(prove(claim, folder))
         except Counterexample as found:
             raise _explained(design, runs, found) from None
     return max(methods, key=METHODS.index)
@@ -91,16 +93,18 @@ def _prove(design: Design, subject: Subject, folder: Path) -> str:
 def judge(design: Design, subject: Subject, folder: Path, prove_other: Prover | None = None) -> str:
     """The method that proved it. A refutation also says if another description would prove."""
     try:
-        return _prove(design, subject, folder)
+        return compare_with_specification(design, subject, folder)
     except Refuted as refuted:
         if not passes_one_test(design, subject):
-            prover = prove_other or (lambda other, work: _prove(other, subject, work))
+            prover = prove_other or (
+                lambda other, work: compare_with_specification(other, subject, work)
+            )
             refuted.notes += _hint(design, subject, prover, folder / "other-orders")
         raise
 
 
-def passes_one_test(design: Design, subject: Subject) -> bool:
-    spec, rng = Primitives(Logic()), Random(0)
+def passes_one_test(design: Design, subject: Subject, logic: Logic | None = None) -> bool:
+    spec, rng = Primitives(logic or Logic()), Random(0)
     block = design.description.interface.block_bytes
     lengths = [length for group in rounds_of_trials(design) for length in group]
     longest = [length for length in lengths if length <= 2 * block][-1:] or lengths[:1]

@@ -19,7 +19,8 @@ def _descriptions(design: Design) -> Iterator[Description]:
     description, roles = design.description, design.ordered_roles
     interface = description.interface
     way, opposite = ("decrypt", "encrypt") if interface.decrypts else ("encrypt", "decrypt")
-    interfaces = (interface, INTERFACES[interface.name.replace(way, opposite)])
+    other = INTERFACES[interface.name.replace(way, opposite)]
+    interfaces = (interface, replace(interface, name=other.name, decrypts=other.decrypts))
     orders: list[str | dict[str, str]] = [
         order
         for order in ORDERS

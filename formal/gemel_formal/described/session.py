@@ -6,20 +6,33 @@ from pathlib import Path
 from typing import TypeVar
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports
+from gemel_base.designs.protocols.cycles import Cycle, Routine, Stuck, driven, idle_ports
+from gemel_base.designs.protocols.shares import Masks, combined
 from gemel_base.designs.wiring import collect
+from gemel_formal.described.culprits import culprits
 from gemel_formal.engine.logic import abc
-from gemel_formal.engine.logic.bits import Bits, Logic, is_constant
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant
 from gemel_formal.engine.logic.circuit import INPUT, node_of
 from gemel_formal.engine.logic.equivalence import ONES, PATTERNS
+from gemel_formal.engine.logic.unmasking import Unmasker
 from gemel_formal.engine.netlist.reader import UNDEFINED, Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 
 T = TypeVar("T")
 
 _CONTROL_SECONDS = 60
-_TRIES = 32  # of each undefined value
-_COLUMNS = (1 << _TRIES) - 1
+_MOST_NAMED = 4
+
+
+class RandomLogic(Logic):
+    """With it, a session is a simulation."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__()
+        self._rng = random.Random(seed)
+
+    def inputs(self, count: int, tag: int = 0) -> Bits:
+        return tuple(constant(self._rng.getrandbits(count), count))
 
 
 @dataclass(frozen=True)
@@ -39,15 +52,15 @@ class Sample:
     frames: list[int] = field(default_factory=list)  # those in which it may have been taken
 
     def bits(self, role: str) -> Bits:
-        return self.gate.get(role) or collect(self.session.design.roles[role], self.outputs)
+        return self.gate.get(role) or self.session.value_of(role, self.outputs)
 
     def flags(self, role: str) -> Bits:
         bits = tuple(map(self.session.settled, self.bits(role)))
         if not is_constant(bits):
             raise NotProved(
                 self.session.undefined_in([], bits)
-                or f"{self.session.design.port(role)} in cycle {self.frames[0]} depends on data, "
-                "on an input with no role, or on a register with no reset; a handshake must not"
+                or f"{self.session.design.port(role)} in cycle {self.frames[0]} depends on "
+                f"{self.session.sources_of(bits)}; a handshake must not"
             )
         return bits
 
@@ -58,22 +71,31 @@ class Session:
         self.frames: list[Frame] = []
         self.latencies: set[int] = set()
         self.varying_wait = ""  # the first whose length is not the same for all data
+        self.stored: set[int] = set()  # all that the registers have held
         self._undefined: list[Bits] = []  # in each frame
+        self._noise: list[Ports] = []  # likewise, on the inputs
         self._started = 0
         self._random, self._values = random.Random(0), [0]
-        self._flops = tuple(
+        shares = max((1 + len(others) for others in design.shares.values()), default=0)
+        self._unmasker = Unmasker(logic, shares) if shares else None
+        self._masks = Masks(design, logic.inputs, logic.bit_xor)
+        self._flops = self._first = tuple(
             free if "reset" in design.roles or flop.initial is None else flop.initial
             for flop, free in zip(netlist.flops, logic.inputs(len(netlist.flops)))
         )
 
-    def run(self, script: Script[T]) -> T:
+    def run(self, script: Routine[T]) -> T:
         try:
             cycle = next(script)
             while True:
-                cycle = script.send(self._cycle(cycle))
+                cycle = script.send(self._cycle(self._masks.on(cycle)))
         except StopIteration as end:
             result: T = end.value
             return result
+
+    def value_of(self, role: str, outputs: Ports) -> Bits:
+        bits = combined(self.design, role, outputs, self.logic.bit_xor)
+        return self._unmasker.unmasked(bits) if self._unmasker else bits
 
     def settled(self, bit: int) -> int:
         """The bit as 0 or 1, if it is provably always that."""
@@ -91,21 +113,32 @@ class Session:
 
     def undefined_in(self, values: list[int], bits: Bits) -> str:
         """Names a place whose undefined value changes the bits, from these values of the inputs."""
-        places = {place: i for i, place in enumerate(dict.fromkeys(self.netlist.undefined_at))}
-        ones = (1 << _TRIES * len(places)) - 1
-        patterns = {node: ones * value for node, value in enumerate(values)}
-        for frame in self._undefined:
-            for place, node in zip(self.netlist.undefined_at, map(node_of, frame)):
-                noise = self._random.getrandbits(_TRIES - 1) << _TRIES * places[place] + 1
-                patterns[node] = patterns.get(node, 0) ^ noise
-        changed = self.logic.simulate(patterns, ones) if places else []
-        for place, i in places.items():
-            if any(0 < changed[node_of(bit)] >> _TRIES * i & _COLUMNS < _COLUMNS for bit in bits):
-                return (
-                    f"{place}: the outputs depend on a value that is undefined here, such as an x, "
-                    "a wire with no driver, or an index out of range"
-                )
+        names = {
+            node_of(bit): place
+            for frame in self._undefined
+            for place, bit in zip(self.netlist.undefined_at, frame)
+        }
+        for place in culprits(self.logic, bits, names, values):
+            return (
+                f"{place}: the outputs depend on a value that is undefined here, such as an x, "
+                "a wire with no driver, or an index out of range"
+            )
         return ""
+
+    def sources_of(self, bits: Bits) -> str:
+        """The inputs and registers on which they depend, in words."""
+        cone = [node for node in self.logic.cone(bits) if self.logic.nodes[node][0] == INPUT]
+        names = dict.fromkeys(cone, "the data")
+        start = (
+            "the reset leaves as it was" if "reset" in self.design.roles else "has no first value"
+        )
+        for flop, bit in zip(self.netlist.flops, self._first):
+            names[node_of(bit)] = f"the register {flop.name} (which {start})"
+        for ports in self._noise:
+            for port, noise in ports.items():
+                names |= dict.fromkeys(map(node_of, noise), f"the input {port} (while it is free)")
+        found = culprits(self.logic, bits, names) or [*dict.fromkeys(map(names.__getitem__, cone))]
+        return " and ".join(found[:_MOST_NAMED] + ["others"] * (len(found) > _MOST_NAMED))
 
     def _select(self, condition: int, new: Ports, old: Ports) -> dict[str, Bits]:
         return {name: self.logic.select(condition, new[name], old[name]) for name in new}
@@ -113,7 +146,10 @@ class Session:
     def _edge(self, cycle: Cycle, happens: int) -> tuple[int, dict[str, Bits]]:
         """Clock once. Gives the gate and the outputs."""
         design, logic = self.design, self.logic
-        ports = driven(design, idle_ports(design, logic.inputs), cycle.values)
+        self._noise.append(
+            idle := {n: tuple(v) for n, v in idle_ports(design, logic.inputs).items()}
+        )
+        ports = driven(design, idle, cycle.values)
         undefined = {
             n: logic.inputs(len(v)) for n, v in self.netlist.inputs.items() if n not in ports
         }
@@ -127,6 +163,9 @@ class Session:
             outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
         self.frames.append(Frame(happens, ports, outputs))
         self._flops = after
+        self.stored.update(after)
+        if self._unmasker:
+            self._unmasker.note(after)
         return gate, outputs
 
     def _cycle(self, cycle: Cycle) -> Sample:
@@ -134,6 +173,8 @@ class Session:
         logic, sample, arrived, flops = self.logic, Sample(self), 0, self._flops
         for _ in range(self.design.description.cycle_limit):
             gate, outputs = self._edge(cycle, arrived ^ 1)
+            if gate > 1 and not sample.frames and (doubt := self.undefined_in([], (gate,))):
+                raise NotProved(doubt)
             if now := self.settled(logic.and_(gate if cycle.wait else 1, arrived ^ 1)):
                 first = 1 if not sample.frames else now
                 sample.outputs = self._select(first, outputs, sample.outputs or outputs)
@@ -145,14 +186,16 @@ class Session:
                 self._flops = flops
                 self._time(cycle, sample)
                 return sample
-        how = "can still be" if sample.frames else "is still"
-        raise Stuck(self.design, f"{self.design.port(cycle.gate)} {how} inactive")
+        how = "is still" if gate < 2 and not sample.frames else "can still be"
+        why = f", which depends on {self.sources_of((arrived,))}," if arrived > 1 else ""
+        raise Stuck(self.design, f"{self.design.port(cycle.gate)}{why} {how} inactive")
 
     def _time(self, cycle: Cycle, sample: Sample) -> None:
         if len(sample.frames) > 1 and not self.varying_wait:
             first, *_, last = sample.frames
             port = self.design.port(cycle.gate)
-            self.varying_wait = f"{port} comes in cycle {first} for some data, and {last} for other"
+            cause = self.sources_of((self.frames[last].happens,))
+            self.varying_wait = f"{port} comes in cycle {first} or {last}, as it depends on {cause}"
         if "start" in cycle.then:
             self._started = len(self.frames)
         elif cycle.gate == "done" and self._started:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
-from gemel_base.designs.protocols.message import answer_bits, lengths_of
+from gemel_base.designs.protocols.message import lengths_of
 from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.algorithms.trial import Fresh, Trial
 from gemel_formal.engine.logic.bits import constant, resize
@@ -28,7 +28,7 @@ def _operations(design: Design, spec: Primitives, fresh: Fresh) -> Iterator[Tria
 def _message(design: Design, spec: Primitives, fresh: Fresh, length: int) -> Trial:
     operands = {role: fresh(design.size(role)) for role in design.operands}
     operands["data"] = fresh(8 * length)
-    code, bits = algorithm_of(design), answer_bits(design, 8 * length)
+    code, bits = algorithm_of(design), design.description.answer_bits(8 * length)
     answer = code.message(design.description.interface, spec, operands, bits)
     return Trial(f"a message of {length} bytes", operands, {"result": answer})
 

@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from gemel_base.designs.design import Design
@@ -9,7 +10,7 @@ from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols.environment import narrowings, reach_of
 from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.hardware import Hardware, NoAnswer, bounds_of, subject_of
-from gemel_formal.described.judge import judge, passes_one_test
+from gemel_formal.described.judge import compare_with_specification, judge, passes_one_test
 from gemel_formal.described.search.confirm import (
     confirm,
     confirm_on_random_data,
@@ -81,6 +82,14 @@ def _narrowing_hint(
     return []
 
 
+def _search_with_hints(design: Design, subject: Hardware, folder: Path) -> Proved:
+    try:
+        return search(design, subject, folder)
+    except _Confirmed as refuted:
+        refuted.notes += _narrowing_hint(design, subject, refuted.suspicion, folder)
+        raise
+
+
 def _prove(design: Design, subject: Hardware, folder: Path, with_hints: bool) -> Proved:
     def prove_other(other: Design, work: Path) -> str:
         return _prove(other, subject, work, with_hints=False).method
@@ -93,11 +102,7 @@ def _prove(design: Design, subject: Hardware, folder: Path, with_hints: bool) ->
         with suppress(NoAnswer):
             judge(design, subject, folder, prove_other)  # a plain run explains a plain fault best
     try:
-        return search(design, subject, folder)
-    except _Confirmed as refuted:
-        if with_hints:
-            refuted.notes += _narrowing_hint(design, subject, refuted.suspicion, folder)
-        raise
+        return (_search_with_hints if with_hints else search)(design, subject, folder)
     except Unfinished as obstacle:
         bounds = f"only {bounds_of(design)}. The search for more did not close, because {obstacle}"
     method = judge(design, subject, folder)
@@ -105,5 +110,37 @@ def _prove(design: Design, subject: Hardware, folder: Path, with_hints: bool) ->
     return Proved(f"netlist: {method}{subject.timing()}", bounds)
 
 
+def _stays_in_first_share(plain: Design, subject: Hardware) -> bool:
+    """Only then do its registers hold the specification's states, which a search needs."""
+    alone = dict.fromkeys(plain.shares, ())
+    return passes_one_test(replace(plain, shares=alone), subject)
+
+
+def _prove_masked(design: Design, subject: Hardware, folder: Path) -> Proved:
+    """A search cannot follow masks, so it covers the design with none."""
+
+    def prove_other(other: Design, work: Path) -> str:
+        return compare_with_specification(
+            replace(design, description=other.description), subject, work
+        )
+
+    if not passes_one_test(plain := design.without_masks(), subject):
+        judge(plain, subject, folder, prove_other)
+    method = f"netlist: {compare_with_specification(design, subject, folder)}{subject.timing()}"
+    bounds = f"{bounds_of(design)}, with any masks and randomness"
+    if not subject.netlist.flops and design.kind is not Kind.MESSAGE:
+        return Proved(method, bounds, is_complete=True)
+    bounds = f"only {bounds}{' and its inputs held' * (design.kind is Kind.STEP)}"
+    if _stays_in_first_share(plain, subject):
+        with suppress(Unfinished):
+            searched = _search_with_hints(plain, subject, folder)
+            return Proved(method, f"{bounds}. With all of those zero, {searched.bounds}")
+    try_random_traffic(design, subject.netlist, folder)
+    return Proved(method, bounds)
+
+
 def prove_described(design: Design, folder: Path) -> Proved:
-    return _prove(design, subject_of(design, folder), folder, with_hints=True)
+    subject = subject_of(design, folder)
+    if design.mask_roles:
+        return _prove_masked(design, subject, folder)
+    return _prove(design, subject, folder, with_hints=True)

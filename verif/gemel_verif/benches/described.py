@@ -7,8 +7,8 @@ from random import Random
 from gemel import vectorfile
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
-from gemel_base.designs.protocols.cycles import Breach, Script, Stuck
-from gemel_base.designs.protocols.message import answer_bits, can_send, lengths_of
+from gemel_base.designs.protocols.cycles import Breach, Routine, Stuck
+from gemel_base.designs.protocols.message import can_send, lengths_of
 from gemel_base.designs.protocols.moves import play_at_random
 from gemel_verif.benches.checks import Failure
 from gemel_verif.benches.context import amount, bench_test, design, findings, plan
@@ -28,7 +28,7 @@ class _Bench(Driver):
         super().__init__(ports.dut, design(), seed=rng.getrandbits(32))
         findings.kernel, self._number = self.model.kernel, count()
 
-    async def follow(self, script: Script[int]) -> int:
+    async def follow(self, script: Routine[int]) -> int:
         try:
             return await self._pins.run(script)
         except (AssertionError, Breach, Stuck) as problem:
@@ -103,7 +103,7 @@ def _applicable(design: Design, case: vectorfile.Case) -> Iterator[tuple[Values,
                 for low in range(0, len(answer), 8):
                     yield {"key": message.key, "block": message.data[low:][:8]}, answer[low:][:8]
         elif interface.name in names and not message.unused_bits:
-            bits = answer_bits(design, 8 * len(message.data))
+            bits = design.description.answer_bits(8 * len(message.data))
             if can_send(design, len(message.data)) and bits <= (message.output_bits or bits):
                 secrets = {role: getattr(message, role) for role in design.operands}
                 yield {**secrets, "data": message.data}, answer[: bits // 8]

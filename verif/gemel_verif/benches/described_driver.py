@@ -10,9 +10,9 @@ from gemel_base.designs.description import read_description
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols import exchange
-from gemel_base.designs.protocols.cycles import Breach, Stuck, number, reset, value_of
+from gemel_base.designs.protocols.cycles import Breach, Stuck, reset, value_of
 from gemel_base.designs.protocols.message import can_send
-from gemel_base.designs.wiring import Bits
+from gemel_base.designs.wiring import Bits, number
 from gemel_verif.benches.checks import Failure, first_difference
 from gemel_verif.benches.pins import Pins
 from gemel_verif.models.described import DescribedModel

@@ -9,8 +9,9 @@ from cocotb.handle import ArrayObject
 from cocotb.triggers import Timer
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import Cycle, Script, Stuck, driven, idle_ports, number
-from gemel_base.designs.wiring import Bits, collect
+from gemel_base.designs.protocols.cycles import Cycle, Routine, Stuck, driven, idle_ports
+from gemel_base.designs.protocols.shares import Masks, combined
+from gemel_base.designs.wiring import Bits, number
 from gemel_verif.benches.checks import Dut
 
 T = TypeVar("T")
@@ -25,6 +26,10 @@ def _elements(signal: Any) -> list[Any]:
     return [leaf for index in signal.range for leaf in _elements(signal[index])]
 
 
+def _xor(first: Bits, second: Bits) -> Bits:
+    return tuple(a ^ b if max(a, b) < _UNKNOWN else _UNKNOWN for a, b in zip(first, second))
+
+
 @dataclass
 class _Sample:
     design: Design
@@ -32,7 +37,7 @@ class _Sample:
     gate: Mapping[str, Bits]  # by role, as it was before `then`
 
     def bits(self, role: str) -> Bits:
-        return self.gate.get(role) or collect(self.design.roles[role], self.outputs)
+        return self.gate.get(role) or combined(self.design, role, self.outputs, _xor)
 
     def flags(self, role: str) -> Bits:
         if max(self.bits(role)) > 1:
@@ -48,9 +53,10 @@ class Pins:
         self._signals = {name: _elements(dut[name]) for name in design.module.ports}
         ports = (wire.port for wires in design.roles.values() for wire in wires)
         self._outputs = {name for name in ports if design.module.ports[name].direction == "output"}
+        self._masks = Masks(design, self._noise, _xor)
         self.cycles = 0
 
-    async def run(self, script: Script[T]) -> T:
+    async def run(self, script: Routine[T]) -> T:
         try:
             cycle = next(script)
             while True:
@@ -81,7 +87,7 @@ class Pins:
         await Timer(nanoseconds, "ns")
 
     async def _cycle(self, cycle: Cycle) -> _Sample:
-        design = self._design
+        design, cycle = self._design, self._masks.on(cycle)
         for _ in range(design.description.cycle_limit):
             ports = driven(design, idle_ports(design, self._noise), cycle.values)
             self._drive(ports)

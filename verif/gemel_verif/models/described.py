@@ -5,7 +5,6 @@ from random import Random
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
-from gemel_base.designs.protocols.message import answer_bits
 from gemel_verif.models import ALGORITHMS
 from gemel_verif.models.message import Step, Values, xor
 from gemel_verif.models.simd import Simd
@@ -41,6 +40,8 @@ class DescribedModel:
 
     def answer(self, operands: Values) -> bytes:
         if self.design.kind is Kind.MESSAGE:
-            return self.message(operands, answer_bits(self.design, 8 * len(operands["data"])))
+            return self.message(
+                operands, self.design.description.answer_bits(8 * len(operands["data"]))
+            )
         self._kept = self.result(operands, self._kept)
         return self._kept

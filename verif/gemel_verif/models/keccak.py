@@ -24,7 +24,8 @@ def sponge(simd: Simd, rate: int, suffix: int, message: Message) -> bytes:
         state = simd.permute(xor(state, block))
     if message.save:
         return state
-    wanted = message.output_bits if suffix in (0x1F, 0x04) else 4 * (200 - rate)
+    is_extendable = suffix in (0x1F, 0x04) or message.algorithm == "keccak"
+    wanted = message.output_bits if is_extendable else 4 * (200 - rate)
     output = bytearray(state[:rate])
     while 8 * len(output) < wanted:
         state = simd.permute(state)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
-from gemel_base.designs.protocols.cycles import Breach, Sample, number
+from gemel_base.designs.protocols import neighbours
+from gemel_base.designs.protocols.cycles import Breach, Sample
 from gemel_base.designs.protocols.moves import Neighbours, Operands, Word
-from gemel_base.designs.protocols.operation_moves import OperationNeighbours, Request
-from gemel_base.designs.protocols.stream_moves import StreamNeighbours
-from gemel_base.designs.wiring import Bits
+from gemel_base.designs.protocols.operation_moves import Request
+from gemel_base.designs.wiring import Bits, number
 from gemel_verif.models.described import DescribedModel
 from gemel_verif.models.message import Values, operand
 
@@ -21,7 +21,8 @@ def _word(value: bytes, width: int = 0) -> Word:
 
 
 def _bytes(bits: Bits) -> bytes:
-    return sum(bit << place for place, bit in enumerate(bits)).to_bytes(len(bits) // 8, "little")
+    value = sum(bit << place for place, bit in enumerate(bits))
+    return value.to_bytes(-(-len(bits) // 8), "little")
 
 
 def _values(operands: Operands) -> Values:
@@ -80,7 +81,4 @@ class _Meaning:
 
 
 def neighbours_of(design: Design, rng: Random) -> Neighbours:
-    meaning = _Meaning(design, rng)
-    return (StreamNeighbours if design.kind is Kind.MESSAGE else OperationNeighbours)(
-        design, meaning
-    )
+    return neighbours(design, _Meaning(design, rng))

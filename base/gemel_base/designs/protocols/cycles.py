@@ -6,10 +6,9 @@ from typing import Protocol, TypeVar
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.orders import arranged
-from gemel_base.designs.wiring import Bits, connect
+from gemel_base.designs.wiring import Bits, connect, number
 
 HIGH: Bits = (1,)
-ANY = -2  # a bit that is left as it is, with any value; inverted, it is still negative
 _STROBES = ("reset", "start", "run", "input_valid", "input_write", "output_ready")
 _STROBE_ENDINGS = ("_load", "_ready", "_next")
 
@@ -58,17 +57,13 @@ class Reading:
 
 
 T = TypeVar("T")
-Script = Generator[Cycle, Sample, T]
+Routine = Generator[Cycle, Sample, T]
 Results = dict[str, list[Reading]]
 
 
 def value_of(readings: Sequence[Reading]) -> Bits:
     parts = ((reading.sample.bits(reading.role), reading.places) for reading in readings)
     return tuple(bits[place] for bits, places in parts for place in places)
-
-
-def number(value: int, width: int) -> Bits:
-    return tuple(value >> place & 1 for place in range(width))
 
 
 def in_order(design: Design, role: str, bits: Sequence[int]) -> Bits:
@@ -82,7 +77,7 @@ def read(design: Design, sample: Sample, role: str) -> Reading:
     return Reading(sample, role, in_order(design, role, range(design.width(role))))
 
 
-def reset(design: Design) -> Script[None]:
+def reset(design: Design) -> Routine[None]:
     for _ in range(design.description.reset_cycles if "reset" in design.roles else 0):
         yield Cycle({"reset": HIGH})
 
@@ -101,9 +96,10 @@ def idle_ports(design: Design, anything: Callable[[int], Bits]) -> dict[str, lis
     is_strobe = "input_write" in design.roles or not design.description.idle_last
     strobes = (*_STROBES, "input_last") if is_strobe else _STROBES
     for role, wires in design.roles.items():
-        is_input = design.description.interface.roles[role].direction == "input"
-        if is_input and (role in strobes or role.endswith(_STROBE_ENDINGS)):
+        if design.is_input(role) and (role in strobes or role.endswith(_STROBE_ENDINGS)):
             connect(wires, (0,), ports)
+    for role, bits in design.at_rest.items():
+        connect(design.roles[role], bits, ports)
     return ports
 
 

@@ -1,17 +1,20 @@
 """What a description lets a design's neighbours do: in sentences, and the keys that narrow it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols.message import lengths_of
 
 
 def applicable_keys(design: Design) -> Iterator[str]:
     """The keys for the neighbours that make a difference with these roles."""
     roles, is_stream = design.roles, design.kind is Kind.MESSAGE
     takes_turns = {"output_ready", "result_ready"} & roles.keys()
+    if design.script:
+        return
     if design.kind is Kind.STEP:
         yield from ["pipelined"] * ("clock" in roles)
         return
@@ -84,8 +87,24 @@ def _sink(design: Design) -> Iterator[str]:
         yield f"An answer goes on until {'a start or ' * (design.operations > 1)}a reset."
 
 
+def _host(design: Design, name: str) -> Iterator[str]:
+    yield f"The host runs {name}, with any idle time before each run and at each of its pauses."
+    if design.kind is Kind.MESSAGE:
+        yield f"The messages have {_listed(lengths_of(design))} bytes."
+    if design.at_rest:
+        values = {role: sum(b << i for i, b in enumerate(v)) for role, v in design.at_rest.items()}
+        yield f"At rest: {', '.join(f'{role[1:-1]} = {v}' for role, v in values.items())}."
+    yield "An input is free wherever the script gives it no value."
+
+
+def _listed(lengths: Iterable[int]) -> str:
+    return ", ".join(map(str, lengths))
+
+
 def in_sentences(design: Design) -> Iterator[str]:
-    if design.kind is not Kind.STEP:
+    if design.script:
+        yield from _host(design, design.script.path.name)
+    elif design.kind is not Kind.STEP:
         yield from _source(design)
         yield from _sink(design)
     elif design.description.pipelined:
@@ -102,10 +121,9 @@ def reach_of(design: Design) -> str:
     unit = _unit(design)
     parts = [f"one {unit} after each reset" if design.operations == 1 else f"any number of {unit}s"]
     if design.kind is Kind.MESSAGE:
-        sizes = (
-            f"lengths of {', '.join(map(str, sorted(set(own.lengths))))} bytes"
-            if own.lengths
-            else "every length"
-        )
+        lengths = lengths_of(design) if own.lengths or design.script else ()
+        sizes = f"lengths of {_listed(lengths)} bytes" if lengths else "every length"
         parts.insert(0, sizes + ", any length of output" * own.endless)
-    return f"for {', '.join(parts)} and every handshake stated above"
+    return (
+        f"for {', '.join(parts)} and every {'pause' if design.script else 'handshake'} stated above"
+    )

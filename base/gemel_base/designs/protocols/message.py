@@ -6,33 +6,31 @@ from dataclasses import replace
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.protocols.cycles import (
-    ANY,
     HIGH,
     Breach,
     Cycle,
     Reading,
     Results,
+    Routine,
     Sample,
-    Script,
     Stuck,
     in_order,
-    number,
     read,
 )
-from gemel_base.designs.wiring import Bits
+from gemel_base.designs.wiring import ANY, Bits, number
 from gemel_base.errors import UsageError
 
 
 def _lanes(design: Design) -> int:
-    return design.width("input_data") // 8
+    return 8 if design.script else design.width("input_data") // 8
 
 
 def can_send(design: Design, length: int) -> bool:
     """Whether the ports can say that a message has so many bytes, and the algorithm takes it."""
     roles, interface, lanes = design.roles, design.description.interface, _lanes(design)
-    if "key" in roles and (not length or (length % 8 and interface.mode != "ctr")):
+    if interface.mode and (not length or (length % 8 and interface.mode != "ctr")):
         return False
-    if "input_keep" in roles or "input_count" in roles:
+    if design.script or "input_keep" in roles or "input_count" in roles:
         return True
     if "input_empty" in roles:
         return length > 0 or bool(lanes >> design.width("input_empty"))
@@ -45,7 +43,7 @@ def lengths_of(design: Design) -> list[int]:
     block = description.interface.block_bytes
     if description.lengths is None:
         usual = {*range(min(lanes, 8) + 1), lanes, block - 1, block, block + 1, 3 * block}
-        usual |= {3 * lanes, 2 * block} if "key" in design.roles else set()
+        usual |= {3 * lanes, 2 * block} if description.interface.mode else set()
         if not can_send(design, block - 1):
             usual |= {max(block - lanes, 0), block + lanes}
         return sorted(length for length in usual if can_send(design, length))
@@ -53,11 +51,6 @@ def lengths_of(design: Design) -> list[int]:
         if not can_send(design, length):
             raise UsageError(f"{description.where}: lengths has {length}, which it cannot be sent")
     return sorted(set(description.lengths))
-
-
-def answer_bits(design: Design, data_bits: int) -> int:
-    description = design.description
-    return description.interface.sizes.get("result", 8 * description.output_bytes) or data_bits
 
 
 def beat_of(design: Design, part: Bits, last: bool) -> dict[str, Bits]:
@@ -111,7 +104,7 @@ class _Answer:
 
 def message(
     design: Design, operands: Mapping[str, Bits], stalls: Iterator[bool]
-) -> Script[Results]:
+) -> Routine[Results]:
     roles, description = design.roles, design.description
     held = {role: in_order(design, role, bits) for role, bits in operands.items() if role != "data"}
     if "start" in roles:
@@ -120,7 +113,7 @@ def message(
     held = held if description.hold else {}
 
     beats = deque(_beats(design, operands["data"]))
-    answer = _Answer(design, answer_bits(design, len(operands["data"])))
+    answer = _Answer(design, description.answer_bits(len(operands["data"])))
     gate = "input_ready" if "input_ready" in roles else ""
     offering, quiet = False, 0
     while beats or not answer.ended:

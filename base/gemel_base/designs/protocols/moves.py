@@ -11,10 +11,11 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import Cycle, Sample, Script, Stuck, in_order, reset
+from gemel_base.designs.protocols.cycles import Cycle, Routine, Sample, Stuck, in_order, reset
+from gemel_base.designs.scripts.program import IDLE
 from gemel_base.designs.wiring import Bits
 
-WAIT, ANYTHING = "wait", "anything"
+WAIT, ANYTHING = IDLE, "anything"
 
 
 class Word:
@@ -47,6 +48,7 @@ class Outcome(NamedTuple):
     withheld: str = ""
     refused: str = ""
     finished: bool = False  # an answer has ended
+    paused: bool = False  # the neighbour did not look, so a wait neither grows nor ends
 
 
 class Meaning(Protocol):
@@ -114,7 +116,7 @@ def play(
     neighbours: Neighbours,
     choose: Callable[[Sequence[Action], int], Action],
     goes_on: Callable[[Outcome], bool],
-) -> Script[None]:
+) -> Routine[None]:
     """From a reset. `choose` picks the source's action, as side 0, and then the sink's."""
     design, board = neighbours.design, neighbours.first_board()
     yield from reset(design)
@@ -123,9 +125,9 @@ def play(
         source = choose(concrete(neighbours.sources(board)), 0)
         sink = choose(concrete(neighbours.sinks(source)), 1)
         outcome = neighbours.after(board, source, sink, (yield together(source, sink)))
-        waits = {
-            role: waits.get(role, 0) + 1 for role in (outcome.withheld, outcome.refused) if role
-        }
+        if not outcome.paused:
+            roles = filter(None, (outcome.withheld, outcome.refused))
+            waits = {role: waits.get(role, 0) + 1 for role in roles}
         for role, cycles in waits.items():
             if cycles > design.description.cycle_limit:
                 raise Stuck(design, f"{design.port(role)} is still inactive", role)
@@ -134,7 +136,7 @@ def play(
         board = outcome.board
 
 
-def play_at_random(neighbours: Neighbours, rng: Random, cycles: int, drains: bool) -> Script[int]:
+def play_at_random(neighbours: Neighbours, rng: Random, cycles: int, drains: bool) -> Routine[int]:
     """Gives the number of answers. To drain is to go on until what is owed has come."""
     traffic, outcomes = Traffic(rng), list[Outcome]()
     patience = 10 * neighbours.design.description.cycle_limit  # a source with no gaps never rests

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import HIGH, Cycle, Results, Script, in_order, number, read
-from gemel_base.designs.wiring import Bits
+from gemel_base.designs.protocols.cycles import HIGH, Cycle, Results, Routine, in_order, read
+from gemel_base.designs.wiring import Bits, number
 
 
 def words_of(design: Design, role: str) -> list[int]:
@@ -18,7 +18,7 @@ def address_of(design: Design, role: str, word: int) -> dict[str, Bits]:
     return {name: number(word, design.width(name))} if name in design.roles else {}
 
 
-def _load(design: Design, role: str, value: Bits, stalls: Iterator[bool]) -> Script[None]:
+def _load(design: Design, role: str, value: Bits, stalls: Iterator[bool]) -> Routine[None]:
     width = design.width(role)
     for word in words_of(design, role):
         while next(stalls):
@@ -27,7 +27,7 @@ def _load(design: Design, role: str, value: Bits, stalls: Iterator[bool]) -> Scr
         yield Cycle({role: bits, f"{role}_load": HIGH, **address_of(design, role, word)})
 
 
-def _read(design: Design, held: Mapping[str, Bits]) -> Script[Results]:
+def _read(design: Design, held: Mapping[str, Bits]) -> Routine[Results]:
     """From the cycle in which the result is due."""
     roles, words = design.roles, {}
     due = Cycle(held, "done", {"result_ready": HIGH}, wait=True) if "done" in roles else Cycle(held)
@@ -48,7 +48,7 @@ def _read(design: Design, held: Mapping[str, Bits]) -> Script[Results]:
 
 def operation(
     design: Design, operands: Mapping[str, Bits], stalls: Iterator[bool]
-) -> Script[Results]:
+) -> Routine[Results]:
     roles, description = design.roles, design.description
     while "clock" in roles and next(stalls):
         yield Cycle()

@@ -25,8 +25,8 @@ class Algorithm(Protocol):
     ) -> Bits: ...
 
 
-_ALGORITHMS: dict[str, Algorithm] = {"hight": hight, "keccak": keccak, "lsh": lsh}
+ALGORITHMS: dict[str, Algorithm] = {"hight": hight, "keccak": keccak, "lsh": lsh}
 
 
 def algorithm_of(design: Design) -> Algorithm:
-    return design.for_algorithm(_ALGORITHMS)
+    return design.for_algorithm(ALGORITHMS)

@@ -177,6 +177,8 @@ class _Survey:
             self._check_delay(symbol, delay)
         if kind == ProceduralBlockKind.Initial:
             return
+        if repeats and timing is None and not flow.unmodelled and not flow.delays:
+            self.problems.append((symbol.location, "an always with no event control never ends"))
         events: list[Any] = []
         if timing is not None and timing.kind != TimingControlKind.ImplicitEvent:
             events = timing.events if timing.kind == TimingControlKind.EventList else [timing]

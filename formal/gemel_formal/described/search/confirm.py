@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import Breach, Reading, Sample, Script, Stuck, value_of
+from gemel_base.designs.protocols.cycles import Breach, Reading, Routine, Sample, Stuck, value_of
 from gemel_base.designs.protocols.moves import (
     ANYTHING,
     WAIT,
@@ -25,8 +25,8 @@ from gemel_formal.described.search.data import ExactData
 from gemel_formal.described.search.graph import Suspicion
 from gemel_formal.described.search.machine import Move
 from gemel_formal.described.search.meanings import neighbours_of
-from gemel_formal.described.session import Session, concrete
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, join
+from gemel_formal.described.session import RandomLogic, Session, in_hex
+from gemel_formal.engine.logic.bits import Bits, Logic, is_constant, join
 from gemel_formal.engine.logic.equivalence import Claim, prove
 from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
@@ -34,15 +34,6 @@ from gemel_formal.spec.primitives import Primitives
 
 _TRIES = 4
 RANDOM_CYCLES = 2000
-
-
-class _RandomLogic(Logic):
-    def __init__(self, seed: int) -> None:
-        super().__init__()
-        self._rng = Random(seed)
-
-    def inputs(self, count: int, tag: int = 0) -> Bits:
-        return tuple(constant(self._rng.getrandbits(count), count))
 
 
 @dataclass
@@ -85,24 +76,18 @@ class _Run:
 
     def difference(self, values: list[int]) -> str:
         for got, ((reading,), right) in zip(self.got(), self.results):
-            a, b = (
-                concrete(values, bits).to_bytes(len(got) // 8, "little") for bits in (got, right)
-            )
-            if a != b:
-                return f"{self.session.design.port(reading.role)} has {a.hex()}, not {b.hex()}"
+            if (a := in_hex(values, got)) != (b := in_hex(values, right)):
+                return f"{self.session.design.port(reading.role)} has {a}, not {b}"
         return ""
 
 
 def _refuted(run: _Run, reason: str, values: list[int], role: str = "") -> Refuted:
-    session = run.session
-    bench, waves = session.folder / "replay.sv", session.folder / "replay.vcd"
-    bench.write_text(replay.bench(session, run.results, values, role))
-    waves.write_text(replay.waveform(session, values))
-    return Refuted(reason, waves, [f"replay: {bench}"])
+    bench = replay.write(run.session, run.results, values, role)
+    return Refuted(reason, bench.with_suffix(".vcd"), [f"replay: {bench}"])
 
 
 def _play(
-    session: Session, script: Callable[[Neighbours], Script[object]], is_looping: bool
+    session: Session, script: Callable[[Neighbours], Routine[object]], is_looping: bool
 ) -> None:
     """Silence refutes only if the search has found the loop in which it goes on for ever."""
     run = _Run(session)
@@ -133,7 +118,7 @@ def confirm(
 ) -> None:
     """Raises Refuted if the fault is real. Returning proves nothing."""
     limit, loop = design.description.cycle_limit, suspicion.loop
-    moves = chain(suspicion.moves, islice(cycle(loop), limit + 2))
+    moves = chain(suspicion.moves, islice(cycle(loop), (limit + 2) * len(loop)))
     follower = _Follower(moves, bool(loop), 0 if loop else limit)
     script = partial(play, choose=follower.choose, goes_on=follower.goes_on)
     _play(Session(design, netlist, logic, folder), script, bool(loop))
@@ -144,13 +129,13 @@ def confirm_on_random_data(
 ) -> None:
     for seed in range(_TRIES):
         with suppress(NotProved):
-            confirm(design, netlist, suspicion, _RandomLogic(seed), folder)
+            confirm(design, netlist, suspicion, RandomLogic(seed), folder)
 
 
-def try_random_traffic(design: Design, netlist: Netlist, folder: Path) -> None:
+def try_random_traffic(
+    design: Design, netlist: Netlist, folder: Path, cycles: int = RANDOM_CYCLES
+) -> None:
     """For a design whose search cannot close."""
     for seed in range(_TRIES):
-        script = partial(
-            play_at_random, rng=Random(seed), cycles=RANDOM_CYCLES // _TRIES, drains=True
-        )
-        _play(Session(design, netlist, _RandomLogic(seed), folder), script, is_looping=False)
+        script = partial(play_at_random, rng=Random(seed), cycles=cycles // _TRIES, drains=True)
+        _play(Session(design, netlist, RandomLogic(seed), folder), script, is_looping=False)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols.moves import WAIT, Traffic
 from gemel_formal.described.search.data import TooMuch
 from gemel_formal.described.search.machine import Edge, Machine, Move, State
@@ -19,6 +20,7 @@ PROGRESS = "progress.txt"
 
 _MEMORY = Path("/proc/self/statm")
 _LEARNING_BLOCKS = 3
+_SCRIPTS_WORD = 32  # bits between two pauses, as a rule
 _WALKS, _WALK_CYCLES, _WAIT_CYCLES = 12, 400, 2000
 _LAST_STATES = 2000  # the search goes on for these once it is known that it cannot close
 
@@ -39,7 +41,8 @@ def _learn_homes(machine: Machine) -> None:
     """One long message, with the design left to come to rest after each beat."""
     design, state = machine.design, machine.first_state()
     size = 8 * design.description.interface.block_bytes or design.size("block")
-    width = design.width("input_data" if "input_data" in design.roles else "block")
+    role = "input_data" if design.kind is Kind.MESSAGE else "block"
+    width = _SCRIPTS_WORD if design.script else design.width(role)
     for _ in range(_LEARNING_BLOCKS * (size // width + 2)):
         for cycle in range(design.description.cycle_limit):
             edge = machine.plain_edge(state, is_patient=cycle > 0)
@@ -56,7 +59,7 @@ class Graph:
     def __init__(self, machine: Machine, folder: Path, with_cuts: bool) -> None:
         """With no cuts it loses less, so it finds faults better, but few designs then close."""
         self._machine, self._folder = machine, folder
-        if with_cuts and ("input_data" in machine.design.roles or machine.design.absorbs):
+        if with_cuts and (machine.design.kind is Kind.MESSAGE or machine.design.absorbs):
             with suppress(TooMuch):
                 _learn_homes(machine)
         machine.stop_learning()
@@ -174,14 +177,24 @@ class Graph:
         assert found
         return found[0]
 
+    def _waits_from(self, number: int, waits_for: Callable[[Edge], str]) -> dict[int, list[Edge]]:
+        """The states that one cycle of waiting leads to, after any pauses, with the ways there."""
+        found: dict[int, list[Edge]] = {}
+        ways: list[tuple[int, list[Edge]]] = [(number, [])]
+        for state, way in ways:
+            for after, edge in self._edges.get(state, ()):
+                if waits_for(edge):
+                    found.setdefault(after, [*way, edge])
+                elif edge.paused and all(after != seen for seen, _ in ways):
+                    ways.append((after, [*way, edge]))
+        return found
+
     def _require_progress(self, waits_for: Callable[[Edge], str]) -> None:
         """Peels off the states that cannot keep a neighbour waiting for ever."""
-        waits = {
-            n: {after: e for after, e in edges if waits_for(e)} for n, edges in self._edges.items()
-        }
+        waits = {number: self._waits_from(number, waits_for) for number in self._edges}
         before: dict[int, list[int]] = {}
-        for number, edges in waits.items():
-            for after in edges:
+        for number, ways in waits.items():
+            for after in ways:
                 before.setdefault(after, []).append(number)
         peeled = [number for number in before if not waits.get(number)]
         for after in peeled:
@@ -192,9 +205,9 @@ class Graph:
             (moves, number), seen = found, dict[int, int]()
             while number not in seen:
                 seen[number] = len(moves)
-                number, edge = next(iter(waits[number].items()))
-                moves.append(edge.move)
-            port = self._machine.design.port(waits_for(edge))
+                number, way = next(iter(waits[number].items()))
+                moves += [edge.move for edge in way]
+            port = self._machine.design.port(waits_for(way[-1]))
             raise Suspicion(f"{port} may never come", moves[: seen[number]], moves[seen[number] :])
 
     def prove(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gemel_base.designs.design import Design
 from gemel_base.designs.protocols.cycles import HIGH, Breach, Cycle, Sample, driven, idle_ports
 from gemel_base.designs.protocols.moves import WAIT, Action, Word, concrete, together
-from gemel_base.designs.wiring import collect
+from gemel_base.designs.protocols.shares import combined
 from gemel_formal.described.search.data import NOISE, SINK, SOURCE, ReusedData
 from gemel_formal.described.search.generalise import Generaliser, Registers
 from gemel_formal.described.search.meanings import neighbours_of
@@ -33,6 +33,7 @@ class Edge(NamedTuple):
     withheld: str = ""
     refused: str = ""
     breach: str = ""
+    paused: bool = False
 
 
 class _Sample:
@@ -42,8 +43,7 @@ class _Sample:
         self._machine, self.values, self.gate = machine, values, dict[str, Bits]()
 
     def word(self, role: str) -> Word:
-        wires = self._machine.design.roles[role]
-        return self._machine.collected(role, *[self.values.output(wire.port) for wire in wires])
+        return self._machine.collected(role, *map(self.values.output, self._machine.ports_of[role]))
 
     def bits(self, role: str) -> Bits:
         return self.word(role).bits
@@ -55,9 +55,14 @@ class _Sample:
 class Machine:
     def __init__(self, design: Design, netlist: Netlist) -> None:
         self.design, self.ledger = design, Ledger()
-        directions = design.description.interface.roles
-        self._outputs = [role for role in design.roles if directions[role].direction == "output"]
-        ports = {wire.port for role in self._outputs for wire in design.roles[role]}
+        self._outputs = [role for role in design.roles if not design.is_input(role)]
+        self.ports_of = {
+            role: [
+                w.port for each in (role, *design.shares.get(role, ())) for w in design.roles[each]
+            ]
+            for role in self._outputs
+        }
+        ports = {port for each in self.ports_of.values() for port in each}
         self._evaluator = self.evaluator = netlist.evaluator(self.ledger.logic, ports)
         self._data = ReusedData(self.ledger, self._evaluator.word)
         spec = Primitives(self.ledger.logic, self.ledger.cuts)
@@ -87,10 +92,8 @@ class Machine:
         self._matches.cache_clear()
 
     def _collected(self, role: str, *words: Word) -> Word:
-        wires = self.design.roles[role]
-        return self._data.word(
-            collect(wires, {wire.port: word.bits for wire, word in zip(wires, words)})
-        )
+        ports = {port: word.bits for port, word in zip(self.ports_of[role], words)}
+        return self._data.word(combined(self.design, role, ports, self.ledger.logic.bit_xor))
 
     def _flags(self, role: str, word: Word) -> Bits:
         if is_constant(word.bits):
@@ -190,7 +193,7 @@ class Machine:
         except Breach as breach:
             return Edge(move, None, breach=str(breach))
         after = self.generalised(sample.values.next_state(), outcome.board)
-        return Edge(move, after, outcome.withheld, outcome.refused)
+        return Edge(move, after, outcome.withheld, outcome.refused, paused=outcome.paused)
 
     def edges(self, state: State) -> Iterator[Edge]:
         registers, board = state

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.protocols import neighbours
 from gemel_base.designs.protocols.cycles import Sample
 from gemel_base.designs.protocols.moves import Neighbours, Operands, Word
-from gemel_base.designs.protocols.operation_moves import OperationNeighbours, Request
-from gemel_base.designs.protocols.stream_moves import StreamNeighbours
+from gemel_base.designs.protocols.operation_moves import Request
 from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.search.data import Data
 from gemel_formal.described.trials import trials
@@ -321,10 +321,8 @@ AnyMeaning = OperationMeaning | CipherMeaning | HashMeaning
 def neighbours_of(
     design: Design, data: Data, spec: Primitives, compare: Compare
 ) -> tuple[Neighbours, AnyMeaning]:
-    if design.kind is not Kind.MESSAGE:
-        operations = OperationMeaning(design, data, spec, compare)
-        return OperationNeighbours(design, operations), operations
-    messages = (CipherMeaning if "key" in design.roles else HashMeaning)(
-        design, data, spec, compare
-    )
-    return StreamNeighbours(design, messages), messages
+    kind: type[AnyMeaning] = OperationMeaning
+    if design.kind is Kind.MESSAGE:
+        kind = CipherMeaning if design.description.interface.mode else HashMeaning
+    meaning = kind(design, data, spec, compare)
+    return neighbours(design, meaning), meaning

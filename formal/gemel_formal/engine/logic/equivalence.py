@@ -9,11 +9,13 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from gemel_formal.engine.logic import abc
 from gemel_formal.engine.logic.bits import Bits, Logic, join, split, to_int
 from gemel_formal.engine.logic.circuit import AND, INPUT, LANE, XOR, Circuit, node_of
+from gemel_formal.engine.logic.differences import Simulated, first_difference
 from gemel_formal.engine.logic.rare_inputs import TRIES, rare_inputs
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
@@ -37,6 +39,7 @@ class Claim:
     results: list[Bits] = field(default_factory=list)
     # Named states on the way. They only guide the search: wrong ones cannot make a proof.
     cuts: Sequence[tuple[str, Bits]] = ()
+    stored: Bits = ()  # what a design's registers have held, which helps to locate a fault
 
 
 def _value(values: Sequence[int], bit: int, ones: int = ONES) -> int:
@@ -70,20 +73,17 @@ def _refute(
     trace.write_text("".join(f"{name}: {' '.join(row)}\n" for name, row in rows.items()))
     word = next(i for i, (a, b) in enumerate(zip(expected, got)) if a != b)
     reason = f"result word {word} is {got[word]}, not {expected[word]}"
-    return Counterexample(reason, trace, values, _first_wrong_cut(claim, usual, values))
+    where = _where(claim, Simulated(claim.logic, usual, ONES, values))
+    return Counterexample(reason, trace, values, where)
 
 
-def _first_wrong_cut(claim: Claim, usual: Sequence[int], example: Sequence[int]) -> str:
-    """The first state that the results never compute, or usually do but not in this example."""
-    computed: dict[int, set[int]] = {}
-    for node in claim.logic.cone(join(claim.results)):
-        computed.setdefault(_signature(usual[node]), set()).add(example[node] ^ usual[node] & 1)
-    for name, bits in claim.cuts:
-        for i, node in enumerate(map(node_of, bits)):
-            right = {example[node] ^ usual[node] & 1}
-            if _signature(usual[node]) and computed.get(_signature(usual[node])) != right:
-                return f" (first difference: {name}, word {i // claim.word_width})"
-    return ""
+def _where(claim: Claim, run: Simulated) -> str:
+    """A constant, such as an empty message's digest, says nothing of the way to it."""
+    pairs = (pair for bits in claim.results for pair in zip(claim.expected, bits))
+    wrong = (a for a, b in pairs if run.behaviour(a)[1] != run.behaviour(b)[1] and run.varies(a))
+    first = tuple(islice(wrong, 1))
+    found = first_difference(run, claim.cuts, first, join(claim.results), claim.stored)
+    return f" (first difference: {found[0]}, word {found[1] // claim.word_width})" if found else ""
 
 
 def _random_patterns(circuit: Circuit) -> dict[int, int]:

@@ -3,16 +3,14 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
+from gemel_base.designs.causes import naming_the_cause
 from gemel_base.designs.module import Module
 from gemel_base.designs.wiring import Wire
-from gemel_base.errors import UsageError
-from gemel_base.tools import ToolError
 from gemel_base.yosys import yosys
 from gemel_formal.engine.logic.bits import Bits, Logic, join
 from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS
@@ -21,9 +19,9 @@ from gemel_formal.engine.netlist.memories import replace_memories
 from gemel_formal.engine.verdicts import NotProved
 
 # Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
-ONE_DRIVER = """\
-design -push-copy; proc -noopt; flatten; insbuf
-logger -werror "conflicting drivers"; check; design -pop"""
+_WITH_BUFFERS = "design -push-copy; proc -noopt; flatten; insbuf"
+_CHECK_DRIVERS = 'logger -werror "conflicting drivers"; check'
+ONE_DRIVER = f"{_WITH_BUFFERS}\n{_CHECK_DRIVERS}; design -pop"
 # No pass here may give an x a value: each becomes a free input.
 _ELABORATE = """\
 proc -noopt; flatten; delete t:$print; opt_expr -keepdc
@@ -31,6 +29,7 @@ async2sync; dffunmap; opt_clean -purge"""
 # Slower, for a netlist in which some bits of a word follow from others of the same word.
 _BIT_BY_BIT = "splitcells; opt_clean -purge"
 _SECONDS = 600
+_MOST_NAMED = 6  # of the nets on a loop
 UNDEFINED = "(undefined)"
 
 _MOST_BITS_KEPT = 20_000_000
@@ -38,14 +37,15 @@ _MOST_BITS_KEPT = 20_000_000
 Ports = Mapping[str, Bits]
 
 
+class _Loop(NotProved):
+    """Among whole cells, so its bits may still be in order."""
+
+
 def _elaborated(source: Module, first: str, last: str, folder: Path) -> Any:
-    script = [source.read_slang(folder), ONE_DRIVER, first, _ELABORATE, last]
-    script.append("write_json netlist.json")
-    try:
+    script = [source.read_slang(folder), f"{_WITH_BUFFERS}; write_rtlil drivers.il; design -pop"]
+    script += [first, _ELABORATE, last, "write_json netlist.json"]
+    with naming_the_cause(source):
         yosys("\n".join(script), folder, "netlist", seconds=_SECONDS)
-    except ToolError as error:
-        cause = source.sources.in_users_terms(error.cause, folder)
-        raise UsageError(f"Yosys cannot read {source.top}: {cause}") from None
     (module,) = json.loads((folder / "netlist.json").read_text())["modules"].values()
     (folder / "netlist.json").unlink()
     replace_memories(module)
@@ -56,18 +56,21 @@ def _place(source: Module, origin: str) -> str:
     """The file and the line, from Yosys's `src` attribute."""
     if not (found := re.match(r"(.*?):(\d+)", origin)):
         return source.top
-    return f"{source.sources.origins.get(found[1], found[1])}:{found[2]}"
+    return source.sources.place(found[1], int(found[2]))
 
 
 class Netlist:
     def __init__(self, source: Module, folder: Path, prepare: str = "") -> None:
         """`prepare` is Yosys commands for the module as it was read, such as `expose`."""
         self._whole: Evaluator | None = None
-        for extra in ("", _BIT_BY_BIT):
-            with suppress(CycleError):
-                self._read(source, _elaborated(source, prepare, extra, folder))
-                return
-        raise NotProved(f"{source.top} has a combinational loop, or a sum that feeds itself")
+        try:
+            self._read(source, _elaborated(source, prepare, "", folder))
+        except _Loop:
+            self._read(source, _elaborated(source, prepare, _BIT_BY_BIT, folder))
+        # Only now, since the check takes minutes on a design with many loops.
+        with naming_the_cause(source):
+            yosys(f"read_rtlil drivers.il\n{_CHECK_DRIVERS}", folder, "drivers", seconds=_SECONDS)
+        (folder / "drivers.il").unlink()
 
     def _read(self, source: Module, module: Any) -> None:
         top = source.top
@@ -102,7 +105,7 @@ class Netlist:
             if value in "01"
         }
         self.flops: list[Flop] = []
-        cells, clocks = [], set()
+        cells, origins, clocks = [], [], set()
         for cell in module["cells"].values():
             kind, parameters = cell["type"], cell["parameters"]
             origin = cell["attributes"].get("src", "")
@@ -112,37 +115,53 @@ class Netlist:
                 self.flops += [Flop(names.get(q, "?"), d, q, initial.get(q)) for d, q in pairs]
                 clocks.add((*pins["CLK"], not int(parameters["CLK_POLARITY"], 2)))
             elif kind == "$ff":
+                name = next((names[n] for n in (*pins["D"], *pins["Q"]) if n in names), "")
                 raise NotProved(
-                    f"{top} holds the latch {names.get(pins['D'][0], '')}, which has no model here"
+                    f"{_place(source, origin)}: {name} is a latch, which has no model here"
                 )
             elif model := cell.get("model") or MODELS.get(kind):
                 free = cell.get("undefined", len(pins["Y"]) * (kind in CAN_BE_UNDEFINED))
                 undefined = self._nets(["x"] * free, origin) + [0] * (len(pins["Y"]) - free)
                 operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
                 signs = tuple(bool(int(parameters.get(f"{pin}_SIGNED", "0"), 2)) for pin in "AB")
+                origins.append(origin)
                 cells.append(Cell(model, operands, signs, pins["Y"]))
             elif kind != "$scopeinfo":
-                raise NotProved(f"{top} holds a {kind} cell, which has no model here")
+                raise NotProved(
+                    f"{_place(source, origin)}: this is a {kind} cell, which has no model here"
+                )
         if len(clocks) > 1:
             raise NotProved(f"{top} has more than one clock, or uses both edges of one")
-        self._clock = None
+        self.clock: Wire | None = None
         for net, falling in clocks:
             port = next((name for name, nets in self.inputs.items() if nets == [net]), None)
             if not port:
                 raise NotProved(
                     f"the clock of {top}'s registers is gated, or is not a port of its own"
                 )
-            self._clock = Wire(port, 0, 1, bool(falling))
+            self.clock = Wire(port, 0, 1, bool(falling))
             del self.inputs[port]
-        self.cells = self._in_order(cells)
+        try:
+            self.cells = self._in_order(cells)
+        except CycleError as error:
+            loop = error.args[1][1:]
+            read = {net for i in loop for nets in cells[i].operands for net in nets}
+            on_it = [
+                (i, names[n]) for i in loop for n in cells[i].result if n in read and n in names
+            ]
+            way = ", ".join([*dict.fromkeys(name for _, name in on_it)][:_MOST_NAMED])
+            place = _place(source, origins[on_it[0][0] if on_it else loop[0]])
+            raise _Loop(
+                f"{place}: a combinational loop, or a sum that feeds itself, runs through {way}"
+            ) from None
         self.undefined_at = [
             _place(source, self._origins.get(net, "")) for net in self.inputs.get(UNDEFINED, ())
         ]
 
     def require_clock(self, wire: Wire) -> None:
-        if self._clock and wire != self._clock:
-            edge = "falling" if self._clock.inverted else "rising"
-            raise NotProved(f"the registers are clocked by the {edge} edge of {self._clock.port}")
+        if self.clock and wire != self.clock:
+            edge = "falling" if self.clock.inverted else "rising"
+            raise NotProved(f"the registers are clocked by the {edge} edge of {self.clock.port}")
 
     def _nets(self, bits: Sequence[int | str], origin: str) -> Nets:
         nets = []
