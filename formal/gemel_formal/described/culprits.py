@@ -22,6 +22,8 @@ def culprits(
     suspects = list(dict.fromkeys(names[node] for node in inputs if node in names))
     if not suspects:
         return []
+    if not values and len(suspects) == 1 and names.keys() >= set(inputs):
+        return suspects  # however rarely it shows
     # The lowest columns are for comparison, and each suspect has the same again above them.
     copies = sum(1 << _TRIES * place for place in range(len(suspects) + 1))
     shifts = {name: _TRIES * place for place, name in enumerate(suspects, 1)}
