@@ -86,7 +86,7 @@ def test_assertions_may_be_hidden_from_synthesis(project):
 def test_a_negative_operand_of_rem_is_not_misread(project):
     project.edit("rounds.vhd", "if number = LAST then", "if (number - 18) rem 32 = 31 then")
     assert re.search(
-        r"NOT PROVED .*rounds.vhd:49: .*undefined", project.dv("prove rounds.toml", passes=False)
+        r"NOT PROVED .*rounds.vhd:50: .*undefined", project.dv("prove rounds.toml", passes=False)
     )
 
 
