@@ -87,6 +87,8 @@ class Vhdl:
             said = done.stderr.strip().splitlines() or [f"it ended with status {done.returncode}"]
             errors = [line for line in said if re.search(r"error:|^raised|^Exception", line)]
             cause = (errors or said)[0].replace(" (use --latches)", "")
+            if "GHDL Bug" in done.stderr + done.stdout:
+                raise UsageError(f"GHDL itself has crashed ({cause}); a later version may not")
             raise UsageError(f"GHDL cannot convert it: {self._in_users_terms(cause)}")
         return done
 

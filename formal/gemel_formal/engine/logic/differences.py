@@ -61,7 +61,9 @@ def first_difference(
     computed = {run.up_to_inversion(2 * node) for node in logic.cone(results)}
 
     def is_computed(bit: int) -> bool:
-        return run.up_to_inversion(bit) in computed
+        """A fault on rare inputs leaves a node that is usually this bit, but not in the example."""
+        usual, example = run.up_to_inversion(bit)
+        return (usual, example) in computed and (usual, example ^ 1) not in computed
 
     right = [bits for _, bits in states if all(map(is_computed, bits.values()))]
     # A design need not have each state on a wire, so one before a right one is right too.
