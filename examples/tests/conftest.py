@@ -30,6 +30,15 @@ def project(tmp_path):
             assert (done.returncode == 0) == passes and "Traceback" not in done.stdout, done.stdout
             return " ".join(done.stdout.split())
 
+        def replay_code(self, output):
+            """What the program prints, once built as its opening comment says. It must fail."""
+            program = Path(re.search(r"replay: (\S+)", output)[1]).read_text()
+            built = self.shell("sh", "-c", re.search(r"//   (.*)", program)[1])
+            assert built.returncode == 0, built.stdout
+            done = self.shell("./a.out")
+            assert done.returncode != 0, done.stdout
+            return done.stdout
+
         def replay(self, output):
             """Runs the command at the top of the bench."""
             bench = Path(re.search(r"replay: (\S+)", output)[1])

@@ -61,9 +61,21 @@ FAULTS = {
         [before(LAST, "(void)__builtin_elementwise_min(+x[0], 200);")],
         f"encrypt .*proved .*constant time .*REFUTED a minimum or maximum depends on data {AT}",
     ),
+    "a misaligned load": (
+        [before(LAST, "x[0] ^= *(uint16_t *)x ^ *(uint16_t *)x;")],
+        f"proved .*misaligned access .*REFUTED an address that is not a multiple of 2 {AT}",
+    ),
+    "only where it is aligned": (
+        [before(LAST, "if ((uintptr_t)x % 8 == 0) x[3] ^= 1;")],
+        "REFUTED aligned to 64: result word 3",
+    ),
     "a constructor": (
-        [before(TYPES, "__attribute__((constructor)) static void early(void) {}")],
-        "NOT PROVED the constructor early runs first",
+        [
+            before(TYPES, "int mask; void set(int value) { mask = value; }"),
+            before(TYPES, "__attribute__((constructor)) void early(void) { set(1); }"),
+            before(LAST, "*x ^= mask; set(0);"),
+        ],
+        "NOT PROVED the result depends on the global mask",
     ),
     "state from the last call": ([(SEED, "static" + SEED)], "REFUTED call 2: result word"),
     "state from many calls ago": (
@@ -133,7 +145,7 @@ def test_a_fault_is_found(project, any_clang, name):
 @pytest.mark.parametrize("name", HARMLESS)
 def test_harmless_code_is_proved(project, any_clang, name):
     output = edited(project, HARMLESS[name]).dv("prove block.toml")
-    assert output.count("): proved for any") == output.count(f"clang {any_clang}") == 2
+    assert output.count("): proved for any") == 3 and f"clang {any_clang}" in output
 
 
 def test_a_description_may_give_up_an_input(project):
@@ -152,8 +164,7 @@ def test_a_description_may_give_up_an_input(project):
 def test_a_wrong_result_replays(project, edits, verdict):
     output = edited(project, edits).dv("prove block.toml", passes=False)
     assert verdict in output
-    assert project.shell("cc", re.search(r"replay: (\S+)", output)[1]).returncode == 0
-    assert project.shell("./a.out").stdout == "the result is wrong\n"
+    assert project.replay_code(output) == "the result is wrong\n"
 
 
 def test_a_table_is_right_but_not_constant_time(project):

@@ -141,7 +141,7 @@ def test_a_streams_rare_carry_is_found(project):
 
 
 def test_c_is_proved_right_and_constant_time(project):
-    assert project.dv("prove block.toml").count("): proved") == 2
+    assert project.dv("prove block.toml").count("): proved") == 3
 
 
 @pytest.mark.parametrize(

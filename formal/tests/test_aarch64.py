@@ -34,6 +34,9 @@ SEQUENCES = [
     "adrp x4,table; ldr q0,[x4,:lo12:table]; adr x4,table; ldrb w1,[x4,5]",
     "stp x1,x2,[sp,-32]!; str x3,[sp,16]; ldp x2,x3,[sp,8]; ldr x1,[sp],32",
     "prfm pldl1keep,[x0,64]",
+    "mov x4,x30; adr x5,1f; blr x5; mov x30,x4; adr x5,2f; br x5; 1: add x1,x1,1; ret; 2: bti c",
+    "paciasp; ldr x1,=0x123456789abcdef1; ldr w2,=0x89abcdef; autiasp; b 1f; .ltorg; 1:",
+    *(f"orr x3,x3,1; {name} x1,x2,x3; {name} w2,w2,w3" for name in ("udiv", "sdiv")),
     *(f"cmp w2,w3; b.{code} 1f; mvn x1,x1; 1:" for code in CONDITIONS),
 ]
 REFUSED = {
@@ -45,6 +48,7 @@ REFUSED = {
     "lsl x1,x2,x3": (Leak, "a shift count"),
     "str x1,[sp,-8]": (Violation, "below the stack pointer"),
     "sub sp,sp,8; str x1,[sp]": (Violation, "multiple of 16"),
+    "brk 1": (Violation, "a trap"),
     "mov x19,x1": (Violation, "the caller's x19"),
     "movi d8,0": (Violation, "the caller's v8"),
 }
@@ -60,6 +64,7 @@ def scalar_forms(name):
         widened = [f"w3,{s}xt{part} {rng.randrange(5)}" for s in "us" for part in "bhw"]
         last = [f"{r}3", f"{r}zr", *numbers, *shifts, *widened, f"#{half >> 4},lsl 12"]
         shapes += [f"{r}1,{each}" for each in [*last, f"#{half},lsl 16", *CONDITIONS]]
+        last += CONDITIONS + [f"#{rng.randrange(16)},{code}" for code in CONDITIONS]
         last += [f"#{low},#{size}", f"{r}3,#{count}", f"{r}3,{r}1"]
         shapes += [f"{r}1,{r}2,{each}" for each in last + [f"{r}3,{code}" for code in CONDITIONS]]
     for shape in shapes:  # the flags are set before, and some are read after
@@ -148,7 +153,7 @@ def compare(instructions, compiler, forms, folder):
 
 
 def test_general_instructions(instructions, compiler, tmp_path):
-    names = instructions.cased_in(scalar).union(scalar.ALIASES) - {"adr", "adrp"}
+    names = instructions.cased_in(scalar).union(scalar.ALIASES) - {"adr", "adrp", "udiv", "sdiv"}
     forms = {name: scalar_forms(name) for name in sorted(names)} | {s: [s] for s in SEQUENCES}
     assert not compare(instructions, compiler, forms, tmp_path)
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from gemel_base.workspace import ROOT
-from gemel_formal.engine.code import ptx
+from gemel_formal.engine.code import c_library, ptx
 from gemel_formal.engine.code.aarch64 import interpreter as aarch64
 from gemel_formal.engine.code.aarch64 import memory as aarch64_memory
 from gemel_formal.engine.code.aarch64 import scalar as aarch64_scalar
@@ -79,6 +79,7 @@ def modelled() -> dict[str, list[str]]:
             *(*arithmetic.OPCODES, *instructions.CASTS, *llvm.TERMINATORS),
         ],
         "LLVM intrinsics": list(_named_in(intrinsics, dotted=True)),
+        "C and C++ libraries": list(_named_in(c_library)),
         "Yosys cells": [*cells.MODELS, *memories.KINDS, *_named_in(reader)],
         "Yosys cells, for probing": [*gates.TABLES, *_named_in(gates)],
     }

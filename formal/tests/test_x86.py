@@ -41,6 +41,16 @@ SEQUENCES = [
     "push rdi; mov ecx,5; rep stosd; mov rbx,rdi; pop rdi; sub rbx,rdi",
     "lea eax,[rbx+rcx*4-9]; lea rbx,[rcx*8+rax+77]",
     "cdqe",
+    "cwde",
+    "cqo; mov rbx,rdx; cdq; mov rcx,rdx",
+    *(f"{name} {r}bx; mov rcx,rdx" for name in ("mul", "imul") for r in "er"),
+    "mov rdx,rax; mulx rax,rbx,rcx",
+    "mov rdx,rax; mulx ebx,ebx,ecx",
+    *(f"xor edx,edx; or bl,1; div {r}bx; mov rcx,rdx" for r in "er"),
+    "cqo; or bl,2; and bl,-2; idiv rbx; mov rcx,rdx",
+    "cdq; or bl,2; and bl,-2; idiv ebx; mov rcx,rdx",
+    "call 1f; jmp 2f; 1: not rax; repz ret; 2:",
+    "lea rcx,[rip+1f]; call rcx; mov ecx,0; jmp 2f; 1: not rax; ret; 2:",
     *(f"cmp al,bl; j{code} 1f; not rcx; 1:" for code in CONDITIONS),
 ]
 # The state is at an odd address.
@@ -48,6 +58,9 @@ REFUSED = {
     "popcnt eax,ebx": (NotProved, "unknown instruction"),
     "movq mm0,rax": (NotProved, "unknown instruction"),
     "movq2dq xmm0,mm1": (NotProved, "unknown instruction"),
+    "ud2": (Violation, "a trap"),
+    "xor edx,edx; xor eax,eax; div eax": (Violation, "a division with no result"),
+    "mov eax,0xffff; kmovw k1,eax; vpxord zmm0{k1},zmm0,[rdi+68]": (Violation, "out of bounds"),
     "push bx": (NotProved, "unknown instruction"),
     "movdqa xmm0,[rdi]": (Violation, "multiple of 16"),
     "movaps [rdi],xmm0": (Violation, "multiple of 16"),
@@ -73,6 +86,9 @@ def scalar_forms(name):
         small, large = rng.randrange(70), rng.randrange(-(1 << bits - 1), 1 << bits - 1)
         shapes += [a, f"{a},{b}", f"{a},cl", f"{a},{b},{c}", f"{MEMORY[bits]},{b}"]
         shapes += [f"{a},{n}" for n in (0, 1, small, -small, large)] + [f"{a},{b},{small}"]
+        shapes.append(f"{a},{b},cl")
+    if name in ("shld", "shrd"):  # gas 2.40 crashes on a count in another register than cl
+        shapes = [shape for shape in shapes if not shape.endswith("cx")]
     for shape in dict.fromkeys(shapes):
         # The flags are set before, and some are read after.
         yield f"cmp bl,cl; {name} {shape}"
@@ -83,6 +99,9 @@ def scalar_forms(name):
 def vector_forms(name):
     rng = Random(name)
     shapes = ["k1,eax", "k1,rax", "eax,k1", "rax,k1", "k1,xmm1,xmm2"]
+    if name[0] == "k":
+        pairs = ("k2", "k2,k1", "k2,0", "k2,7", "k2,15", "k2,31", "k2,70")
+        yield from (f"kmovq k1,rcx; kmovq k2,rbx; {name} k1,{x}; kmovq rcx,k1" for x in pairs)
     for other in ("eax", "rax", MEMORY[8], MEMORY[32], MEMORY[64]):
         shapes += [f"xmm0,{other}", f"{other},xmm1", f"xmm0,xmm1,{other}", f"zmm0,{other}"]
     shapes += [f"zmm0{{k1}},{MEMORY[64]}", "xmm0,ymm1", "xmm0,zmm1", "ymm0,zmm1", "ymm0,xmm1"]
@@ -93,6 +112,7 @@ def vector_forms(name):
         mask = rng.choice(["{k1}", "{k1}{z}"])
         shapes += [a, f"{a},{b}", f"{a},{b},{c}", f"{a},{MEMORY[bits]}", f"{MEMORY[bits]},{b}"]
         shapes += [f"{a}{mask},{b}", f"{a}{mask},{b},{c}", f"{MEMORY[bits]}{{k1}},{b}"]
+        shapes += [f"{a}{mask},{MEMORY[bits]}", f"{a}{mask},{b},{MEMORY[bits]}", f"{a},{b},xmm2"]
         shapes.append(
             f"{a},{b},{MEMORY[(element := rng.choice([32, 64]))]}{{1to{bits // element}}}"
         )
@@ -137,7 +157,17 @@ def compare(instructions, forms, slots, folder, can_run=True):
 def test_general_instructions(instructions, tmp_path):
     names = instructions.cased_in(scalar) - {"push", "pop", "leave", "rep movs", "rep stos", "lea"}
     names |= {kind + code for kind in ("cmov", "set") for code in CONDITIONS}
-    forms = {name: scalar_forms(name) for name in sorted(names - {"cdqe"})}
+    names -= {
+        "cdqe",
+        "cwde",
+        "cqo",
+        "cdq",
+        "mul",
+        "mulx",
+        "div",
+        "idiv",
+    }  # these use rdx, or no operand
+    forms = {name: scalar_forms(name) for name in sorted(names)}
     forms |= {text: [text] for text in SEQUENCES}
     assert set(compare(instructions, forms, GENERAL, tmp_path)) == set(forms)
 

@@ -40,7 +40,7 @@ def init(settings: Settings) -> int:
         raise unknown("value of --computes", computes, choices)
     interface = INTERFACES.get(computes)
     if is_software(files):
-        top, interface, ports = init_code.guess(settings, files, top, interface)
+        top, interface, ports = init_code.guess(files, top, interface)
     else:
         top, interface, ports = init_rtl.guess(settings, files, top, interface)
 

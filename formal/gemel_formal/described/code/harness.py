@@ -1,135 +1,99 @@
-"""The C that is written around a user's call, and clang's two readings of the whole."""
+"""The C that is written around a user's calls.
 
-import re
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+Each of its functions takes a table of addresses: the variables', and then the roles' buffers'.
+So each variable has bounds of its own, and the optimiser knows nothing of the data.
+"""
+
+from collections.abc import Iterator
 from pathlib import Path
 
 from gemel_base.designs.design import Design
-from gemel_base.errors import UsageError
-from gemel_base.tools import ToolError, run_tool
-from gemel_formal.engine.code.llvm.syntax import Module
-from gemel_formal.engine.verdicts import NotProved
-
-# The interpreter finds bad accesses, misalignment and division by zero by itself.
-_CHECKS = "signed-integer-overflow,shift,array-bounds,bool,builtin,nonnull-attribute"
-# With -O2 but no passes, the IR is the source's own, and still says when each variable exists.
-_AS_WRITTEN = (
-    *("-O2", "-Xclang", "-disable-llvm-passes"),
-    *(f"-fsanitize={_CHECKS}", "-fsanitize-minimal-runtime", "-fno-sanitize-recover=all"),
-)
-_RUNS_BEFORE_MAIN = re.compile(
-    r'^@llvm\.global_ctors .*?ptr @([\w.]+)|^@([\w.]+) .*section "\.(?:\w*init_array|ctors)',
-    re.MULTILINE,
-)
+from gemel_base.designs.interfaces import Kind
+from gemel_base.designs.software import Language, written_in
 
 
-@dataclass(frozen=True)
-class Compilation:
-    module: Module
-    as_written: bool
-    compiler: str
+def roles_of(design: Design) -> list[str]:
+    """Those that have a buffer in the table."""
+    if design.kind is Kind.OPERATION:
+        return [*design.operands, "result"]
+    return [role for role in design.description.interface.sizes if role != "result"]
+
+
+def states_of(design: Design, role: str) -> int:
+    return 1 if role == "key" else design.description.software.states
+
+
+def is_cxx(design: Design) -> bool:
+    return bool(written_in(design.description.files, Language.CXX))
+
+
+def functions_of(design: Design) -> dict[str, list[str]]:
+    """The statements of each."""
+    steps = {step: [f"{text};"] for step, text in design.description.software.steps.items()}
+    if design.kind is Kind.OPERATION:
+        steps["load"] = [line for role in design.operands for line in _copies(design, role, True)]
+        steps["store"] = [
+            line for role in roles_of(design) for line in _copies(design, role, False)
+        ]
+    return {f"gemel_{step}": statements for step, statements in steps.items()}
+
+
+def _slot(design: Design, role: str) -> str:
+    index = len(design.description.software.variables) + roles_of(design).index(role)
+    return f"(uint8_t *)gemel_at[{index}]"
 
 
 def _copies(design: Design, role: str, inwards: bool) -> Iterator[str]:
     """Statements that move a role between its buffer and its variables."""
     given = design.description.ports[role]
     parts = [given] if isinstance(given, str) else given
-    size = design.size(role) // 8
-    total = " + ".join(f"sizeof({part})" for part in parts)
-    yield f'_Static_assert({total} == {size}, "{role} needs {size} bytes");'
-    for part in parts:
-        ends = f"&({part}), gemel_{role}" if inwards else f"gemel_{role}, &({part})"
-        yield f"__builtin_memcpy({ends}, sizeof({part})); gemel_{role} += sizeof({part});"
+    size, sizes = states_of(design, role) * design.size(role) // 8, [f"sizeof({p})" for p in parts]
+    yield f'_Static_assert({" + ".join(sizes)} == {size}, "{role} needs {size} bytes");'
+    for index, part in enumerate(parts):
+        place = " + ".join([_slot(design, role), *sizes[:index]])
+        ends = f"&({part}), {place}" if inwards else f"{place}, &({part})"
+        yield f"__builtin_memcpy({ends}, sizeof({part}));"
 
 
-def roles_of(design: Design) -> list[str]:
-    return [*design.operands, "result"]
+def _parameters(design: Design) -> str:
+    interface, parameters = design.description.interface, "void *const *gemel_at"
+    if design.kind is Kind.OPERATION:
+        return parameters
+    output = "output, size_t gemel_length" if interface.mode else "digest, size_t digest_length"
+    return f"{parameters}, const uint8_t *data, size_t length, uint8_t *{output}"
 
 
-def _text(design: Design) -> str:
-    """The sources as one unit, so that a static function can be called too.
-
-    Each variable is reached through a pointer, and so has bounds of its own.
-    """
-    description, names = design.description, list(design.description.software.variables)
-    lines = ["#include <stdint.h>"]
-    for path in map(Path.absolute, description.files.sources):
-        lines.append(f"#include <{path}>" if '"' in str(path) else f'#include "{path}"')
-    for name, declared in description.software.variables.items():
+def _lines(design: Design) -> Iterator[str]:
+    """The sources are one unit, so that a static function can be called too."""
+    software, cxx = design.description.software, is_cxx(design)
+    yield "#include <stddef.h>\n#include <stdint.h>"
+    for path in written_in(design.description.files, Language.C, Language.CXX, None):
+        yield f"#include <{path}>" if '"' in str(path) else f'#include "{path}"'
+    if cxx:
+        yield "#include <new>\n#define _Static_assert static_assert"
+    yield software.declare
+    yield 'extern "C" {' * cxx
+    for name, declared in software.variables.items():
         base, bracket, dimensions = declared.partition("[")
-        lines.append(f"typedef {base} gemel_{name}_t{bracket}{dimensions};")
-        for what, operator in (("size", "sizeof"), ("align", "_Alignof")):
-            body = f"return {operator}(gemel_{name}_t);"
-            lines.append(f"unsigned long gemel_{what}_of_{name}(void) {{ {body} }}")
-    pointers = [f"gemel_{name}_t *gemel_at_{name}" for name in names]
-    buffers = [f"uint8_t *gemel_{role}" for role in roles_of(design)]
-    lines += [f"#define {name} (*gemel_at_{name})" for name in names]
-    # Three functions, so that the call is optimised knowing nothing of the data.
-    for name, statements in (
-        ("load", [line for role in design.operands for line in _copies(design, role, True)]),
-        ("call", [f"{description.software.call};"]),
-        ("store", [line for role in roles_of(design) for line in _copies(design, role, False)]),
-    ):
-        lines += [f"void gemel_{name}({', '.join(pointers + buffers)}) {{", *statements, "}"]
-    return "\n".join([*lines, *(f"#undef {name}" for name in names), ""])
+        yield f"typedef {base} gemel_{name}_t{bracket}{dimensions};"
+        for what, operator in (("size", "sizeof"), ("align", "__alignof__")):
+            yield f"size_t gemel_{what}_of_{name}(void) {{ return {operator}(gemel_{name}_t); }}"
+    for index, name in enumerate(software.variables):
+        yield f"#define {name} (*(gemel_{name}_t *)gemel_at[{index}])"
+    for function, statements in functions_of(design).items():
+        yield f"void {function}({_parameters(design)}) {{"
+        for role in roles_of(design) if design.kind is Kind.MESSAGE else ():
+            yield f"const uint8_t *{role} = {_slot(design, role)};"
+        yield from (*statements, "}")
+    yield from (f"#undef {name}" for name in software.variables)
+    yield "}" * cxx
 
 
-def _options(design: Design) -> list[str]:
-    files = design.description.files
-    folders = (f"-I{folder.absolute()}" for folder in files.include)
-    options = ["-O2", *design.description.software.flags, *folders]
-    return options + [f"-D{name}={value}" for name, value in files.defines.items()]
+def name_of(design: Design, stem: str = "harness") -> str:
+    return stem + (".cpp" if is_cxx(design) else ".c")
 
 
-def _compile(design: Design, as_written: bool, folder: Path) -> Compilation:
-    output = folder / ("written.ll" if as_written else "optimised.ll")
-    command = ["clang", *_options(design), *(_AS_WRITTEN if as_written else ())]
-    command += ["-Wno-everything", "-Werror=unsequenced", "-gline-tables-only"]
-    try:
-        run_tool([*command, "-S", "-emit-llvm", "harness.c", "-o", output], folder / "clang.log")
-    except ToolError as error:
-        raise UsageError(f"it does not compile: {error.cause} (see {folder}/clang.log)") from None
-    text = output.read_text()
-    if early := _RUNS_BEFORE_MAIN.search(text):
-        raise NotProved(f"the constructor {early[1] or early[2]} runs first, and is not modelled")
-    if re.search(r"^module asm", text, re.MULTILINE):
-        raise NotProved("assembly outside a function is not modelled")
-    version = re.findall(r"clang version (\d+\.\d+)", text)[0]
-    return Compilation(Module(text), as_written, f"IR, clang {version}")
-
-
-def compilations(design: Design, folder: Path) -> list[Compilation]:
-    """As it is written, where its faults still show, and as it is optimised."""
-    (folder / "harness.c").write_text(_text(design))
-    return [_compile(design, as_written, folder) for as_written in (True, False)]
-
-
-def replay(
-    design: Design,
-    operands: Mapping[str, Sequence[int]],
-    expected: Sequence[int],
-    calls: int,
-) -> str:
-    """A program that makes so many calls, and checks the last one's result."""
-
-    def array(name: str, numbers: Sequence[int]) -> str:
-        return f"        uint8_t {name}[] = {{{', '.join(map(str, numbers))}}};"
-
-    names = list(design.description.software.variables)
-    arguments = ", ".join([*(f"&v_{name}" for name in names), *roles_of(design)])
-    lines = [
-        "// It fails until the code is put right. Build and run it with:",
-        f"//   cc {shlex.join(_options(design))} replay.c && ./a.out",
-        '#include "harness.c"\n#include <stdio.h>\n#include <string.h>\n\nint main(void) {',
-        *(f"    static gemel_{name}_t v_{name};" for name in names),
-        f"    int wrong = 0;\n    for (int calls = 0; calls < {calls}; calls++) {{",
-        *(array(role, numbers) for role, numbers in operands.items()),
-        array("expected", expected),
-        "        uint8_t result[sizeof expected];",
-        *(f"        gemel_{step}({arguments});" for step in ("load", "call", "store")),
-        "        wrong = memcmp(result, expected, sizeof result) != 0;\n    }",
-        '    puts(wrong ? "the result is wrong" : "PASS");\n    return wrong;\n}\n',
-    ]
-    return "\n".join(lines)
+def write(design: Design, folder: Path) -> str:
+    """Gives the file's name."""
+    (folder / name_of(design)).write_text("".join(f"{line}\n" for line in _lines(design) if line))
+    return name_of(design)

@@ -1,97 +1,232 @@
-"""Proves a described C function from clang's IR: that it is right, and in constant time."""
+"""Proves a described permutation, compression or block function."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from gemel_base.designs.design import Design
-from gemel_base.designs.protocols.cycles import in_order
+from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.algorithms.trial import Trial, Values
-from gemel_formal.described.code import harness
-from gemel_formal.described.code.calls import Calls
-from gemel_formal.described.judge import Answers, judge
-from gemel_formal.described.session import concrete
-from gemel_formal.engine.code.machine import Leak, refuting_faults
-from gemel_formal.engine.logic.bits import Bits, Logic, split
+from gemel_formal.described.code import build, harness, replay
+from gemel_formal.described.code.calls import Calls, Mixed, States, Triggered
+from gemel_formal.described.code.findings import (
+    ALIGNED,
+    CONSTANT_TIME,
+    Findings,
+    Line,
+    Replay,
+    refutation,
+)
+from gemel_formal.described.code.layout import fitting_words, laid_out
+from gemel_formal.described.code.session import WELL_ALIGNED
+from gemel_formal.described.judge import Answers, judge, passes_one_test
+from gemel_formal.engine.code.machine import Leak, Violation
+from gemel_formal.engine.logic.bits import Bits, Logic, is_constant, to_bytes
+from gemel_formal.engine.logic.circuit import LANE, in_lane, lane_of, node_of
 from gemel_formal.engine.logic.equivalence import seen_to_differ
-from gemel_formal.engine.verdicts import NotProved
+from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
+from gemel_formal.spec.primitives import Primitives
+
+_PROVED = Proved("", "for any number of calls", is_complete=True)
 
 
-class _Software:
-    def __init__(self, design: Design, folder: Path) -> None:
-        self._folder, self._compilations = folder, harness.compilations(design, folder)
-        self.compiler = self._compilations[0].compiler
+def _with(design: Design, **keys: Any) -> Design:
+    software = replace(design.description.software, **keys)
+    return replace(design, description=replace(design.description, software=software))
 
-    def results(
-        self, design: Design, logic: Logic, operands: Values, allow_tables: bool
-    ) -> Iterator[tuple[str, int, Bits]]:
-        """Each with the form of the code that gave it, and the number of its call."""
-        first = Calls(design, self._compilations[0], logic, allow_tables)
-        shared = first.shared_globals(operands, self._folder)
-        for code in self._compilations:
-            results = Calls(design, code, logic, allow_tables).results(
-                operands, shared, self._folder
-            )
-            for number, result in enumerate(results, 1):
-                yield "" if code.as_written else "once optimised", number, result
+
+class _Subject:
+    """Puts a trial to each form of the code."""
+
+    def __init__(self, design: Design, findings: Findings, folder: Path) -> None:
+        self._design, self._findings, self._folder = design, findings, folder
+        self.codes = [build.build(design, form, folder) for form in build.forms_of(design)]
 
     def __call__(self, design: Design, logic: Logic, asked: Sequence[Trial]) -> list[Answers]:
         (trial,), answers = asked, list[Answers]()
         right = trial.expected["result"]
-        with refuting_faults(self._folder):
-            try:
-                for form, number, result in self.results(design, logic, trial.operands, True):
-                    context = ", ".join(filter(None, [f"call {number}" * (number > 1), form]))
-                    replay = partial(self._replay, design, trial, number)
-                    answers.append(Answers(asked, [{"result": result}], replay, context))
-            except NotProved as error:
-                for number, earlier in enumerate(answers, 1):
-                    if seen_to_differ(logic, earlier.results[0]["result"], right):
-                        return answers[:number]  # that call is wrong, which says more
-                # A leak is no fault in the result, but only a small table's index can be followed.
-                raise (NotProved(str(error)) if isinstance(error, Leak) else error) from None
+        try:
+            for each in self._answers(design, logic, trial):
+                answers.append(each)
+                if is_constant(right):  # a mere test
+                    return answers
+        except (NotProved, Refuted):
+            for number, earlier in enumerate(answers, 1):
+                if seen_to_differ(logic, earlier.results[0]["result"], right):
+                    return answers[:number]  # that call is wrong, which says more
+            raise
+        if design is self._design:
+            self._findings.covered = _PROVED
         return answers
 
-    def _replay(self, design: Design, trial: Trial, calls: int, values: list[int]) -> Path:
-        def numbers(role: str, bits: Bits) -> list[int]:
-            return [concrete(values, byte) for byte in split(in_order(design, role, bits), 8)]
+    def _answers(self, design: Design, logic: Logic, trial: Trial) -> Iterator[Answers]:
+        count = design.description.software.states
 
-        path = self._folder / "replay.c"
-        if not path.exists():  # a later one is of another order, tried for a hint
-            operands = {role: numbers(role, trial.operands[role]) for role in design.operands}
-            expected = numbers("result", trial.expected["result"])
-            path.write_text(harness.replay(design, operands, expected, calls))
-        return path
+        def states(role: str, each: Iterator[Bits]) -> list[Bits]:
+            return list(each) if harness.states_of(design, role) > 1 else [trial.operands[role]]
+
+        # With a lane for each, states that are worked out alike share their gates.
+        in_lanes = {
+            role: states(role, (_tagged(bits, lane) for lane in range(1, count + 1)))
+            for role, bits in trial.operands.items()
+        }
+        try:
+            yield from self._runs(design, logic, trial, in_lanes, range(count))
+        except Mixed:
+            for own in range(count):
+                apart = {
+                    role: states(
+                        role, (bits if n == own else logic.inputs(len(bits)) for n in range(count))
+                    )
+                    for role, bits in trial.operands.items()
+                }
+                for each in self._runs(design, logic, trial, apart, [own]):
+                    yield each
+                    if seen_to_differ(logic, each.results[0]["result"], trial.expected["result"]):
+                        return
+
+    def _runs(
+        self, design: Design, logic: Logic, trial: Trial, operands: States, shown: Sequence[int]
+    ) -> Iterator[Answers]:
+        shared, count = None, design.description.software.states
+        for code, align in product(self.codes, (1, WELL_ALIGNED)):
+            if align > 1 and not code.sees_addresses:
+                continue
+            calls = Calls(design, code, logic, align)
+            replay_with = partial(self._replay, design, logic, operands, calls)
+            report = partial(self._report, design, partial(replay_with, None))
+            calls.on_leak = partial(report, CONSTANT_TIME)
+            calls.machine.on_misaligned = partial(report, ALIGNED)
+            try:
+                if shared is None:
+                    shared = calls.shared_globals(operands, self._folder)
+                for results in calls.results(operands, shared, self._folder):
+                    where = [
+                        f"call {calls.made}" * (calls.made > 1),
+                        f"aligned to {align}" * (align > 1),
+                    ]
+                    where.append(code.form * (code.form == build.OPTIMISED))
+                    for state in shown:
+                        result = _untagged(results[state], state + 1)
+                        context = ", ".join(filter(None, [f"state {state}" * (count > 1), *where]))
+                        write = partial(replay_with, stem="replay", made=calls.made)
+                        yield Answers([trial], [{"result": result}], write, context)
+            except Leak as leak:
+                report(CONSTANT_TIME, leak)
+                # A leak is no fault in the result, but only a small table's index can be followed.
+                raise NotProved(str(leak)) from None
+            except Violation as fault:
+                values = fault.values if isinstance(fault, Triggered) else None
+                if design is not self._design or is_constant(trial.expected["result"]):
+                    raise
+                again = partial(replay_with, values)
+                raise refutation(self._folder, "fault", str(fault), again) from None
+
+    def _report(self, design: Design, again: Replay, claim: str, fault: Violation) -> None:
+        if design is self._design:
+            self._findings.add(claim, self._folder, str(fault), again)
+
+    def _replay(
+        self,
+        design: Design,
+        logic: Logic,
+        operands: States,
+        calls: Calls,
+        values: list[int] | None,
+        stem: str,
+        made: int = 0,
+    ) -> Path:
+        """Without values, any will do."""
+        rng, interface = Random(0), design.description.interface
+        if design is not self._design:  # another order, tried for a hint
+            return self._folder
+        values = values or [0, *(rng.getrandbits(1) for _ in logic.nodes)]
+        numbers = {
+            role: [tuple(values[node_of(bit)] ^ bit & 1 for bit in bits) for bits in states]
+            for role, states in operands.items()
+        }
+        operation = partial(algorithm_of(design).operation, interface, Primitives(Logic()))
+        numbers["result"] = [
+            operation({role: numbers[role][state % len(operands[role])] for role in operands})
+            for state in range(design.description.software.states)
+        ]
+        data = {role: to_bytes(laid_out(design, role, each)) for role, each in numbers.items()}
+        buffers = {role: replay.secret(data[role]) for role in operands}
+        buffers["result"] = f"result = gemel_buffer({len(data['result'])}, 1)"
+        statements = [
+            f"for (int calls = 0; calls < {made or max(calls.made, 1)}; calls++) {{",
+            "uint8_t *result;",
+            replay.table(design, buffers, calls.align),
+            "gemel_load(at), gemel_call(at), gemel_store(at);",
+            f'wrong = gemel_differs(result, "{data["result"].hex()}");',
+            "}",
+        ]
+        return replay.write(design, self._folder, stem, statements)
 
 
-def prove_software(design: Design, folder: Path) -> str:
-    software = _Software(design, folder)
-    return f"{software.compiler}: {judge(design, software, folder)}"
+def _tagged(bits: Bits, lane: int) -> Bits:
+    return tuple(bit if bit < 2 else bit | lane * LANE for bit in bits)
 
 
-def prove_constant_time(design: Design, folder: Path) -> str:
-    software, logic = _Software(design, folder), Logic()
-    operands = {role: logic.inputs(design.size(role)) for role in design.operands}
-    with refuting_faults(folder):
-        list(software.results(design, logic, operands, allow_tables=False))
-    return f"{software.compiler}: symbolic execution"
+def _untagged(bits: Bits, lane: int) -> Bits:
+    if any(lane_of(bit) not in (0, lane) for bit in bits):
+        raise Mixed
+    return tuple(in_lane(bit, 1) for bit in bits)
 
 
-def bounds_of(design: Design) -> str:
-    return f"for any number of calls, as written and at {_flags(design)}"
+def _other_layouts(design: Design, subject: _Subject) -> Iterator[tuple[str, Design]]:
+    software = design.description.software
+    for interleaved in (software.interleaved, not software.interleaved)[: min(software.states, 2)]:
+        plain = _with(design, words={}, interleaved=interleaved)
+        lines = [f"interleaved = {interleaved}".lower()] * (interleaved != software.interleaved)
+
+        def run(operands: Values, plain: Design = plain) -> Bits:
+            trial = Trial("", operands, {"result": ()})
+            return subject(plain, Logic(), [trial])[0].results[0]["result"]
+
+        words = {} if passes_one_test(plain, subject) else fitting_words(plain, run)
+        if words is not None:
+            table = ", ".join(f"{role} = {order}" for role, order in words.items())
+            lines += [f"words = {{ {table} }}"] * (words != software.words)
+            yield " and ".join(lines), _with(plain, words=words)
 
 
-def _flags(design: Design) -> str:
-    return " ".join(["-O2", *design.description.software.flags])
+def _layout_hint(design: Design, subject: _Subject, folder: Path) -> list[str]:
+    with suppress(Refuted, NotProved):
+        for lines, other in _other_layouts(design, subject):
+            if lines and passes_one_test(other, subject):
+                (work := folder / "other-layout").mkdir()
+                judge(other, subject, work)
+                return [f"It is proved with {lines}."]
+    return []
+
+
+def _prove(design: Design, findings: Findings, folder: Path) -> Proved:
+    subject = _Subject(design, findings, folder)
+    try:
+        method = judge(design, subject, folder)
+    except Refuted as refuted:
+        if not any("proved with" in note for note in refuted.notes):
+            refuted.notes += _layout_hint(design, subject, folder)
+        raise
+    return _PROVED._replace(method=f"{subject.codes[0].method}: {method}")
+
+
+def lines(design: Design) -> Mapping[str, Line]:
+    """To be run in this order, and in one process."""
+    findings, claim = Findings(), f"computes {design.description.interface.name}"
+    return {claim: partial(_prove, design, findings)} | findings.lines()
 
 
 def stimulus_of(design: Design) -> Iterator[str]:
-    """What exactly a proof of it covers, in sentences."""
     software = design.description.software
-    yield f"It covers every value of {', '.join(design.operands)}, in `{software.call}`."
-    yield "That may be called any number of times, and no code outside the sources writes a global."
+    each = f", for each of {software.states} states" * (software.states > 1)
+    yield f"It covers every value of {', '.join(design.operands)}{each}, in `{software.call}`."
+    yield "That may be called any number of times."
     if software.clobbers:
         yield f"It may overwrite: {', '.join(software.clobbers)}."
-    yield f"The proof is of clang's IR for this machine, as written and at {_flags(design)},"
-    yield "and not of machine code."
-    yield "In constant time, no branch, choice, address, shift count or division depends on data."

@@ -34,6 +34,11 @@ def from_bytes(data: bytes) -> Bits:
     return join(constant(byte, 8) for byte in data)
 
 
+def to_bytes(bits: Bits) -> bytes:
+    """Of constant bits."""
+    return to_int(bits).to_bytes(len(bits) // 8, "little")
+
+
 def is_constant(bits: Bits) -> bool:
     return type(bits) is Number or not bits or (bits[-1] < 2 and max(bits) < 2)
 

@@ -6,9 +6,6 @@ from collections.abc import Hashable
 from gemel_formal.engine.logic.bits import Bits, Logic
 from gemel_formal.engine.logic.circuit import INPUT, node_of
 
-_PATTERNS = 64
-_ONES = (1 << _PATTERNS) - 1
-
 
 class Uninterpreted:
     """Calls share a result if their arguments are the same gates.
@@ -17,7 +14,8 @@ class Uninterpreted:
     each such pair goes into `debts`, and the proof must show that the two are always equal.
     """
 
-    def __init__(self, logic: Logic, by_value: bool) -> None:
+    def __init__(self, logic: Logic, by_value: bool, patterns: int = 64) -> None:
+        self._patterns, self._ones = patterns, (1 << patterns) - 1
         self.logic, self.by_value = logic, by_value
         self.debts: list[tuple[Bits, Bits]] = []
         self._results: dict[tuple[Hashable, Bits], Bits] = {}
@@ -31,7 +29,7 @@ class Uninterpreted:
             first = argument
             if self.by_value:
                 first = self._first_with_values.setdefault(
-                    (function, self._on_random(argument)), first
+                    (function, self.on_random(argument)), first
                 )
             if first is argument:
                 result = self.logic.inputs(width)
@@ -41,8 +39,11 @@ class Uninterpreted:
             self._results[function, argument] = result
         return result
 
-    def _on_random(self, bits: Bits) -> tuple[int, ...]:
+    def on_random(self, bits: Bits) -> tuple[int, ...]:
+        """Each bit's values on some random inputs, which are the same in every call."""
         new = enumerate(self.logic.nodes[len(self._values) :], len(self._values))
-        patterns = {n: self._random.getrandbits(_PATTERNS) for n, gate in new if gate[0] == INPUT}
-        values = self.logic.simulate(patterns, _ONES, self._values)
-        return tuple(values[node_of(bit)] ^ (_ONES if bit & 1 else 0) for bit in bits)
+        patterns = {
+            n: self._random.getrandbits(self._patterns) for n, gate in new if gate[0] == INPUT
+        }
+        values = self.logic.simulate(patterns, self._ones, self._values)
+        return tuple(values[node_of(bit)] ^ (self._ones if bit & 1 else 0) for bit in bits)

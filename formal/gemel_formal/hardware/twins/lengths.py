@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gemel_formal.software.library import bounds
+from gemel_formal.calling import bounds
 
 
 def bit_lengths(block_bytes: int, every: bool) -> Iterator[int]:

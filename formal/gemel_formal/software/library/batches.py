@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits, join
 from gemel_formal.software.kernels.table import Kernel
-from gemel_formal.software.library import bounds, lsh, sponge
+from gemel_formal.software.library import lsh, sponge
 from gemel_formal.software.library.session import Case, Session
 
 Hash = lsh.Variant | sponge.Function

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits
-from gemel_formal.software.library import bounds
 from gemel_formal.software.library.session import Case, Session
 from gemel_formal.software.library.sponge import Function, standard
 

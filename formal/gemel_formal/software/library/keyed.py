@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits
-from gemel_formal.software.library import bounds, lsh, sponge
+from gemel_formal.software.library import lsh, sponge
 from gemel_formal.software.library.session import NULL, Case, Session
 from gemel_formal.spec import hashes
 from gemel_formal.spec.strings import zeros

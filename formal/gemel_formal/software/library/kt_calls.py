@@ -6,8 +6,8 @@ A context stands for the bytes so far, and for the states of the trunk and of th
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits, from_bytes
-from gemel_formal.software.library import bounds
 from gemel_formal.software.library.kt import STRUCT
 from gemel_formal.software.library.session import NULL, Case, Members, Session
 from gemel_formal.software.library.sponge import standard

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits, constant
-from gemel_formal.software.library import bounds
 from gemel_formal.software.library.session import (
     BLOCK_BOUNDARY,
     MESSAGE_ENDED,
@@ -53,11 +53,14 @@ def get_parameters(s: Session, variant: Variant) -> None:
         s.expect_at(output, constant(bits, 32))
 
 
-def update(s: Session, variant: Variant, position: int, length: int) -> None:
+def update(s: Session, variant: Variant, position: int, *lengths: int) -> None:
     context, address, state, pending = _any_context(s, variant, position)
-    data = s.secret("data", length)
-    s.call("gemel_lsh_update", address, s.buffer(data), length)
-    context.expect(address, _members(*specification(s, variant).absorb(state, pending + data)))
+    for data in s.updates("gemel_lsh_update", address, lengths):
+        context.expect(address, _members(*specification(s, variant).absorb(state, pending + data)))
+
+
+def huge(s: Session, variant: Variant, position: int, length: int) -> None:
+    s.run_off("gemel_lsh_update", _any_context(s, variant, position)[1], length)
 
 
 def final(s: Session, variant: Variant, position: int, bits: int) -> None:
@@ -120,4 +123,7 @@ def cases(word_bits: int, exhaustive: bool) -> Iterator[Case]:
     # The one-shot call has a copy of its code for the widest digest, and another for AVX2.
     for other, backend in product((variant, (word_bits, 224)), ("", "portable")):
         yield from ((at_once, other, n, backend) for n in (33, 64, *bounds.edges(block)))
-    yield from ((update, variant, *pair) for pair in bounds.updates(block, exhaustive))
+    for position in range(block):
+        yield (update, variant, position, *bounds.lengths_from(block, position, exhaustive))
+    for position in (0, 1, block - 1):
+        yield from ((huge, variant, position, length) for length in bounds.huge(block, position))

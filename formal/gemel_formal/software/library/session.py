@@ -1,16 +1,19 @@
 """Calls the library's API on symbolic data, and decides whether the results are as expected."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from gemel_formal.calling.opaque import Opaque
+from gemel_formal.calling.symbols import PiecewiseLogic, Symbols
+from gemel_formal.engine.code.every_length import EveryLength
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
-from gemel_formal.engine.code.machine import Violation, refuting_faults
+from gemel_formal.engine.code.machine import RanOff, Violation, refuting_faults
 from gemel_formal.engine.logic.bits import (
     Bits,
-    RepeatingLogic,
     constant,
     from_bytes,
     join,
@@ -23,34 +26,25 @@ from gemel_formal.engine.logic.functions import Uninterpreted
 from gemel_formal.engine.verdicts import NotProved, Refuted
 from gemel_formal.software.kernels.cpus import Cpu
 from gemel_formal.software.library.build import Build
-from gemel_formal.software.library.stand_ins import Opaque, StandIns
+from gemel_formal.software.library.stand_ins import StandIns
 
 # From gemel/base.h, where they are fixed.
 OK, MESSAGE_ENDED, BLOCK_BOUNDARY, WRONG_TAG = 0, 6, 7, 10
 NULL = 0
+_PART = 1024  # the bytes of a huge buffer that exist
 
 Members = Mapping[str, Bits | int]
 
 
-class _Logic(RepeatingLogic):
-    """Thousands of cases XOR strings that start alike, so those go a piece at a time."""
-
-    def bit_xor(self, a: Bits, b: Bits) -> Bits:
-        if len(a) <= 128:
-            return super().bit_xor(a, b)
-        return join(map(self.bit_xor, split(a, 128), split(b, 128)))
-
-
-class Session:
+class Session(Symbols):
     def __init__(self, build: Build, by_value: bool) -> None:
-        self.logic = _Logic()
+        super().__init__(PiecewiseLogic())
         self.machine = Interpreter(build.module, self.logic)
         self.machine.declassifying = {"gemel_verify"}
         self._memos, self._refuse_global = build.memos, self.machine.on_first_use
         self.machine.on_first_use = self._admit
         self.opaque = Opaque(Uninterpreted(self.logic, by_value))
         self.stand_ins, self.kernels = StandIns(self.machine, self.opaque, build), build.kernels
-        self.secrets: dict[str, Bits] = {}
         self.differences: list[tuple[Bits, Bits]] = []
         self.layout = cache(self._layout)
         self._buffers: list[int] = []
@@ -69,13 +63,6 @@ class Session:
         empty = {name: (0,) * len(bits) for name, bits in self.memos().items()}
         for name, bits in (empty | dict(memos)).items():
             self.machine.write(self.machine.address_of(name), bits)
-
-    def secret(self, name: str, length: int) -> Bits:
-        """`length` bytes of any value. Cases share their symbols, and so their gates."""
-        bits = self.secrets.get(name, ())
-        if len(bits) < 8 * length:
-            bits = self.secrets[name] = bits + self.logic.inputs(8 * length - len(bits))
-        return bits[: 8 * length]
 
     def buffer(self, content: Bits, writable: bool = False, align: int = 1) -> int:
         """Just large enough, and at an odd address. An empty one is NULL."""
@@ -115,10 +102,37 @@ class Session:
             self._contexts[key] = Context(self, struct, address)
         return self._contexts[key]
 
-    def call(self, function: str, *arguments: int, status: int = OK) -> None:
+    def call(self, function: str, *arguments: int | Bits, status: int = OK) -> None:
         returned = self.machine.number(self.machine.call(function, *arguments), "the status")
         if returned != status:
             raise Violation(f"{function} gives the status {returned}, not {status}")
+
+    def updates(self, function: str, address: int, lengths: Collection[int]) -> Iterator[Bits]:
+        """Gives the data of each length, with the context as that update leaves it."""
+        machine, data = self.machine, self.secret("data", max(lengths))
+        source, width = machine.region_at(self.buffer(data)), machine.region_at(address).width
+        every, before = EveryLength(machine), machine.read(address, width)
+        left = every.run(
+            lengths,
+            partial(self.call, function, address, source.base),
+            lambda length: setattr(source, "width", 8 * length),
+            lambda: every.plain(machine.read(address, width)),
+        )
+        for length, cells in left.items():
+            machine.write(address, cells)
+            yield data[: 8 * length]
+        machine.write(address, before)
+        self.call(function, address, NULL, 0)
+        yield ()
+
+    def run_off(self, function: str, address: int, length: int, writes: bool = False) -> None:
+        """A call with a huge buffer, of which only the start exists, must get as far as that."""
+        part = self.secret("data", _PART)
+        start = self.output(_PART) if writes else self.buffer(part)
+        self.machine.region_at(start).claimed_bytes = length
+        with suppress(RanOff):
+            self.call(function, address, start, length)
+            raise Violation(f"{function} returns before the end of its buffer")
 
     def expect(self, got: Bits, expected: Bits) -> None:
         if got != expected:

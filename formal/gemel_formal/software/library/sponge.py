@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits
 from gemel_formal.software.kernels.arguments import bare_rounds
-from gemel_formal.software.library import bounds
 from gemel_formal.software.library.lsh import check_export
 from gemel_formal.software.library.session import (
     MESSAGE_ENDED,
@@ -129,11 +129,17 @@ def get_parameters(s: Session, function: Function, squeezing: bool) -> None:
     s.expect_at(output, function.as_struct())
 
 
-def update(s: Session, function: Function, position: int, length: int) -> None:
+def update(s: Session, function: Function, position: int, *lengths: int) -> None:
     _, address, state = _any_context(s, function, position)
-    data = s.secret("data", length)
-    s.call("gemel_sponge_update", address, s.buffer(data), length)
-    expect_absorbed(s, address, function, state, zeros(8 * position) + data)
+    for data in s.updates("gemel_sponge_update", address, lengths):
+        expect_absorbed(s, address, function, state, zeros(8 * position) + data)
+
+
+def huge(s: Session, function: Function, position: int, length: int) -> None:
+    s.run_off("gemel_sponge_update", _any_context(s, function, position)[1], length)
+    if not function.digest_bits:
+        address = _any_context(s, function, position, squeezing=True)[1]
+        s.run_off("gemel_sponge_squeeze", address, length, writes=True)
 
 
 def final(s: Session, function: Function, position: int, bits: int) -> None:
@@ -221,7 +227,8 @@ def ending_cases(function: Function, exhaustive: bool) -> Iterator[Case]:
 
 def _streaming_cases(function: Function, exhaustive: bool) -> Iterator[Case]:
     rate = function.rate
-    yield from ((update, function, *pair) for pair in bounds.updates(rate, exhaustive))
+    for position in range(rate):
+        yield (update, function, position, *bounds.lengths_from(rate, position, exhaustive))
     if not function.digest_bits:
         yield from ((squeeze, function, *pair) for pair in bounds.updates(rate, exhaustive=False))
         yield from ((squeeze, function, rate, length) for length in bounds.lengths(rate))
@@ -233,9 +240,11 @@ def standard_cases(rate: int, exhaustive: bool) -> Iterator[Case]:
     for call, function in calls.items():
         yield from ((init, function), (init_standard, *call))
         yield from ((at_once_standard, *call, length) for length in bounds.edges(rate))
-        yield from ((update, function, 1, length) for length in bounds.edges(rate, 1))
+        yield (update, function, 1, *bounds.edges(rate, 1))
         yield from ending_cases(function, exhaustive)
-    yield from _streaming_cases(min(calls.values(), key=lambda f: f.digest_bits), exhaustive)
+    yield from _streaming_cases(one := min(calls.values(), key=lambda f: f.digest_bits), exhaustive)
+    for position in (0, 1, rate - 1):
+        yield from ((huge, one, position, length) for length in bounds.huge(rate, position))
 
 
 def permutation_cases(every_round_count: bool) -> Iterator[Case]:

@@ -78,6 +78,7 @@ class Cpu(Processor):
         result="x0",
         stack_pointer="sp",
         preserved=("sp", *(f"x{n}" for n in range(19, 30)), *(f"v{n}" for n in range(8, 16))),
+        link_bytes=0,
         red_zone=0,
     )
 
@@ -97,11 +98,10 @@ class Cpu(Processor):
             raise self.refuse(f"a result of {len(bits)} bits")
         if target.whole == _ZERO:
             return
-        old = self.registers[target.whole]
         if target.index is None:
-            self.registers[target.whole] = resize(bits, len(old))
+            self.registers[target.whole] = resize(bits, self.architecture.registers[target.whole])
         else:
-            start = target.index * target.width
+            old, start = self.registers[target.whole], target.index * target.width
             self.registers[target.whole] = old[:start] + bits + old[start + target.width :]
 
     def modified(self, width: int, text: str, modifier: str = "lsl #0") -> Bits:
@@ -127,7 +127,7 @@ class Cpu(Processor):
 
     def holds(self, code: str) -> int:
         """The `carry` flag is kept as x86 has it after a subtraction: the complement of C."""
-        return self.condition(_CONDITIONS.get(code, ""))
+        return self.settled(self.condition(_CONDITIONS.get(code, "")))
 
     def complement_carry(self) -> None:
         carry = self.flags["carry"]

@@ -28,7 +28,7 @@ class Interpreter(Cpu):
         self.next_address = self.number(self.registers[_LINK], "a return address")
 
     def _condition_of_jump(self, name: str, operands: list[str]) -> int | None:
-        if name in ("b", "bl"):
+        if name in ("b", "br"):
             return 1
         if name.startswith("b."):
             return self.holds(name[2:])
@@ -38,20 +38,29 @@ class Interpreter(Cpu):
             return self.get(operands[0])[immediate(operands[1])] ^ (name == "tbz")
         return None
 
+    def _target(self, name: str, operands: list[str]) -> int:
+        if name in ("br", "blr"):
+            return self.number(self.get(operands[0]), "a branch")
+        return self.target_of(operands[-1])
+
     def execute(self, text: str) -> None:
         name, operands, is_vector = _decode(text)
-        if name == "bl":
-            self.link(self.next_address)
-        if (condition := self._condition_of_jump(name, operands)) is not None:
+        if name in ("bl", "blr"):
+            self.call_to(self._target(name, operands))
+        elif (condition := self._condition_of_jump(name, operands)) is not None:
             if self.branch(condition):
-                self.jump(operands[-1])
+                self.next_address = self._target(name, operands)
         elif name == "ret" and not operands:
             self.return_()
+        elif name in ("nop", "bti", "paciasp", "autiasp"):
+            pass  # as on a processor that lacks the last three
+        elif name in ("brk", "udf"):
+            raise self.fault("a trap")
         elif name.startswith(("ld", "st", "prf")):
             memory.execute(self, name, operands)
         elif is_vector:
             vector.execute(self, name, operands)
         elif operands:
             scalar.execute(self, name, operands)
-        elif name != "nop":
+        else:
             raise self.refuse("an unknown instruction")

@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 
 from gemel_formal.engine.code.aarch64.cpu import SIZES, Cpu, register, register_list
-from gemel_formal.engine.logic.bits import Bits, is_constant, join, resize, split, to_signed
+from gemel_formal.engine.logic.bits import (
+    Bits,
+    constant,
+    is_constant,
+    join,
+    resize,
+    split,
+    to_signed,
+)
 
 STRUCTURES = r"(ld|st)[1-4]|ld1r"
 REGISTERS = r"(ld|st)(?:p|u?r(?:(s?)([bh])|(s)w)?)"
@@ -40,6 +48,10 @@ def _structure(cpu: Cpu, name: str, names: list[str], address: Bits, offset: int
 
 def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
     at = next((i for i, operand in enumerate(operands) if operand[0] == "["), None)
+    if at is None and name == "ldr":  # from a literal pool
+        address = constant(cpu.target_of(operands[1]), 64)
+        cpu.put(operands[0], cpu.load(address, register(operands[0]).width))
+        return
     if at is None:
         raise cpu.refuse("an unknown addressing mode")
     names, memory, after = operands[:at], operands[at], operands[at + 1 :]

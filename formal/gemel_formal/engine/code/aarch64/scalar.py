@@ -1,6 +1,7 @@
 """General-purpose instructions, other than jumps, loads and stores."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from gemel_formal.engine.code.aarch64.cpu import Cpu, immediate, register
 from gemel_formal.engine.logic.bits import (
@@ -20,6 +21,9 @@ ALIASES = {
     "cmn": ("adds", 0),
     "tst": ("ands", 0),
     "neg": ("sub", 1),
+    "negs": ("subs", 1),
+    "mneg": ("msub", 3),
+    "smull": ("smaddl", 3),
     "mvn": ("orn", 1),
     "mul": ("madd", 3),
     "umull": ("umaddl", 3),
@@ -29,7 +33,7 @@ ALIASES = {
 def bitwise(cpu: Cpu, name: str, a: Bits, b: Bits) -> Bits:
     logic = cpu.logic
     operation = {"a": logic.bit_and, "b": logic.bit_and, "o": logic.bit_or, "e": logic.bit_xor}
-    return operation[name[0]](a, invert(b) if name in ("bic", "orn", "eon") else b)
+    return operation[name[0]](a, invert(b) if name in ("bic", "bics", "orn", "eon") else b)
 
 
 def _field(name: str, old: Bits, source: Bits, position: int, size: int) -> Bits:
@@ -41,6 +45,21 @@ def _field(name: str, old: Bits, source: Bits, position: int, size: int) -> Bits
         case "bfi":
             return old[:position] + source[:size] + old[position + size :]
     return source[position : position + size] + old[size:]  # bfxil
+
+
+def _altered(cpu: Cpu, name: str, bits: Bits) -> Bits:
+    """Incremented, inverted or negated, as the name ends."""
+    bits = bits if name.endswith("inc") else invert(bits)
+    return bits if name.endswith("inv") else cpu.logic.add(bits, constant(1, len(bits)))
+
+
+def _compare_if(cpu: Cpu, name: str, a: Bits, b: Bits, otherwise: int, code: str) -> None:
+    holds = cpu.holds(code)
+    cpu.add_with_flags(a, b, subtract=name == "ccmp")
+    if name == "ccmn":
+        cpu.complement_carry()
+    given = zip(("overflow", "carry", "zero", "sign"), constant(otherwise ^ 2, 4))
+    cpu.flags = {f: partial(cpu.logic.mux, holds, cpu.flags[f](), bit) for f, bit in given}
 
 
 def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
@@ -68,9 +87,9 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
             result = cpu.add_with_flags(get(0), cpu.modified(width, *sources[1:]), name == "subs")
             if name == "adds":
                 cpu.complement_carry()
-        case "and" | "ands" | "bic" | "orr" | "orn" | "eor" | "eon", 2 | 3:
+        case "and" | "ands" | "bic" | "bics" | "orr" | "orn" | "eor" | "eon", 2 | 3:
             result = bitwise(cpu, name, get(0), cpu.modified(width, *sources[1:]))
-            if name == "ands":
+            if name in ("ands", "bics"):
                 cpu.set_logic_flags(result)
                 cpu.complement_carry()
         case "lsl" | "lsr" | "asr" | "ror", 2:
@@ -82,8 +101,21 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
             result = _field(name, cpu.get(target), get(0), *map(immediate, sources[1:]))
         case "extr", 3:
             result = (get(1) + get(0))[immediate(sources[2]) :][:width]
-        case "madd" | "msub" | "umaddl" | "umsubl", 3:
-            product = logic.mul(resize(get(0), width), resize(get(1), width))
+        case "umulh" | "smulh", 2:
+            result = logic.mul(*(resize(get(i), 128, name[0] == "s") for i in (0, 1)))[64:]
+        case "udiv" | "sdiv", 2:
+            result = cpu.divided(get(0), get(1), name[0] == "s")[0]
+        case "ccmp" | "ccmn", 3:
+            _compare_if(cpu, name, cpu.get(target), get(0), immediate(sources[1]), sources[2])
+            return
+        case "csinc" | "csinv" | "csneg", 3:
+            result = logic.select(cpu.holds(sources[2]), get(0), _altered(cpu, name, get(1)))
+        case "cinc" | "cinv" | "cneg", 2:
+            result = logic.select(cpu.holds(sources[1]), _altered(cpu, name, get(0)), get(0))
+        case "csetm", 1:
+            result = (cpu.holds(sources[0]),) * width
+        case "madd" | "msub" | "umaddl" | "umsubl" | "smaddl", 3:
+            product = logic.mul(*(resize(get(i), width, name[0] == "s") for i in (0, 1)))
             result = (logic.add if "add" in name else logic.sub)(get(2), product)
         case "rev" | "rev16", 1:
             result = join(map(swap_bytes, split(get(0), 16 if name == "rev16" else width)))

@@ -64,6 +64,11 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
             result = bitwise(cpu, name, cpu.get(target), get(0))
         case "and" | "bic" | "orr" | "orn" | "eor", 2:
             result = bitwise(cpu, name, get(0), get(1))
+        case "bsl", 2:
+            result = tuple(map(logic.mux, cpu.get(target), get(0), get(1)))
+        case "bit" | "bif", 2:
+            mask = get(1) if name == "bit" else invert(get(1))
+            result = tuple(map(logic.mux, mask, get(0), cpu.get(target)))
         case "add" | "sub" | "mul", 2:
             operation = {"add": logic.add, "sub": logic.sub, "mul": logic.mul}[name]
             result = each(operation, get(0), get(1))

@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 
 from gemel_formal.engine.code.machine import Machine
@@ -11,6 +10,7 @@ from gemel_formal.engine.logic.bits import (
     Number,
     constant,
     is_constant,
+    resize,
     shl,
     shr,
     to_int,
@@ -49,13 +49,9 @@ def _shift(machine: Machine, opcode: str, bits: Bits, count: Bits) -> Bits:
 
 
 def _divide(machine: Machine, opcode: str, a: Bits, b: Bits) -> Bits:
-    x, y = machine.number(a, "a dividend"), machine.number(b, "a divisor")
-    if opcode[0] == "s":
-        x, y = to_signed(a), to_signed(b)
-    if y == 0 or (x, y) == (-1 << len(a) - 1, -1):
-        raise machine.fault("a division with no result")
-    quotient = int(Fraction(x, y))  # towards zero
-    return constant(quotient if opcode.endswith("div") else x - quotient * y, len(a))
+    if opcode[0] == "u" and is_constant(b) and sum(b) == 1:  # every compiler shifts or masks
+        return shr(a, b.index(1)) if opcode == "udiv" else resize(a[: b.index(1)], len(a))
+    return machine.divided(a, b, signed=opcode[0] == "s")[opcode.endswith("rem")]
 
 
 def _compare(machine: Machine, predicate: str, a: Bits, b: Bits) -> Bits:

@@ -62,7 +62,8 @@ class Reader:
             tokens.expect(")")
             return value({})
         if token == "getelementptr":
-            tokens.accept("inbounds")
+            while tokens.accept("inbounds") or tokens.accept("nuw"):
+                pass
             tokens.expect("(")
             return self._op_getelementptr(tokens, ")")({})
         if token in ("<", "[", "{"):
@@ -196,9 +197,8 @@ class Reader:
 
     def select(self, tokens: Tokens, on_data: bool) -> Value:
         (mask, condition), (type_, a), (_, b) = (self.operand(tokens) for _ in range(3))
-        if mask.element is None and not (on_data or self.machine.allow_tables):
-            # The code generator is free to turn a scalar select into a branch.
-            return lambda v: a(v) if self.machine.number(condition(v), "a select") else b(v)
+        if mask.element is None and not on_data:
+            return lambda v: self.machine.choose(condition(v)[0], a(v), b(v), "a select")
         width = type_.width // mask.width
         return lambda v: join(
             map(self.logic.select, condition(v), split(a(v), width), split(b(v), width))

@@ -1,19 +1,21 @@
 """Executes LLVM IR: its blocks, its calls and its global variables."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from inspect import signature
 from typing import Any
 
+from gemel_formal.engine.code import c_library
 from gemel_formal.engine.code.llvm import intrinsics
 from gemel_formal.engine.code.llvm.instructions import Locals, Reader, Value
 from gemel_formal.engine.code.llvm.syntax import Module, Tokens, Type
-from gemel_formal.engine.code.machine import Machine
+from gemel_formal.engine.code.machine import Machine, Region
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, resize
 
 TERMINATORS = ("ret", "br", "switch", "unreachable")
+_NO_VALUE = "a read of a variable that has no value yet"
 _SANITIZER = re.compile(r"@__ubsan_handle_(\w+)_minimal")
 
 
@@ -46,10 +48,9 @@ class Interpreter(Machine):
         self.declassifying: set[str] = set()
         # For IR that no optimiser has seen, in which a load is a read that the source makes.
         self.as_written = False
-        # Is given each bit that clang's sanitizer requires, and what goes wrong without it.
-        self.require: Callable[[int, str], None] = self._require_now
         # Must account for each writable global, which holds its initial value until then.
         self.on_first_use: Callable[[str], None] = self._refuse_global
+        self.written: Collection[str] = ()  # with `shares_globals`, those that any code may write
         self.entered: set[str] = set()  # the functions that have run
         self._signature = cache(signature)
         self._reader = Reader(self, self.address_of)
@@ -61,26 +62,40 @@ class Interpreter(Machine):
 
     def address_of(self, name: str) -> int:
         """Of a global variable or a function."""
-        if name in self._addresses:
-            return self._addresses[name]
-        if name in self.module.functions or name in self.module.declared:
-            address = self.allocate((), writable=False)
-            self._functions_at[address] = name
-        elif variable := self.module.globals.get(name):
-            tokens = Tokens(variable.definition, self.module)
-            type_, content = self._reader.operand(tokens)
-            align = tokens.alignment(type_.align)
-            bits = resize(content({}), 8 * type_.size)
-            if variable.writable:
-                address = self.allocate(bits, align=align)
+        name = self.module.aliases.get(name, name)
+        if name not in self._addresses:
+            if name not in self.module.numbers:
+                raise self.refuse(f"an unknown function or variable @{name}")
+            if name in self.module.globals:
+                self._add_variable(name)
             else:
-                address = self.allocate_constant(bits, align)
+                self._addresses[name] = self._global_address(self.module.numbers[name], 0, 1)
+                self._functions_at[self._addresses[name]] = name
+        return self._addresses[name]
+
+    def _add_variable(self, name: str) -> None:
+        variable = self.module.globals[name]
+        type_ = Tokens(variable.definition, self.module).type()
+        size, align = type_.size, variable.align or type_.align
+        writable = variable.writable and (name in self.written or not self.shares_globals)
+        # In a table that starts a page, an index sets no other bits of the address.
+        placed = max(align, 4096) if self.allow_tables else align
+        address = self._global_address(self.module.numbers[name], size, placed)
+        region = Region(address, 8 * size, writable, [], promised_align=align)
+        self._addresses[name] = address  # first, as its value may lead back to it
+        if writable and self.shares_globals:
+            region.shared_as = f"the global {name}, which any code may have written,"
         else:
-            raise self.refuse(f"an unknown function or variable @{name}")
-        self._addresses[name] = address
-        if name in self.module.globals and self.module.globals[name].writable:
+            _, content = self._reader.operand(Tokens(variable.definition, self.module))
+            region.cells = list(resize(content({}), 8 * size))
+        self._add_global(region)
+        if writable and not self.shares_globals:
             self.on_first_use(name)
-        return address
+
+    def _in_image(self, address: int) -> None:
+        for start, name in self._functions_at.items():
+            if 0 <= address - start < 1 << 16 and name not in self.module.functions:
+                raise self.refuse(f"{name}, which the sources do not define, is used")
 
     def _refuse_global(self, name: str) -> None:
         raise self.refuse(f"the global variable {name}, which may hold anything by now,")
@@ -92,10 +107,6 @@ class Interpreter(Machine):
             if (variable := self.module.globals.get(name)) and variable.writable:
                 found[name] = address, 8 * Tokens(variable.definition, self.module).type().size
         return found
-
-    def _require_now(self, bit: int, otherwise: str) -> None:
-        if not self.number((bit,), otherwise):
-            raise self.fault(otherwise)
 
     def _enter(self, function: str, arguments: tuple[int | Bits, ...]) -> None:
         self._frames, self.location = [], function
@@ -147,6 +158,19 @@ class Interpreter(Machine):
             depth, _, name = key.partition(" ")
             self._frames[int(depth)].values[name] = bits
 
+    def _checkpoint(self) -> Callable[[], None]:
+        def copied(frames: list[_Frame]) -> list[_Frame]:
+            return [
+                _Frame(f.function, f.label, f.values.copy(), f.part, f.allocas[:]) for f in frames
+            ]
+
+        frames, location = copied(self._frames), self.location
+
+        def roll_back() -> None:
+            self._frames, self.location = copied(frames), location
+
+        return roll_back
+
     def _part(self, frame: _Frame) -> _Part:
         key = frame.function, frame.label
         if key not in self._blocks:
@@ -158,12 +182,19 @@ class Interpreter(Machine):
         body: list[tuple[str, str, Value]] = []
         code = self.module.functions[function]
         lines, scalars = code.blocks[label], code.scalars if self.as_written else ()
+        unaddressed = code.unaddressed if self.as_written else ()
         for line, mark, following in zip(lines, code.marks[label], [*lines[1:], ""]):
             target, _, text = line.partition(" = ") if line[0] == "%" else ("", "", line)
             self.location = line = self.module.source_line(mark) or line
             tokens = Tokens(text, self.module)
             opcode = tokens.next()
             if opcode == "phi" or "@llvm.experimental.noalias" in text:
+                continue
+            # A function may end without a value, as long as its caller uses none.
+            must_be_set = not following.startswith("ret ")
+            names = re.findall(r"%[-\w.$]+", text)
+            if (local := target if opcode == "alloca" else "".join(names[-1:])) in unaddressed:
+                body.append((line, *self._on_local(opcode, local, target, tokens, must_be_set)))
                 continue
             if opcode in TERMINATORS:
                 parts.append(_Part(body, line, target, self._jump(function, label, opcode, tokens)))
@@ -172,8 +203,7 @@ class Interpreter(Machine):
                 body = []
             else:
                 read = re.fullmatch(r"load .*, ptr (%\S+), align \d+", text)
-                # A function may end without a value, as long as its caller uses none.
-                if read and read[1] in scalars and not following.startswith("ret "):
+                if read and read[1] in scalars and must_be_set:
                     body.append((line, "", partial(self._require_set, read[1])))
                 body.append((line, target, self._instruction(function, opcode, tokens)))
             tokens.finish()
@@ -190,9 +220,26 @@ class Interpreter(Machine):
             return self._built_in(tokens)
         return self._reader.instruction(opcode, tokens)
 
+    def _on_local(
+        self, opcode: str, local: str, target: str, tokens: Tokens, must_be_set: bool
+    ) -> tuple[str, Value]:
+        """A variable whose address is never taken is a value of its frame, while it has one."""
+        if opcode == "store":
+            return local, self._reader.operand(tokens)[1]
+        if opcode != "load":  # its life begins or ends
+            return "", lambda values: values.pop(local, ())
+        width = tokens.type().width
+
+        def load(values: Locals) -> Bits:
+            if must_be_set and local not in values:
+                raise self.fault(_NO_VALUE)
+            return values.get(local) or self.logic.unknown(width)
+
+        return target, load
+
     def _require_set(self, variable: str, values: Locals) -> Bits:
         if self.is_unset(self.resolve(values[variable])):
-            raise self.fault("a read of a variable that has no value yet")
+            raise self.fault(_NO_VALUE)
         return ()
 
     def _alloca(self, size: int, align: int, _: Locals) -> Bits:
@@ -241,7 +288,7 @@ class Interpreter(Machine):
         for line in self.module.functions[function].blocks[label]:
             if found := re.fullmatch(r"(\S+) = phi (.*?) +(\[ .*)", line):
                 choices = dict(
-                    pair[::-1] for pair in re.findall(r"\[ (.*?), (%[\w.]+) \]", found[3])
+                    pair[::-1] for pair in re.findall(r"\[ (.*?), (%[-\w.$]+) \]", found[3])
                 )
                 tokens = Tokens(f"{found[2]} {choices[source]}", self.module)
                 phis.append((found[1], self._reader.operand(tokens)[1]))
@@ -295,6 +342,7 @@ class Interpreter(Machine):
         return bits
 
     def _call(self, tokens: Tokens) -> Callable[[_Frame], None]:
+        tokens.alignment(1)  # of a pointer that it returns, and which any access then checks
         tokens.type()
         callee = self._reader.value(tokens, Type(self.pointer_width))
         operands = [value for _, value in self._arguments(tokens)]
@@ -308,14 +356,17 @@ class Interpreter(Machine):
                 if len(arguments) != len(self._signature(self.externals[name]).parameters):
                     raise self.fault(f"a call of {name} with {len(arguments)} arguments")
                 self._deliver(self.externals[name](*arguments))
+            elif name in self.stand_ins and (result := self.stand_ins[name](arguments)) is not None:
+                self._deliver(result)
             elif name in self.module.functions:
                 self._push(name, arguments)
             else:
-                self._deliver(intrinsics.call(self, name, arguments, self.pointer_width))
+                self._deliver(c_library.call(self, name, arguments))
 
         return call
 
     def _built_in(self, tokens: Tokens) -> Value:
+        tokens.alignment(1)
         result, name = tokens.type(), tokens.next()
         if name == "asm":
             return self._barrier(tokens)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from gemel_formal.engine.code import simd
+from gemel_formal.engine.code import c_library, simd
 from gemel_formal.engine.code.machine import Machine
 from gemel_formal.engine.logic.bits import (
     Bits,
@@ -34,8 +34,7 @@ def _insert(machine: Machine, left: bool, old: Bits, new: Bits, count: Bits) -> 
 
 @cache
 def _stem(name: str) -> list[str]:
-    parts = re.sub(r"(\.(v\d+)?[ifp]\d+|\.(64|128|256|512))+$", "", name).split(".")
-    return parts[1:] if parts[0] == "llvm" else parts
+    return re.sub(r"(\.(v\d+)?[ifp]\d+|\.(64|128|256|512))+$", "", name).split(".")[1:]
 
 
 def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> Bits:
@@ -49,8 +48,8 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
         return join(map(operation, *(split(argument, width) for argument in arguments[:count])))
 
     def choice(condition: int, if_set: Bits, if_clear: Bits) -> Bits:
-        if len(a) == width and not machine.allow_tables:  # many processors branch for a scalar
-            machine.number((condition,), "a minimum or maximum")
+        if len(a) == width:
+            return machine.choose(condition, if_set, if_clear, "a minimum or maximum")
         return logic.select(condition, if_set, if_clear)
 
     match _stem(name):
@@ -62,18 +61,21 @@ def call(machine: Machine, name: str, arguments: Sequence[Bits], width: int) -> 
         case ["is", "constant"]:
             return (0,)
         case ["assume"]:
-            if a == (0,):
+            if machine.settled(a[0]) == 0:
                 raise machine.fault("a false assumption")
             return ()
         case ["prefetch"]:
             machine.resolve(a)
             return ()
-        case ["memcpy" | "memmove" as kind]:
-            machine.copy(a, b, c, may_overlap=kind == "memmove")
-            return a
-        case ["memset"]:
-            machine.fill(a, b[:8], c)
-            return a
+        case ["memcpy" | "memmove" | "memset" as kind]:
+            return c_library.call(machine, kind, arguments)
+        case ["trap"]:
+            raise machine.fault("a trap")
+        case ["objectsize"]:
+            return constant(0 if b == (1,) else -1, len(a))  # as when the size is not known
+        case ["uadd" | "usub" as kind, "with", "overflow"]:
+            exact = getattr(logic, kind[1:])(resize(a, width + 1), resize(b, width + 1))
+            return resize(exact, 2 * width)
         case ["umul", "with", "overflow"]:
             product = logic.mul(resize(a, 2 * width), resize(b, 2 * width))
             return resize((*product[:width], logic.any(product[width:])), 2 * width)

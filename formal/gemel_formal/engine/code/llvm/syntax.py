@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,8 +21,8 @@ _MARK = re.compile(r"!dbg !(\d+)")
 _HINTS = re.compile(
     r"(?<![\w.%@])(?:(?:nuw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull"
     r"|noalias|nocapture|readonly|writeonly|readnone|writable|signext|zeroext|immarg|returned"
-    r"|volatile|dead_on_unwind|dead_on_return|samesign|nofree)\s"
-    r"|(?:dereferenceable|dereferenceable_or_null|range|alignstack|sret|captures|initializes)"
+    r"|volatile|coldcc|inreg|dead_on_unwind|dead_on_return|samesign|nofree)\s"
+    r"|(?:dereferenceable|dereferenceable_or_null|dead_on_return|range|inrange|elementtype|alignstack|sret|captures|initializes)"
     r"\((?:[^()]|\([^()]*\))*\))"
 )
 
@@ -140,6 +141,21 @@ class Function:
         return set(re.findall(r"(%\S+) = alloca (?:i\d+|ptr),", "\n".join(self.blocks[self.entry])))
 
     @cached_property
+    def unaddressed(self) -> set[str]:
+        """Those of the scalars that are only loaded and stored whole, and so need no memory."""
+        lines = [line for block in self.blocks.values() for line in block]
+        types = dict(re.findall(r"(%\S+) = alloca (i\d+|ptr), align \d+$", "\n".join(lines), re.M))
+        for line in lines:
+            access = re.fullmatch(r"(?:\S+ = load|store) (\w+)(.*), ptr (%\S+), align \d+", line)
+            if access and types.get(access[3]) == access[1]:
+                line = access[2]
+            elif re.match(r"\S+ = alloca \w+, align|call void @llvm\.lifetime", line):
+                continue
+            for name in re.findall(r"%[-\w.$]+", line):
+                types.pop(name, None)
+        return set(types)
+
+    @cached_property
     def block_local(self) -> set[str]:
         """The names that nothing reads once their block has reached its last instruction."""
         defined, read_later = set(), set()
@@ -147,7 +163,7 @@ class Function:
             here = {line.partition(" = ")[0] for line in lines}
             defined |= here
             for line in lines:
-                names = set(re.findall(r"%[\w.]+", line.rpartition(" = ")[2]))
+                names = set(re.findall(r"%[-\w.$]+", line.rpartition(" = ")[2]))
                 read_later |= names if " = phi " in line or line is lines[-1] else names - here
         return defined - read_later
 
@@ -157,32 +173,72 @@ class Global:
     writable: bool
     definition: str  # its type, its first value and its alignment
 
+    @property
+    def align(self) -> int:
+        """Zero if it is the type's."""
+        return int("".join(re.findall(r', align (\d+)[^"]*$', self.definition)) or 0)
+
+
+def _plain(text: str) -> str:
+    """Without comments, and with no name in quotes, as C++ and Rust have them."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        before, string, after = found.groups()
+        if string is None:
+            return ""
+        if not (before or after):
+            return found[0]
+        return before + re.sub(r"[^\w.]", lambda c: f"${ord(c[0]):x}$", string) + after
+
+    return re.sub(r';.*|([%@]?)"([^"]*)"(:?)', rewrite, text)
+
+
+def _apart(text: str, unit: int) -> str:
+    """With the unit's own names, and its metadata's numbers, made unlike any other unit's."""
+    own = set(re.findall(r"^(%\S+) = type ", text, re.MULTILINE))
+    own |= set(re.findall(r"^(@\S+) = (?:private|internal) ", text, re.MULTILINE))
+    own |= set(re.findall(r"^define (?:private|internal) [^@]*(@[^(]+)", text, re.MULTILINE))
+
+    def rewrite(found: re.Match[str]) -> str:
+        if found[0][0] == "!":
+            return f"!{unit * 10**9 + int(found[0][1:])}"
+        return f"{found[0]}.unit{unit}" if found[0] in own else found[0]
+
+    return re.sub(r'"[^"]*"|!\d+|[%@][-\w.$]+', rewrite, text)
+
 
 def _function(signature: str, body: str) -> Function:
     declared = re.sub(r"byval\([^)]*\)", "", _HINTS.sub("", signature)).partition(")")[0]
     if "(" in declared or "..." in declared:
         # An unknown attribute, or variable arguments. It has no blocks, so a call is refused.
         return Function({}, "")
-    pairs = re.findall(r"([^%]+?) *(?:align \d+ +)?(%[\w.]+),? *", declared)
+    pairs = re.findall(r"([^%]+?) *(?:align \d+ +)?(%[-\w.$]+),? *", declared)
     unnamed = sum(name[1:].isdigit() for _, name in pairs)
-    named_entry = re.match(r"([\w.]+):", body)
+    named_entry = re.match(r"([-\w.$]+):", body)
     entry = f"%{named_entry[1] if named_entry else unnamed}"
     function = Function({name: type_ for type_, name in pairs}, entry)
     current = entry
-    # A switch is the one instruction that spans lines.
+    # A switch, an invoke and a landingpad span lines.
     for line in re.sub(r"\n    |\n  (?=\])", " ", body).splitlines():
-        if label := re.match(r"([\w.]+):", line):
+        if label := re.match(r"([-\w.$]+):", line):
             current = f"%{label[1]}"
-        elif line.strip():
+        elif line.strip() and "#dbg_" not in line:
             text = _HINTS.sub("", _METADATA.sub("", line)).strip()
-            function.blocks.setdefault(current, []).append(text)
-            function.marks.setdefault(current, []).append("".join(_MARK.findall(line)))
+            # A throw is a fault, so an invoke always goes on as a call does.
+            invoke = re.fullmatch(r"(\S+ = |)invoke (.*?) +to (label \S+) unwind .*", text)
+            for part in (f"{invoke[1]}call {invoke[2]}", f"br {invoke[3]}") if invoke else [text]:
+                function.blocks.setdefault(current, []).append(part)
+                function.marks.setdefault(current, []).append("".join(_MARK.findall(line)))
     return function
 
 
 class Module:
-    def __init__(self, text: str) -> None:
-        layout = "".join(re.findall(r'^target datalayout = "(.*)"', text, re.MULTILINE))
+    def __init__(self, *units: str) -> None:
+        """Several units are linked."""
+        text = "\n".join(_apart(_plain(t), n) if n else _plain(t) for n, t in enumerate(units))
+        layout, *_ = re.findall(r'^target datalayout = "(.*)"', text, re.MULTILINE) or [""]
+        if len(set(re.findall(r'^target triple = "(\w+)', text, re.MULTILINE))) > 1:
+            raise NotProved("the units of IR are for different processors")
         if layout and not (layout.startswith("e") and "-i64:64" in layout):
             raise NotProved(f"the data layout `{layout}` is big-endian, or packs 64-bit integers")
         self.pointer_width = 32 if "-p:32" in layout else 64
@@ -190,9 +246,16 @@ class Module:
         self.types = dict(re.findall(r"^(%\S+) = type (.*)", text, re.MULTILINE))
         variables = re.findall(r"^@(\S+) = (?:(?!extern)\w+ )*(constant|global) (.*)", text, re.M)
         self.globals = {name: Global(kind == "global", rest) for name, kind, rest in variables}
-        self.declared = set(re.findall(r"^declare [^@]*@([\w.]+)\(", text, re.MULTILINE))
-        definitions = re.findall(r"^define [^@]*@([\w.]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
+        declared = re.findall(r"^declare [^@]*@([-\w.$]+)\(", text, re.MULTILINE)
+        declared += re.findall(r"^@(\S+) = extern", text, re.MULTILINE)
+        definitions = re.findall(r"^define [^@]*@([-\w.$]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
         self.functions = {name: _function(signature, body) for name, signature, body in definitions}
+        self.aliases = dict(re.findall(r"^@(\S+) = (?:\w+ )*alias .* @(\S+)$", text, re.MULTILINE))
+        defined = [name for name, *_ in (*variables, *definitions)]
+        for name, count in Counter(defined).items() if len(units) > 1 else ():
+            if count > 1 and not name.startswith("llvm."):
+                raise NotProved(f"{name} is defined in two units of IR")
+        self.numbers = {name: n for n, name in enumerate(dict.fromkeys(defined + declared))}
         features = ",".join(re.findall(r'"target-features"="([^"]*)"', text))
         self.target_features = set(re.findall(r"\+([^,]+)", features))
         self._widths: dict[str, list[int]] = {}
@@ -205,7 +268,7 @@ class Module:
             return ""
         file = self._debug[re.findall(r"file: !(\d+)", self._debug[found[2]])[0]]
         name, folder = (unescaped(part).decode(errors="replace") for part in file.split('"')[1:4:2])
-        return f"{Path(folder, name)}:{found[1]}"
+        return f"{Path(folder, name).resolve()}:{found[1]}"
 
     def parameter_widths(self, function: str) -> list[int]:
         if function not in self._widths:

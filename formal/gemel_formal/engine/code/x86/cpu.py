@@ -7,7 +7,17 @@ from functools import cache, cached_property, reduce
 
 from gemel_formal.engine.code.processor import Architecture, Processor
 from gemel_formal.engine.code.program import Program
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, resize, shl, to_int
+from gemel_formal.engine.logic.bits import (
+    Bits,
+    Logic,
+    constant,
+    is_constant,
+    join,
+    resize,
+    shl,
+    split,
+    to_int,
+)
 from gemel_formal.engine.verdicts import NotProved
 
 _SIZES = {
@@ -84,6 +94,7 @@ class Cpu(Processor):
         result="rax",
         stack_pointer="rsp",
         preserved=("rsp", "rbx", "rbp", "r12", "r13", "r14", "r15"),
+        link_bytes=8,
         red_zone=128,
     )
 
@@ -127,6 +138,22 @@ class Cpu(Processor):
         bits = self.registers[whole]
         return bits if size == len(bits) else bits[start : start + size]
 
+    def get_masked(self, operand: Operand, mask: Bits) -> Bits:
+        """The elements of memory that the mask leaves out are not touched, and read as zero."""
+        (symbolic, offset), size = self._address_parts(operand), operand.width // len(mask)
+        chosen = self.number(mask, "the mask of an access")
+        return join(
+            self.load(symbolic, size, offset + i * size // 8) if chosen >> i & 1 else (0,) * size
+            for i in range(len(mask))
+        )
+
+    def put_masked(self, operand: Operand, bits: Bits, mask: Bits) -> None:
+        (symbolic, offset), size = self._address_parts(operand), operand.width // len(mask)
+        chosen = self.number(mask, "the mask of an access")
+        for i, element in enumerate(split(bits, size)):
+            if chosen >> i & 1:
+                self.store(symbolic, element, offset + i * size // 8)
+
     def put(self, operand: Operand, bits: Bits, keep_upper: bool = False, align: int = 1) -> None:
         if len(bits) != operand.width:
             raise self.refuse(f"a result of {len(bits)} bits")
@@ -135,8 +162,8 @@ class Cpu(Processor):
             self.store(symbolic, bits, offset, align)
             return
         whole, start, size = REGISTERS[operand.text]
-        old = self.registers[whole]
         if keep_upper or size < 32:
+            old = self.registers[whole]
             self.registers[whole] = old[:start] + bits + old[start + size :]
         else:
-            self.registers[whole] = resize(bits, len(old))
+            self.registers[whole] = resize(bits, self.architecture.registers[whole])

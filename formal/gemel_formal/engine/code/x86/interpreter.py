@@ -5,14 +5,14 @@ from functools import cache
 
 from gemel_formal.engine.code.x86 import scalar, vector
 from gemel_formal.engine.code.x86.cpu import Cpu, Operand, parse_operand
-from gemel_formal.engine.logic.bits import constant, resize
+from gemel_formal.engine.logic.bits import constant
 
 
 @cache
 def _decode(text: str) -> tuple[str, list[Operand]]:
-    if re.match(r"(data16 |cs )*nop\b|endbr64|xchg +ax,ax", text):
+    if re.match(r"(data16 |cs )*nop\b|endbr64|xchg +ax,ax|[lms]fence", text):
         return "nop", []
-    text = re.sub(r"\b[de]s:| *#.*|^(notrack|bnd) ", "", text)
+    text = re.sub(r"\b[de]s:| *#.*|^(notrack|bnd) |^repz (?=ret)", "", text)
     name, operands = re.findall(r"((?:rep )?\S+) *(.*)", text)[0]
     if re.fullmatch(r"[0-9a-f]+ <.*>", operands):
         return name, [Operand(operands)]
@@ -30,22 +30,27 @@ class Interpreter(Cpu):
         name, operands = _decode(text)
         if name == "ret" and not operands:
             self.return_()
-        elif name in ("call", "jmp") and not operands[0].is_immediate:
-            target = self.number(self.get(operands[0]), "a branch")
+        elif name in ("call", "jmp"):
+            (operand,) = operands
+            if operand.is_immediate:
+                target = self.target_of(operand.text)
+            else:
+                target = self.number(self.get(operand), "a branch")
             if name == "call":
-                self.link(self.next_address)
-            self.next_address = target
-        elif name == "call":
-            self.link(self.next_address)
-            self.jump(operands[0].text)
+                self.call_to(target)
+            else:
+                self.next_address = target
         elif name[0] == "j":
-            if name == "jmp" or self.branch(self.condition(name[1:])):
-                self.jump(operands[0].text)
+            if self.branch(self.condition(name[1:])):
+                self.next_address = self.target_of(operands[0].text)
+        elif name in ("ud2", "int3"):
+            raise self.fault("a trap")
         elif name.startswith("prefetch"):
             self.resolve(self.effective_address(operands[0]))
-        elif name == "vzeroupper":
+        elif name in ("vzeroupper", "vzeroall"):
             for register in (f"zmm{n}" for n in range(16)):
-                self.registers[register] = resize(self.registers[register][:128], 512)
+                low = self.registers[register][:128] if name == "vzeroupper" else ()
+                self.registers[register] = (*low, *(0,) * (512 - len(low)))
         elif name[0] == "k" or any(operand.is_vector for operand in operands):
             vector.execute(self, name, operands)
         elif name != "nop":

@@ -11,6 +11,7 @@ from gemel_formal.engine.logic.bits import (
     rotl,
     shl,
     shr,
+    split,
     swap_bytes,
 )
 
@@ -46,6 +47,23 @@ def _repeat(cpu: Cpu, name: str, size: int) -> None:
     cpu.registers |= {"rdi": cpu.logic.add(cpu.registers["rdi"], length), "rcx": constant(0, 64)}
 
 
+def _double_width(cpu: Cpu, name: str, operand: Bits) -> None:
+    """Multiplies into rdx and rax, or divides them."""
+    width, signed = len(operand), name[0] == "i"
+    low, high = (cpu.registers[each][:width] for each in ("rax", "rdx"))
+    if name.endswith("mul"):
+        both = cpu.logic.mul(resize(low, 2 * width, signed), resize(operand, 2 * width, signed))
+    else:
+        dividend = constant(cpu.number(low + high, "a dividend"), 2 * width)
+        divisor = resize(constant(cpu.number(operand, "a divisor"), width), 2 * width, signed)
+        quotient, rest = cpu.divided(dividend, divisor, signed)
+        if quotient != resize(quotient[:width], 2 * width, signed):
+            raise cpu.fault("a division with no result")
+        both = quotient[:width] + rest[:width]
+    cpu.registers["rax"], cpu.registers["rdx"] = (resize(x, 64) for x in split(both, width))
+    cpu.flags = {}
+
+
 def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
     logic = cpu.logic
     width = operands[0].width if operands else 0
@@ -62,8 +80,35 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
         case "xchg", 2:
             result, other = get(1), get(0)
             cpu.put(operands[1], other)
-        case "cdqe", 0:
-            cpu.registers["rax"] = resize(cpu.registers["rax"][:32], 64, signed=True)
+        case "cdqe" | "cwde", 0:
+            half = 32 if name == "cdqe" else 16
+            cpu.registers["rax"] = resize(resize(cpu.registers["rax"][:half], 2 * half, True), 64)
+        case "cqo" | "cdq", 0:
+            size = 64 if name == "cqo" else 32
+            cpu.registers["rdx"] = resize((cpu.registers["rax"][size - 1],) * size, 64)
+        case "mul" | "imul" | "div" | "idiv", 1 if width >= 32:
+            _double_width(cpu, name, get(0))
+        case "mulx", 3:
+            product = logic.mul(
+                *(resize(x[:width], 2 * width) for x in (get(2), cpu.registers["rdx"]))
+            )
+            cpu.put(operands[1], product[:width])
+            result = product[width:]
+        case "shld" | "shrd", 3 if width >= 32:
+            amount = cpu.number(get(2)[: width.bit_length() - 1], "a shift count")
+            both = (
+                shl(get(1) + get(0), amount)[width:]
+                if name == "shld"
+                else (get(0) + get(1))[amount:]
+            )
+            result, cpu.flags = both[:width], {}
+        case "bt", 2 if not operands[0].is_memory:
+            bit = get(0)[cpu.number(get(1)[: width.bit_length() - 1], "a shift count")]
+            cpu.flags = {"carry": lambda: bit}
+        case "bzhi", 3:
+            result, cpu.flags = resize(get(1)[: cpu.number(get(2)[:8], "a shift count")], width), {}
+        case "movbe", 2:
+            result = swap_bytes(get(1))
         case "push", 1 if width in (0, 64):
             push(cpu, get(0))
         case "pop", 1 if width == 64:
@@ -77,8 +122,9 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
             carry = cpu.condition("b") if name in ("adc", "sbb") else 0
             result = cpu.add_with_flags(get(0), get(1), name not in ("add", "adc"), carry)
         case "inc" | "dec", 1:
+            kept = {flag: value for flag, value in cpu.flags.items() if flag == "carry"}
             result = cpu.add_with_flags(get(0), constant(1, width), name == "dec")
-            cpu.flags = {flag: value for flag, value in cpu.flags.items() if flag != "carry"}
+            cpu.flags = {flag: cpu.flags[flag] for flag in ("zero", "sign", "overflow")} | kept
         case "neg", 1:
             result = cpu.add_with_flags(constant(0, width), get(0), subtract=True)
         case "and" | "test" | "or" | "xor", 2:
@@ -102,9 +148,9 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
         case "rorx" | "shlx" | "shrx" | "sarx", 3:
             result = _shift(cpu, name[:3], get(1), get(2))
         case _, 2 if name.startswith("cmov"):
-            result = logic.select(cpu.condition(name[4:]), get(1), get(0))
+            result = logic.select(cpu.settled(cpu.condition(name[4:])), get(1), get(0))
         case _, 1 if name.startswith("set"):
-            result = resize((cpu.condition(name[3:]),), 8)
+            result = resize((cpu.settled(cpu.condition(name[3:])),), 8)
         case _:
             raise cpu.refuse("an unknown instruction")
     if result is not None and name not in ("cmp", "test"):

@@ -21,7 +21,10 @@ _ELEMENT = {
     "pd": 64,
 }
 # Legacy SSE instructions whose destination is not also their first source.
-_NO_MERGE = re.compile(r"mov(dq|ap|up|d$|q$)|pshuf(d|lw|hw)|pextr")
+_NO_MERGE = re.compile(r"mov(dq|ap|up|d$|q$)|pshuf(d|lw|hw)|pextr|pmov|movddup")
+
+# Under a mask, these read only the elements of memory that it selects.
+_ELEMENTWISE = re.compile(r"mov(dq|ap|up)|p?(andn?|x?or)|p(add|sub|ternlog|blendm)")
 
 _Handler = Callable[..., Bits]
 HANDLERS: list[tuple[re.Pattern[str], _Handler]] = []
@@ -30,9 +33,17 @@ HANDLERS: list[tuple[re.Pattern[str], _Handler]] = []
 class Call:
     """The values of one instruction's sources."""
 
-    def __init__(self, cpu: Cpu, width: int, sources: Sequence[Operand], align: int) -> None:
+    def __init__(
+        self, cpu: Cpu, width: int, sources: Sequence[Operand], align: int, mask: Bits = ()
+    ) -> None:
+        """A mask is given if it decides which elements of memory are read."""
         self.cpu, self.logic, self.width = cpu, cpu.logic, width
-        self.values = [cpu.get(x, 8 if x.is_immediate else width, align) for x in sources]
+        self.values = [
+            cpu.get_masked(x, mask)
+            if mask and x.is_memory and x.width == width
+            else cpu.get(x, 8 if x.is_immediate else width, align)
+            for x in sources
+        ]
         self.has_immediate = sources[-1].is_immediate
 
     @property
@@ -77,6 +88,59 @@ def _move_high(c: Call) -> Bits:
     return c.values[0][64:] if c.width == 64 else c.values[0][:64] + c.values[1][:64]
 
 
+@_instruction(r"movlp[sd]")
+def _move_low_half(c: Call) -> Bits:
+    return c.values[0][:64] if c.width == 64 else c.values[1] + c.values[0][64:]
+
+
+@_instruction(r"movhlps")
+def _move_high_to_low(c: Call) -> Bits:
+    return c.values[1][64:] + c.values[0][64:]
+
+
+@_instruction(r"movddup")
+def _duplicate(c: Call) -> Bits:
+    return c.each(128, lambda a: a[:64] * 2, 1)
+
+
+@_instruction(r"pmov(z|s)x([bwd])(?P<size>[wdq])")
+def _widen(c: Call, kind: str, narrow: str, wide: str) -> Bits:
+    elements = split(c.values[0], _ELEMENT[narrow])[: c.width // _ELEMENT[wide]]
+    return join(resize(each, _ELEMENT[wide], signed=kind == "s") for each in elements)
+
+
+@_instruction(r"packus(wb|dw)")
+def _pack(c: Call, sizes: str) -> Bits:
+    half = _ELEMENT[sizes[1]]
+
+    def saturated(word: Bits) -> Bits:
+        over = c.logic.any(word[half:])
+        return tuple(c.logic.and_(c.logic.or_(bit, over), word[-1] ^ 1) for bit in word[:half])
+
+    return c.each(128, lambda a, b: join(map(saturated, split(a + b, 2 * half))))
+
+
+@_instruction(r"k(andn|and|xnor|xor|or|not)([bwdq])")
+def _mask_logic(c: Call, kind: str, size: str) -> Bits:
+    bits = c.values[0] if kind == "not" else _bitwise(c, kind.replace("xnor", "xor"), None)
+    return resize((invert(bits) if kind in ("not", "xnor") else bits)[: _ELEMENT[size]], 64)
+
+
+@_instruction(r"kshift(l|r)([bwdq])")
+def _mask_shift(c: Call, side: str, size: str) -> Bits:
+    return resize((shl if side == "l" else shr)(c.values[0][: _ELEMENT[size]], c.immediate), 64)
+
+
+@_instruction(r"pblendm(?P<size>[bwdq])")
+def _blend_by_mask(c: Call, _: str) -> Bits:
+    return c.values[1]  # `execute` takes the rest from the first source
+
+
+@_instruction(r"align(?P<size>[dq])")
+def _align_whole(c: Call, size: str) -> Bits:
+    return shr(c.values[1] + c.values[0], c.immediate * _ELEMENT[size] % c.width)[: c.width]
+
+
 @_instruction(r"p?(andn|and|xor|or)(?P<size>[dq]|p[sd])?")
 def _bitwise(c: Call, kind: str, _: str | None) -> Bits:
     a, b = c.values
@@ -104,7 +168,7 @@ def _compare(c: Call, kind: str, size: str) -> Bits:
 
 @_instruction(r"p(sll|srl|sra)(?P<size>[wdq])")
 def _shift(c: Call, kind: str, size: str) -> Bits:
-    n, signed = c.immediate, kind == "sra"
+    n, signed = c.cpu.number(c.values[-1][:64], "a shift count"), kind == "sra"
     return c.each(_ELEMENT[size], lambda a: shl(a, n) if kind == "sll" else shr(a, n, signed), 1)
 
 
@@ -257,15 +321,22 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
     ((found, handler),) = known
     accessed = next((operand.width for operand in operands if operand.is_memory), 0)
     align = _alignment(stem, legacy, accessed)
-    result = handler(Call(cpu, target.width, sources, align), *found.groups())
+    mask: Bits = ()
     if target.mask:
-        size = found.groupdict().get("size")
-        if not size:
+        if not (size := found.groupdict().get("size")):
             raise cpu.refuse("a mask on this instruction")
         element = _ELEMENT.get(size) or int(size)
-        old = (0,) * target.width if target.zeroing else cpu.get(target)
         mask = cpu.registers[target.mask][: target.width // element]
-        if accessed:
+        for operand in (each for each in operands if each.is_memory):
             cpu.number(mask, "the mask of an access")  # it decides which bytes are touched
+            cpu.resolve(cpu.effective_address(operand), align)
+    call = Call(cpu, target.width, sources, align, mask if _ELEMENTWISE.match(stem) else ())
+    result = handler(call, *found.groups())
+    if mask and target.is_memory:
+        cpu.put_masked(target, result, mask)
+        return
+    if mask:
+        old = call.values[0] if handler is _blend_by_mask else cpu.get(target)
+        old = (0,) * target.width if target.zeroing else old
         result = join(map(cpu.logic.select, mask, split(result, element), split(old, element)))
     cpu.put(target, result, legacy and target.is_vector, align)

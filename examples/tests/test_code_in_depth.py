@@ -1,0 +1,291 @@
+"""Whole hashes and ciphers, C++, IR and machine code: each is proved, and each bug refuted."""
+
+import re
+
+import pytest
+
+pytestmark = pytest.mark.long
+
+LOOP = "    while (length) {"
+PERMUTE = "    unsigned lfsr = 1;"
+MEMBER = "    unsigned used;"
+FINAL = "    hash->state.bytes[hash->used] ^= 0x06;"
+FOREVER = "proved for any number of updates, each of 0 to 145 bytes"
+
+
+def prove(project, name, *edits, passes=True):
+    """Each edit has a file, its right text and the wrong one."""
+    for edit in edits:
+        project.edit(*edit)
+    return project.dv(f"prove {name}.toml", passes)
+
+
+def before(text, addition, file="sha3.c"):
+    return file, text, f"{addition}\n{text}"
+
+
+def write(project, files):
+    for name, text in files.items():
+        (project.path / name).write_text(text)
+
+
+# As machine code, a hash has only one form, and so takes half the time.
+COMPILED = ("sha3.toml", '["sha3.c"]', '["sha3.c", "keccak_x2.S"]')
+WRONG = {
+    "one position and length": (
+        [before(LOOP, "if (hash->used == 37 && length == 101) length--;")],
+        r"update\(\d+ bytes\), update\(101 bytes\), final.*: byte 0 of the result is",
+    ),
+    "the position afterwards": (
+        [before(LOOP, "if (hash->used == 5 && length == 3) { hash->used += 1; }")],
+        r"update\(3 bytes\), final.*: byte 0 of the result is",
+    ),
+    "padding in one byte": (
+        [("sha3.c", "[RATE - 1] ^= 0x80", "[RATE - 1] ^= 0x80 | 6 * (hash->used == RATE - 1)")],
+        "byte 0 of the result is",
+    ),
+    "rare data": (
+        [before(LOOP, "if (length == 4) hash->state.bytes[99] ^= *(int *)data == 0x07070707;")],
+        "byte 0 of the result is .*07070707",
+    ),
+    "an aligned buffer": (
+        [before(LOOP, "if ((uintptr_t)data % 8 == 0 && length == 72) length--;")],
+        r"update\(72 bytes, aligned to 64\).*byte 0 of the result is",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_digest_is_refuted_and_replays(project, name):
+    edits, verdict = WRONG[name]
+    output = prove(project, "sha3", COMPILED, *edits, passes=False)
+    assert re.search(rf"sha3-512 \S+ s\): REFUTED .*{verdict}", output)
+    assert project.replay_code(output) == "the result is wrong\n"
+
+
+FAULTY = {
+    "a read past the data": (
+        [before(LOOP, "if (length == 2) (void)((volatile uint8_t *)data)[2];")],
+        r"REFUTED .*update\(2 bytes\): an access out of bounds at `\w+\+0x",
+    ),
+    "a primitive that is wrong for one lane": (
+        [before(PERMUTE, "a[1] ^= a[0] == 0x123456789;")],
+        "REFUTED permute is wrong for the argument in the trace",
+    ),
+    "a primitive that touches a global": (
+        [before(PERMUTE, "static volatile int last; last = 1;")],
+        "NOT PROVED nothing can stand in for permute: a write to a global",
+    ),
+    "a primitive that touches its neighbour": (
+        [before(PERMUTE, "((struct sha3 *)a)->spare = 1;"), before(MEMBER, "unsigned spare;"),
+         before(LOOP, "if (hash->spare && length == 3) length--;")],
+        r"REFUTED .*update\(3 bytes\), final.*: byte 0",
+    ),
+    "a secret branch": (
+        [before(FINAL, "if (hash->state.bytes[3] & 1) __asm__ volatile(\"nop\");")],
+        r"NOT PROVED .*constant time \S+ s\): REFUTED .*a branch depends on data",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_a_fault_in_a_hash_is_found(project, name):
+    edits, verdict = FAULTY[name]
+    assert re.search(verdict, prove(project, "sha3", COMPILED, *edits, passes=False))
+
+
+def test_a_count_that_matters_later_leaves_only_a_bounded_proof(project):
+    edits = before(MEMBER, "unsigned calls;"), before(LOOP, "if (++hash->calls == 1000) return;")
+    output = prove(project, "sha3", COMPILED, *edits)
+    assert "proved only for two updates" in output and "any number" not in output
+
+
+def test_a_short_length_must_be_declared(project):
+    narrow = ("sha3.toml", "data, length", "data, (unsigned)length")
+    output = prove(project, "sha3", COMPILED, narrow, passes=False)
+    assert FOREVER in output and "it returns too soon" in output
+    assert project.replay_code(output) == "the result is wrong\n"
+    prove(project, "sha3", before("init =", "max_length = 0xffffffff", "sha3.toml"))
+
+
+SHAKE = """
+#include "sha3.c"
+#include <cstring>
+#include <memory>
+
+class Shake {
+    std::unique_ptr<sha3> hash = std::make_unique<sha3>();
+    bool squeezing = false;
+
+  public:
+    virtual ~Shake() {}
+    virtual void update(const uint8_t *data, size_t size) { sha3_update(hash.get(), data, size); }
+    void end() {
+        hash->state.bytes[hash->used] ^= 0x1f, hash->state.bytes[RATE - 1] ^= 0x80;
+        hash->used = RATE, squeezing = true;
+    }
+    void read(uint8_t *output, size_t size) {
+        if (!squeezing) throw 1;
+        while (size) {
+            if (hash->used == RATE) permute(hash->state.lanes), hash->used = 0;
+            size_t part = size < RATE - hash->used ? size : RATE - hash->used;
+            std::memcpy(output, hash->state.bytes + hash->used, part);
+            output += part, size -= part, hash->used += part;
+        }
+    }
+};
+"""
+SHAKE_DESCRIPTION = """
+computes = "shake256"
+sources = ["shake.cpp"]
+init = "new (&shake) Shake"
+update = "shake.update(data, length)"
+final = "shake.end()"
+squeeze = "shake.read(digest, digest_length)"
+primitive = "permute"
+variables.shake = "Shake"
+"""
+
+
+def test_a_class_that_squeezes_wrongly_from_one_position_is_refuted(project):
+    wrong = SHAKE.replace("hash->used += part", "hash->used += part - (hash->used + size == 5)")
+    write(project, {"shake.cpp": wrong, "shake.toml": SHAKE_DESCRIPTION})
+    output = prove(project, "shake", ("sha3.c", "DIGEST = 64", "DIGEST = 32"), passes=False)
+    assert re.search(r"REFUTED .*squeeze\(\d+ bytes out\), squeeze.*of the result is", output)
+    assert project.replay_code(output) == "the result is wrong\n"
+
+
+MODES = """
+#include "block.c"
+#include <stddef.h>
+#include <string.h>
+
+void cbc(const uint8_t *key, const uint8_t *iv, const uint8_t *in, uint8_t *out, size_t size) {
+    struct schedule keys;
+    expand(&keys, key);
+    for (size_t at = 0; at < size; iv = out + at, at += 8) {
+        for (int i = 0; i < 8; i++)
+            out[at + i] = in[at + i] ^ iv[i];
+        encrypt(&keys, out + at);
+    }
+}
+
+struct ctr { struct schedule keys; uint8_t counter[8], stream[8], left; };
+
+void ctr_init(struct ctr *c, const uint8_t *key, const uint8_t *iv) {
+    expand(&c->keys, key), memcpy(c->counter, iv, 8), c->left = 0;
+}
+
+void ctr_update(struct ctr *c, const uint8_t *in, uint8_t *out, size_t size) {
+    for (size_t at = 0; at < size; at++) {
+        if (!c->left) {
+            memcpy(c->stream, c->counter, 8), encrypt(&c->keys, c->stream), c->left = 8;
+            for (int i = 7, carry = 1; i >= 0; i--)
+                carry += c->counter[i], c->counter[i] = carry, carry >>= 8;
+        }
+        out[at] = in[at] ^ c->stream[8 - c->left--];
+    }
+}
+"""
+CARRY = "carry += c->counter[i], c->counter[i] = carry, carry >>= 8;"
+BRANCHING = ("modes.c", CARRY, "if (++c->counter[i]) break;")
+SHORT_CARRY = ("modes.c", "i >= 0", "i >= 3")
+
+
+@pytest.fixture
+def modes(project):
+    write(project, {"modes.c": MODES})
+    project.dv("init modes.c --top cbc -o cbc.toml")
+    project.dv("init modes.c --top ctr_update -o ctr.toml")
+    for name in ("cbc.toml", "ctr.toml"):
+        project.edit(name, "sources =", 'primitive = "encrypt"\nsources =')
+    return project
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "verdict"),
+    [
+        ("cbc", [], "proved for a call with whole blocks up to 24 bytes"),
+        ("ctr", [], "proved only for three updates"),
+        ("ctr", [BRANCHING], "for 8 counters that carry"),
+    ],
+)
+def test_a_mode_is_proved(modes, name, edits, verdict):
+    assert verdict in prove(modes, name, *edits)
+
+
+@pytest.mark.parametrize("edits", [[SHORT_CARRY], [SHORT_CARRY, BRANCHING]])
+def test_a_counter_that_carries_through_five_bytes_is_refuted(modes, edits):
+    output = prove(modes, "ctr", *edits, passes=False)
+    assert re.search(r"REFUTED .*of the result is .* iv: \w{6}f{8}", output)
+    assert modes.replay_code(output) == "the result is wrong\n"
+
+
+def test_a_mode_is_proved_with_no_stand_in(modes):
+    prove(modes, "cbc", ("cbc.toml", 'primitive = "encrypt"', ""))
+
+
+BLOCK = """declare = '''
+struct schedule { char bytes[136]; };
+void expand(void *, void *), encrypt(void *, void *);
+'''
+sources ="""
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "gcc -O2 -c block.c -o code.o",
+        "gcc -O1 -c block.c && ar rc code.a block.o",
+        "gcc -Os -shared -fPIC -s block.c -o code.so",
+        "aarch64-linux-gnu-gcc -O2 -c block.c -o code.o",
+        "clang -O1 -S -emit-llvm block.c -o code.ll",
+    ],
+)
+def test_what_a_compiler_made_is_proved_and_refuted(project, commands):
+    project.edit("block.toml", "sources =", BLOCK)
+    project.edit("block.toml", "block.c", re.search(r"code\.\w+", commands)[0])
+    for is_right in (True, False):
+        assert project.shell("sh", "-c", commands).returncode == 0
+        assert ("REFUTED" in prove(project, "block", passes=is_right)) != is_right
+        project.edit("block.c", "0x5a", "0x5a + 1")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "verdict"),
+    [
+        ("    dec ", "mov 8(%rdi), %rdx; xor %rdx, (%rdi); dec ", "REFUTED state 0: result word"),
+        ("punpcklqdq %xmm1, %xmm1", "", "REFUTED state 1: result word"),
+        ("movdqu  %xmm0, (%rdi)", "movdqa %xmm0, (%rdi)", "proved .*misaligned .* REFUTED"),
+        (".section .rodata", ".data", "NOT PROVED a read of .data, .*constant_data = true"),
+    ],
+)  # fmt: skip
+def test_a_fault_in_assembly_is_found(project, right, wrong, verdict):
+    output = prove(project, "keccak_x2", ("keccak_x2.S", right, wrong), passes=False)
+    assert re.search(verdict, output)
+
+
+def test_a_table_may_be_declared_constant(project):
+    promise = before("top =", "constant_data = true", "keccak_x2.toml")
+    prove(project, "keccak_x2", ("keccak_x2.S", ".section .rodata", ".data"), promise)
+
+
+TRANSPOSED = """
+#include "sha3.c"
+void keccak_f(uint64_t *state) {
+    uint64_t lanes[25];
+    for (int i = 0; i < 25; i++) lanes[i % 5 * 5 + i / 5] = state[i];
+    permute(lanes);
+    for (int i = 0; i < 25; i++) state[i] = lanes[(i + 1) % 25];
+}
+"""
+
+
+def test_the_hint_finds_a_word_order(project):
+    write(project, {"other.c": TRANSPOSED})
+    project.dv("init other.c")
+    output = prove(project, "keccak_f", passes=False)
+    hint = re.search(
+        r"It is proved with (words = { result = \[1, 2,.* state = \[0, 5,.*? })", output
+    )
+    prove(project, "keccak_f", before("top =", hint[1], "keccak_f.toml"))

@@ -1,0 +1,319 @@
+"""Proves a described whole hash or cipher.
+
+Only real calls, from blank variables and with the real primitive, can refute it.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from random import Random
+
+from gemel_base.designs.design import Design
+from gemel_formal.calling import bounds
+from gemel_formal.described.code import build, replay
+from gemel_formal.described.code.contexts import Induction, Suspicion
+from gemel_formal.described.code.findings import CONSTANT_TIME, Findings, Line, refutation
+from gemel_formal.described.code.primitive import StandIn, Summary, summarise
+from gemel_formal.described.code.scripts import Scripts
+from gemel_formal.described.code.session import (
+    WELL_ALIGNED,
+    Call,
+    FalseDebt,
+    Script,
+    Session,
+    blurred,
+)
+from gemel_formal.described.session import concrete
+from gemel_formal.engine.code.machine import Leak, RanOff, Violation
+from gemel_formal.engine.logic.bits import Bits, constant, from_bytes, join, to_bytes
+from gemel_formal.engine.logic.circuit import LANE
+from gemel_formal.engine.logic.equivalence import METHODS
+from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
+
+HUGE = "is safe at huge lengths"
+_MAX_NODES = 3_000_000  # in a session
+
+Secrets = Mapping[str, Bits]
+
+
+class _BranchesOnIv(Exception):
+    """That is no leak, but only a counter that is a number can be followed."""
+
+
+def _spelt(script: Script) -> str:
+    return ", ".join(map(str, script))
+
+
+class _Prover:
+    def __init__(self, design: Design, form: str) -> None:
+        self._design, self._form, self._scripts = design, form, Scripts(design)
+        self.findings, self._folder = Findings(), Path()
+        self._summary: Summary | None = None
+        self._current: Session | None = None
+        self._fixed: Secrets = {}
+        self._is_ready = False  # with the code built, and its primitive proved
+        self._methods = [METHODS[0]]
+
+    @cached_property
+    def _code(self) -> build.Code:
+        return build.build(self._design, self._form, self._folder)
+
+    def _new(self, secrets: Secrets, stands_in: bool = False) -> Session:
+        summary = self._summary if stands_in else None
+        session = Session(self._design, self._code, secrets, is_opaque=bool(summary))
+        session.report = lambda claim, reason: self._report(claim, reason, session.script)
+        if summary:
+            StandIn(session, summary)
+        return session
+
+    def _session(self) -> Session:
+        """One that is not too large."""
+        if self._current and len(self._current.logic.nodes) > _MAX_NODES:
+            self._settle()
+        self._current = self._current or self._new(self._fixed, stands_in=True)
+        return self._current
+
+    def _settle(self) -> None:
+        session, self._current = self._current, None
+        try:
+            self._methods += [session.settle(self._folder)] if session else []
+        except FalseDebt as debt:
+            raise Suspicion("the result is wrong for rare data", [debt.script]) from None
+
+    def _any_data(self, script: Script) -> Secrets:
+        rng = Random(0)
+        sizes = {"data": sum(self._scripts.existing(call) for call in script), "key": 16, "iv": 8}
+        return {**{name: from_bytes(rng.randbytes(n)) for name, n in sizes.items()}, **self._fixed}
+
+    def _replay(self, script: Script, secrets: Secrets, stem: str) -> Path:
+        is_huge = self._scripts.is_huge(script[-1])
+        expected = (
+            b""
+            if is_huge
+            else to_bytes(Session(self._design, self._code, secrets).expected(script))
+        )
+        data = {name: to_bytes(bits) for name, bits in secrets.items()}
+        statements = replay.calls(
+            self._design, script, data, expected, self._scripts.part * is_huge
+        )
+        return replay.write(self._design, self._folder, stem, statements)
+
+    def _report(self, claim: str, reason: str, script: Script) -> None:
+        if claim not in self.findings.found:
+            script = script or self._scripts.tests()[0]
+            write = partial(self._replay, script, self._any_data(script))
+            self.findings.add(claim, self._folder, f"{_spelt(script)}: {reason}", write)
+
+    def _refuted(
+        self,
+        script: Script,
+        secrets: Secrets,
+        reason: str,
+        notes: Iterable[str] = (),
+        stem: str = "replay",
+    ) -> Refuted:
+        write = partial(self._replay, script, secrets)
+        return refutation(self._folder, stem, f"{_spelt(script)}: {reason}", write, notes)
+
+    def _test(self, script: Script, secrets: Secrets) -> None:
+        session = self._new(secrets)
+        try:
+            got, expected = map(to_bytes, (session.play(script), session.expected(script)))
+        except Violation as fault:
+            reason = str(fault).replace("depends on data", "depends on uninitialised memory")
+            raise self._refuted(session.script, secrets, reason) from None
+        if got != expected:
+            at = next(i for i, (a, b) in enumerate(zip(got, expected)) if a != b)
+            given = ["data", *session.operands]
+            notes = [f"{name}: {to_bytes(secrets[name]).hex() or '(empty)'}" for name in given]
+            reason = f"byte {at} of the result is {got[at]:02x}, not {expected[at]:02x}"
+            raise self._refuted(script, secrets, reason, notes)
+
+    def _play(self, session: Session, script: Script) -> bool:
+        """Whether it seems right, which its debts are yet to show."""
+        try:
+            return session.owe(session.play(script), session.expected(script))
+        except Leak as leak:
+            self._leaked(session, leak)
+            raise
+
+    def _leaked(self, session: Session, leak: Leak) -> None:
+        if session.is_public(leak.bits):
+            raise _BranchesOnIv
+        if max(leak.bits) < LANE:
+            self._report(CONSTANT_TIME, str(leak), session.script)
+            raise NotProved(str(leak))
+
+    def _decide(self, script: Script) -> None:
+        """Refute that one script, if it is wrong for any data."""
+        self._test(script, self._any_data(script))
+        session = self._new(self._fixed, stands_in=True)
+        if not self._play(session, script):
+            name = self._design.description.software.primitive
+            raise NotProved(
+                f"{_spelt(script)} passes a test, but not with a stand-in for {name}, "
+                "so other code may compute the primitive too. Leave primitive out"
+            )
+        try:
+            session.settle(self._folder)
+        except FalseDebt as debt:
+            secrets = session.secrets.items()
+            numbers = {
+                name: constant(concrete(debt.values, bits), len(bits)) for name, bits in secrets
+            }
+            self._test(script, {**self._any_data(script), **numbers})
+            raise NotProved(
+                f"{_spelt(script)} is wrong for a state to which no data was found"
+            ) from None
+
+    def _confirm(self, suspicion: Suspicion) -> None:
+        scripts = [
+            whole for script in suspicion.scripts for whole in self._scripts.completed(script)
+        ]
+        for script in scripts:
+            self._test(script, self._any_data(script))
+        for script in scripts[:3]:
+            self._decide(script)
+
+    def _each(self, scripts: Iterable[Script]) -> int:
+        count = 0
+        for count, script in enumerate(scripts, 1):  # noqa: B007
+            try:
+                is_right = self._play(self._session(), script)
+            except Violation:
+                is_right = False
+            if not is_right:
+                raise Suspicion(f"{_spelt(script)} fails after other calls", [script])
+        self._settle()
+        return count
+
+    def _two_updates(self) -> int:
+        """From real contexts. Those that come to the same need only one ending."""
+        block, count = self._scripts.block, 0
+        for position in range(block):
+            session, start = self._session(), (Call("init"), Call("update", position))
+            session.play(start)
+            data = session.secret("data", position + 2 * block + 1)[8 * position :]
+            try:
+                for length, (context, _) in session.sweep(
+                    Call("update"), bounds.lengths(block), data
+                ).items():
+                    script, count = (*start, Call("update", length)), count + 1
+                    if session.is_new((position + length, blurred(context.cells))):
+                        session.resume(script, context)
+                        ending = self._scripts.ending()
+                        got = join(session.call(call, ()) for call in ending)
+                        if not session.owe(got, session.expected(script + ending)):
+                            raise Violation("the output is not the standard's")
+            except NotProved as error:
+                raise Suspicion(str(error), [session.script]) from None
+        return count
+
+    def _sees_alignment(self) -> bool:
+        """Whether some calls take more instructions or fewer when their buffers are aligned."""
+        session = self._session()
+
+        def work(script: Script) -> int:
+            self._play(session, script)
+            return session.executed
+
+        return self._code.sees_addresses and any(
+            work(script) != work(tuple(call._replace(align=WELL_ALIGNED) for call in script))
+            for script in self._scripts.tests()
+        )
+
+    def _learn(self) -> None:
+        if self._code.primitive:
+            session = self._new({})
+            try:
+                self._summary = summarise(session, self._scripts.tests()[0], self._folder)
+            except Leak as leak:
+                with suppress(_BranchesOnIv):
+                    self._leaked(session, leak)
+                    raise
+                return  # the counter comes first, so the primitive really runs each time
+            self._methods.append(self._summary.method)
+
+    def _cover(self) -> tuple[int, str]:
+        """How many cases were run, and what they show."""
+        scripts, is_quick = self._scripts, bool(self._summary)
+        if scripts.is_cipher:
+            try:
+                return self._each(scripts.of_cipher(every=True)), scripts.reach_of_cipher()
+            except _BranchesOnIv:
+                count = 0
+                for number, counter in enumerate(scripts.counters()):
+                    self._current, self._fixed = None, {"iv": counter}
+                    count += self._each(scripts.of_cipher(every=not number))
+                return count, scripts.reach_of_cipher(with_counters=True)
+        if not scripts.is_streaming:
+            return self._each(scripts.of_one_call(is_quick)), scripts.reach_of_one_call(is_quick)
+        longest = scripts.longest if is_quick else 0
+        induction = Induction(self._design, self._session, longest, self._sees_alignment())
+        try:
+            induction.prove()
+            self._settle()
+            return induction.cases, scripts.reach_of_induction()
+        except Suspicion as suspicion:
+            self._current = None
+            self._confirm(suspicion)
+            why = f"The induction over more calls failed, because {suspicion}"
+        count = self._two_updates() if is_quick else 0
+        count += self._each(scripts.of_stream())
+        return count, f"{scripts.reach_of_stream(is_quick)}. {why}"
+
+    def prove(self, folder: Path) -> Proved:
+        self._folder = folder
+        self._test(script := self._scripts.tests()[0], self._any_data(script))
+        self._learn()
+        self._is_ready = True
+        try:
+            count, reach = self._cover()
+        except Suspicion as suspicion:
+            self._confirm(suspicion)
+            raise NotProved(f"a fault does not replay: {suspicion}") from None
+        method = f"{self._code.method}, {count} cases: {max(self._methods, key=METHODS.index)}"
+        self.findings.covered = Proved(method, reach.partition(". ")[0])
+        return Proved(method, reach)
+
+    def try_huge(self, folder: Path) -> Proved:
+        if not self._is_ready:
+            raise NotProved("the runs of the first line ended early")
+        self._current, scripts, part = None, self._scripts.huge(), self._scripts.part
+        for script in scripts:
+            session, secrets = self._session(), self._any_data(script)
+            *earlier, last = script
+            try:
+                session.play(tuple(earlier))
+                taken = sum(call.taken for call in earlier)
+                data = session.secret("data", taken + self._scripts.existing(last))[8 * taken :]
+                session.call(last, data, limit=part)
+            except RanOff:
+                continue
+            except Leak as leak:
+                raise NotProved(f"{_spelt(script)}: {leak}") from None
+            except Violation as fault:
+                raise self._refuted(session.script, secrets, str(fault), stem="huge") from None
+            if max(last.taken, last.given) <= bounds.LARGEST_BUFFER:
+                reason = "it returns too soon. If it takes no such length, set max_length"
+                raise self._refuted(script, secrets, reason, stem="huge")
+        method = f"{self._code.method}, {len(scripts)} cases"
+        return Proved(method, f"only as far as the first {part} bytes of each buffer")
+
+
+def lines(design: Design, form: str) -> Mapping[str, Line]:
+    """To be run in this order, and in one process."""
+    prover, claim = _Prover(design, form), f"computes {design.description.interface.name}"
+    return {claim: prover.prove, HUGE: prover.try_huge} | prover.findings.lines()
+
+
+def stimulus_of(design: Design) -> Iterator[str]:
+    software = design.description.software
+    steps = ", ".join(f"`{text}`" for text in software.steps.values())
+    yield f"It covers all data, in {steps}."
+    if software.primitive:
+        yield f"{software.primitive} is proved once, with its accesses, and then stood in for."
+    yield "Huge lengths lie around 2^29, 2^31, 2^32, 2^61 and 2^64."
+    if software.max_length < (1 << 64) - 1:
+        yield f"No length is above {software.max_length}."
