@@ -83,7 +83,7 @@ def test_budgets_on_a_cortex_m4(build_for, run, call):
 )
 def test_recipe(checkout, recipe, shell, run, need, heading, folder, left_out):
     gcc, qemu = (need(tool, DEBIAN) for tool in CPUS["cortex-m4"])
-    shell(recipe("firmware.md", heading).replace(left_out, ""), checkout)
+    shell(recipe("building.md", heading).replace(left_out, ""), checkout)
     (checkout / "app.c").write_text(KNOWN_ANSWER)
     flags = ["-mcpu=cortex-m4", "-mthumb", "-ffreestanding", "-nostdlib", "-Wl,--gc-sections"]
     runtime = [f"-I{HERE}/bare/include", HERE / "bare/runtime.c", HERE / "bare/string.c"]
