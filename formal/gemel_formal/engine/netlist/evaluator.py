@@ -38,6 +38,7 @@ class Cell:
     operands: tuple[Nets, ...]
     signs: tuple[bool, ...]
     result: Nets
+    origin: str = ""  # in the sources
 
 
 class _Node:

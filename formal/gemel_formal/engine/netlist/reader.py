@@ -16,6 +16,7 @@ from gemel_formal.engine.logic.bits import Bits, Logic, join
 from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS
 from gemel_formal.engine.netlist.evaluator import Cell, Evaluator, Flop, Nets
 from gemel_formal.engine.netlist.memories import replace_memories
+from gemel_formal.engine.netlist.widening import widened
 from gemel_formal.engine.verdicts import NotProved
 
 # Yosys merges the nets that an assignment joins, which would hide that one has two drivers.
@@ -105,7 +106,7 @@ class Netlist:
             if value in "01"
         }
         self.flops: list[Flop] = []
-        cells, origins, clocks = [], [], set()
+        cells, clocks = [], set()
         for cell in module["cells"].values():
             kind, parameters = cell["type"], cell["parameters"]
             origin = cell["attributes"].get("src", "")
@@ -124,8 +125,7 @@ class Netlist:
                 undefined = self._nets(["x"] * free, origin) + [0] * (len(pins["Y"]) - free)
                 operands = (*(pins.get(pin, []) for pin in "ABS"), undefined)
                 signs = tuple(bool(int(parameters.get(f"{pin}_SIGNED", "0"), 2)) for pin in "AB")
-                origins.append(origin)
-                cells.append(Cell(model, operands, signs, pins["Y"]))
+                cells.append(Cell(model, operands, signs, pins["Y"], origin))
             elif kind != "$scopeinfo":
                 raise NotProved(
                     f"{_place(source, origin)}: this is a {kind} cell, which has no model here"
@@ -150,7 +150,7 @@ class Netlist:
                 (i, names[n]) for i in loop for n in cells[i].result if n in read and n in names
             ]
             way = ", ".join([*dict.fromkeys(name for _, name in on_it)][:_MOST_NAMED])
-            place = _place(source, origins[on_it[0][0] if on_it else loop[0]])
+            place = _place(source, cells[on_it[0][0] if on_it else loop[0]].origin)
             raise _Loop(
                 f"{place}: a combinational loop, or a sum that feeds itself, runs through {way}"
             ) from None
@@ -193,7 +193,9 @@ class Netlist:
         ports = {
             name: nets for name, nets in self.outputs.items() if outputs is None or name in outputs
         }
-        return Evaluator(logic, self.cells, self.flops, self.inputs, ports, whole=outputs is None)
+        return Evaluator(
+            logic, widened(self.cells), self.flops, self.inputs, ports, whole=outputs is None
+        )
 
     def cycle(self, logic: Logic, inputs: Ports, state: Bits = ()) -> tuple[dict[str, Bits], Bits]:
         """The outputs before the clock edge, and the flip-flops after it."""
