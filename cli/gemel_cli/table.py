@@ -61,6 +61,7 @@ SETTINGS = {
     "FAULTS": Setting("--faults", "how many to plant in each core or area", least=1, most=65_535),
     "TRACES": Setting("--traces", "how many to simulate", default=100_000, least=2000, most=10**9),
     "FAMILY": Setting("--family", "ecp5, ice40, or for synth also ecp5-placed, xc7 or asic"),
+    "AREA": Setting("--area", "stop at the area, before place and route", SWITCH),
     "LIBERTY": Setting("--liberty", "the standard cells for asic; Debian's OSU cells by default"),
     "FLASH": Setting("--flash", "write the flash", SWITCH),
     "PORT": Setting("--port", "make this a link to the pseudo-terminal"),
@@ -110,7 +111,7 @@ COMMANDS = {
     ),
     "synth": Command(
         "synth:synth",
-        f"DESIGN CONFIG RTL* TOP* {_READING} {_RESULTS} FAMILY LIBERTY {_JOBS}",
+        f"DESIGN CONFIG RTL* TOP* {_READING} {_RESULTS} FAMILY AREA LIBERTY {_JOBS}",
         "measure the area and clock rate of your design, or of Gemel's cores",
     ),
     "regress": Command("regress:regress", _BENCHES, "simulate Gemel's cores at length"),

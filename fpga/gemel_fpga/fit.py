@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from gemel_base.cache import cached
+from gemel_base.designs.causes import naming_the_cause
 from gemel_base.designs.design import Design
 from gemel_base.designs.wiring import Wire
 from gemel_base.errors import UsageError
@@ -41,6 +43,9 @@ class Fit:
     lut: int
     ff: int
     fmax_mhz: float | None  # None where there is no place and route
+
+
+Tell = Callable[[Fit], None]
 
 
 def _harness(design: Design) -> str:
@@ -84,11 +89,12 @@ def _synthesize(design: Design, device: Device, folder: Path) -> Counter[str]:
         f"{device.synthesize} -top harness; "
         "tee -q -o cells.json stat -json; write_json netlist.json"
     )
-    yosys(script, folder)
+    with naming_the_cause(design.module):
+        yosys(script, folder)
     return Counter(json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"])
 
 
-def _fit(design: Design, family: str, folder: Path) -> Fit:
+def _fit(design: Design, family: str, folder: Path, routes: bool, tell: Tell | None) -> Fit:
     device = DEVICES[family]
     cells = _synthesize(design, device, folder)
 
@@ -99,18 +105,27 @@ def _fit(design: Design, family: str, folder: Path) -> Fit:
     if not device.family:
         return Fit(count("LUT", "INV", "SRL"), flip_flops, None)
     flags = [*device.nextpnr_flags.split(), "--freq", "100"]
+    if tell or not routes:
+        packed = flow.route(FAMILIES[device.family], [*flags, "--pack-only"], folder)
+        if not routes:
+            return Fit(packed.logic_cells, flip_flops, None)
+        if tell:
+            tell(Fit(packed.logic_cells, flip_flops, None))
     routed = flow.route(FAMILIES[device.family], flags, folder)
     return Fit(routed.logic_cells, flip_flops, round(routed.fmax_mhz, 1))
 
 
-def fit(workspace: Workspace, design: Design, family: str) -> Fit:
-    folder = workspace.build / "synth" / f"{design.name}.{family}"
+def fit(
+    workspace: Workspace, design: Design, family: str, routes: bool = True, tell: Tell | None = None
+) -> Fit:
+    """`tell` gets the area as soon as that is known, which is long before the clock rate."""
+    folder = workspace.build / "synth" / f"{design.name}.{family}{'' if routes else '.area'}"
     key = flow.cache_key(
         FAMILIES.get(DEVICES[family].family), design.module, _harness(design), family
     )
 
     def measure(folder: Path) -> dict[str, Any]:
-        return asdict(_fit(design, family, folder))
+        return asdict(_fit(design, family, folder, routes, tell))
 
     with cached(folder, key, measure) as entry:
         return Fit(**entry.value)

@@ -1,6 +1,7 @@
 """The boards' descriptions, and what the make targets refuse."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -90,3 +91,14 @@ def test_the_tang_nano_can_run_at_the_manuals_lower_rate(tmp_path):
     text = (boards.FOLDER / "tangnano9k.toml").read_text()
     (tmp_path / "slow.toml").write_text(text.replace("[pins]", "baud = 115_200\n[pins]"))
     assert boards.read(tmp_path / "slow.toml").cycles_per_bit == 234
+
+
+def test_the_area_comes_first_and_may_come_alone(make, tmp_path):
+    logic = "always @(posedge clk) q <= q + d;"
+    (tmp_path / "m.v").write_text(
+        f"module m(input clk, input [7:0] d, output reg [7:0] q); {logic} endmodule"
+    )
+    settings = {"RTL": tmp_path / "m.v", "TOP": "m", "FAMILY": "ice40"}
+    alone = re.search(r"^m +ice40 +(\d+) +(\d+) +-$", make("synth", AREA=1, **settings), re.M)
+    area = rf"{alone[1]} LUT, {alone[2]} FF; now placing"
+    assert re.search(rf"(?s){area}.*ice40 +{alone[1]} +{alone[2]} +\d", make("synth", **settings))

@@ -16,7 +16,7 @@ from gemel_cli.commands.simulation import require_simd
 from gemel_cli.commands.synth_asic import count_configs, count_users_design
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
-from gemel_fpga.fit import DEVICES, fit
+from gemel_fpga.fit import DEVICES, Fit, fit
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Simulator
 from gemel_verif.suite import Job
@@ -42,14 +42,18 @@ def _simulated(workspace: Workspace, design: Design) -> dict[str, Any]:
     return outcome.findings.measured
 
 
-def _measure(workspace: Workspace, job: tuple[Design, str]) -> dict[str, Any]:
+def _tell_area(name: str, fitted: Fit) -> None:
+    print(f"  {name}: {fitted.lut} LUT, {fitted.ff} FF; now placing and routing", flush=True)
+
+
+def _measure(workspace: Workspace, routes: bool, job: tuple[Design, str]) -> dict[str, Any]:
     """A system has several cores, and so no one throughput."""
     design, family = job
     bits = cycles = rate = None
-    if design.kind is Kind.STREAM_CORE:
+    if design.kind is Kind.STREAM_CORE and routes:
         simulated = _simulated(workspace, design)
         bits, cycles = simulated["block_bits"], round(simulated["cycles_per_block"])
-    fitted = fit(workspace, design, family)
+    fitted = fit(workspace, design, family, routes, partial(_tell_area, design.name))
     if bits and cycles and fitted.fmax_mhz:
         rate = fitted.fmax_mhz * bits / cycles
     return {
@@ -94,12 +98,12 @@ def fit_users_design(settings: Settings, design: Design) -> int:
     """Any ports will do, so there is no simulation and no throughput."""
     if (family := settings.choice("FAMILY", FAMILIES, "ecp5")) == "asic":
         return count_users_design(settings, design)
-    files = ResultFiles(settings)
+    files, routes = ResultFiles(settings), not settings.switch("AREA")
     settings.refuse_the_rest("to your own module")
     provide(settings, "yosys")
     device = DEVICES[family].name
     print(f"Synthesizing {design.top} for {device}; logs are in build/synth.", flush=True)
-    fitted = fit(settings.workspace, design, family)
+    fitted = fit(settings.workspace, design, family, routes, partial(_tell_area, design.top))
     line = design.top, family, fitted.lut, fitted.ff, fitted.fmax_mhz or "-"
     print(f"\n{format_table(('module', 'family', 'LUT', 'FF', 'MHz'), [line])}")
     files.write(design.top, {f"fits {device}": None}, {"family": family, **asdict(fitted)})
@@ -114,6 +118,7 @@ def synth(settings: Settings) -> int:
     if settings.choice("FAMILY", FAMILIES) == "asic":
         return count_configs(settings)
     wanted, runner, workspace = _wanted(settings), settings.runner(), settings.workspace
+    routes = not settings.switch("AREA")
     settings.refuse_the_rest(
         "here: a top needs sources, parameters need a design, and cells need the family asic"
     )
@@ -123,10 +128,12 @@ def synth(settings: Settings) -> int:
     digests = {row.name: row.design().module.digest for row in cores}
     print("Synthesizing. Routing a large core takes minutes; logs are in build/synth.", flush=True)
     entries = []
-    for entry in runner.map(partial(_measure, workspace), wanted):
+    for entry in runner.map(partial(_measure, workspace, routes), wanted):
         print(f"  {entry['config']} on {entry['device']}", flush=True)
         entries.append(entry)
-        if entry["design"] == digests[entry["config"]]:  # and not one that PARAMS has changed
+        if (
+            routes and entry["design"] == digests[entry["config"]]
+        ):  # and not one that PARAMS has changed
             _record(workspace, entry, digests)
     lines = ([entry[key] or "-" for key in COLUMNS.values()] for entry in entries)
     print(f"\n{format_table(list(COLUMNS), lines)}")
