@@ -33,6 +33,7 @@ def test_shares_combine_for_all_masks(project):
     project.dv("cosim masked.toml --simulator icarus --quick", passes=False)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
@@ -51,6 +52,7 @@ def test_a_fault_that_needs_masks_is_refuted(project, right, wrong):
     assert project.replay(output) == 0
 
 
+@pytest.mark.long
 def test_three_shares_on_unpacked_ports(project):
     path = project.path / "masked.sv"
     text = path.read_text().partition("  logic [199:0] a, b;")[0]

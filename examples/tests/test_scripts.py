@@ -114,6 +114,7 @@ def test_the_other_buses(project, bridge, bus, step):
     assert "REFUTED" in project.dv("prove peripheral.toml", passes=False)
 
 
+@pytest.mark.long
 def test_a_host_may_do_the_padding(project):
     for suffix, text in (("sv", SPONGE), ("py", SPONGE_SCRIPT), ("toml", SPONGE_DESCRIPTION)):
         (project.path / f"sponge.{suffix}").write_bytes(

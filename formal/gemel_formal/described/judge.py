@@ -1,7 +1,7 @@
 """Compares what a design answered with the specification, and explains a difference."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -118,9 +118,14 @@ def passes_one_test(design: Design, subject: Subject, logic: Logic | None = None
     return all(bits == test.expected[role] for test, got in pairs for role, bits in got.items())
 
 
+def without_pauses(design: Design) -> Design:
+    """For a quicker test."""
+    return replace(design, description=replace(design.description, gaps=False))
+
+
 def _hint(design: Design, subject: Subject, prover: Prover, folder: Path) -> list[str]:
     for lines, other in other_readings(design):
-        if passes_one_test(other, subject):
+        if passes_one_test(without_pauses(other), subject):
             folder.mkdir()
             try:
                 prover(other, folder)

@@ -19,7 +19,7 @@ from gemel_formal.described.guessing import names
 from gemel_formal.described.guessing.names import Wiring
 from gemel_formal.described.guessing.probing import Probe, cleared_by
 from gemel_formal.described.hardware import Hardware
-from gemel_formal.described.judge import passes_one_test
+from gemel_formal.described.judge import passes_one_test, without_pauses
 from gemel_formal.described.other_orders import other_readings
 from gemel_formal.described.search.confirm import try_random_traffic
 from gemel_formal.described.session import RandomLogic
@@ -91,7 +91,9 @@ class _Guesser:
 
     def _is_right(self, design: Design | None) -> bool:
         with suppress(UsageError):
-            return bool(design and passes_one_test(design, self._subject, RandomLogic(0)))
+            return bool(
+                design and passes_one_test(without_pauses(design), self._subject, RandomLogic(0))
+            )
         return False
 
     def _supposed(
