@@ -40,9 +40,9 @@ module gemel_hight_cipher #(
   if (ROUNDS_PER_CYCLE != 1 && (PIPELINED != 0 || (ROUNDS_PER_CYCLE != 2 && ROUNDS_PER_CYCLE != 4)))
   begin : g_bad_rounds_per_cycle
     $fatal(1, "ROUNDS_PER_CYCLE must be 1, 2 or 4, and 1 with PIPELINED");
-  end else if (SHARED_ROUND != 0 && (SHARED_ROUND != 1 || PIPELINED != 0 || ROUNDS_PER_CYCLE != 1))
+  end else if (SHARED_ROUND != 0 && (SHARED_ROUND != 1 || ROUNDS_PER_CYCLE != 1))
   begin : g_bad_shared_round
-    $fatal(1, "SHARED_ROUND must be 0 or 1, and 0 with PIPELINED or several ROUNDS_PER_CYCLE");
+    $fatal(1, "SHARED_ROUND must be 0 or 1, and 0 with several ROUNDS_PER_CYCLE");
   end else if (PIPELINED == 0) begin : g_iterative
     gemel_hight_iterative #(
       .TAG_WIDTH       (TAG_WIDTH),

@@ -5,7 +5,8 @@ module gemel_lsh #(
   parameter int WORD_WIDTH    = 32,  // 32 for LSH-256, 64 for LSH-512
   parameter int MIX_UNITS     = 8,   // 1, 2, 4, 8 or 16
   parameter int DOUBLE_BUFFER = 1,   // 1 loads a block while the previous one is compressed
-  parameter int SAVE_STATE    = 0    // 1 enables cfg_restore_i and cfg_save_i
+  parameter int SAVE_STATE    = 0,   // 1 enables cfg_restore_i and cfg_save_i
+  parameter int SPLIT_STEPS   = 0    // with 8 units, 1 builds even and odd steps apart, for speed
 ) (
   input  logic                    aclk,
   input  logic                    aresetn,
@@ -190,8 +191,9 @@ module gemel_lsh #(
   assign load_iv = job_taken && job_first && !job_state;
 
   gemel_lsh_compress #(
-    .WORD_WIDTH(WORD_WIDTH),
-    .MIX_UNITS (MIX_UNITS)
+    .WORD_WIDTH (WORD_WIDTH),
+    .MIX_UNITS  (MIX_UNITS),
+    .SPLIT_STEPS(SPLIT_STEPS)
   ) u_compress (
     .clk_i       (aclk),
     .clear_i     (clear || wipe),

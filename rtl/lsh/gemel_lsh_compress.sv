@@ -6,9 +6,10 @@
 // so does the final MsgAdd. ready_o is already high in the last cycle, so blocks follow one another
 // with no gap.
 module gemel_lsh_compress #(
-  parameter  int WORD_WIDTH = 32,  // 32 for LSH-256, 64 for LSH-512
-  parameter  int MIX_UNITS  = 8,   // 1, 2, 4, 8 or 16
-  localparam int W          = WORD_WIDTH
+  parameter  int WORD_WIDTH  = 32,  // 32 for LSH-256, 64 for LSH-512
+  parameter  int MIX_UNITS   = 8,   // 1, 2, 4, 8 or 16
+  parameter  int SPLIT_STEPS = 0,   // with 8 units, 1 builds even and odd steps apart, for speed
+  localparam int W           = WORD_WIDTH
 ) (
   input  logic            clk_i,
   input  logic            clear_i,       // synchronous: zeroes both, drops any request
@@ -29,6 +30,9 @@ module gemel_lsh_compress #(
   end
   if (MIX_UNITS < 1 || MIX_UNITS > 16 || (MIX_UNITS & (MIX_UNITS - 1)) != 0) begin : g_bad_mix_units
     $fatal(1, "MIX_UNITS must be 1, 2, 4, 8 or 16");
+  end
+  if (SPLIT_STEPS != 0 && SPLIT_STEPS != 1) begin : g_bad_split_steps
+    $fatal(1, "SPLIT_STEPS must be 0 or 1");
   end
 
   localparam int Steps = gemel_lsh_pkg::num_steps(W);
@@ -61,10 +65,7 @@ module gemel_lsh_compress #(
   end
 
   logic [2:0] column;  // the first of the word pairs that this cycle mixes
-  logic odd;
-
   assign column = 3'(cycle_q << (3 - PhaseWidth));
-  assign odd    = cycle_q[PhaseWidth];
 
   // ---- The step constants and the message, {M[j+1], M[j]}, as each of the cycle's steps has them
 
@@ -134,44 +135,68 @@ module gemel_lsh_compress #(
     assign written[8*b+:8] = cv_strb_i[b] ? cv_i[8*b+:8] : state_q[8*b+:8];
   end
 
-  if (Units == 8) begin : g_parallel
-    // While busy, state_q has had its next step's MsgAdd. That XOR then shares a LUT with the final
-    // MsgAdd and with loading, and Mix's first adder follows the register directly.
-    logic [16*W-1:0] first_words, addend;
+  if (StepsPerCycle == 2 || (Units == 8 && SPLIT_STEPS != 0)) begin : g_two_steps
+    // An even and an odd step have no multiplexers for their rotations. A register holds the state
+    // after its next MsgAdd, so that Mix's first adder follows it directly.
+    localparam logic [16*W-1:0] NoWords = '0;
 
-    for (genvar s = 0; s < StepsPerCycle; s++) begin : g_step
-      logic [16*W-1:0] step_in, words, step_out;
-      logic is_odd;
+    logic [16*W-1:0] even_out, halfway, odd_in, odd_out, first_words;
 
-      if (s == 0) begin : g_first
-        assign step_in = state_q;
-        assign words   = '0;
-        assign is_odd  = StepsPerCycle == 1 && odd;
-      end else begin : g_second
-        assign step_in = g_step[0].step_out;
-        assign words   = g_schedule[1].message[0+:16*W];
-        assign is_odd  = 1'b1;
-      end
+    gemel_lsh_step #(
+      .WORD_WIDTH(W)
+    ) u_even (
+      .state_i    (state_q),
+      .message_i  (NoWords),
+      .constants_i(constants_q),
+      .odd_i      (1'b0),
+      .state_o    (even_out)
+    );
 
-      gemel_lsh_step #(
-        .WORD_WIDTH(W)
-      ) u_step (
-        .state_i    (step_in),
-        .message_i  (words),
-        .constants_i(g_schedule[s].constants),
-        .odd_i      (is_odd),
-        .state_o    (step_out)
-      );
+    assign halfway = even_out ^ message_q[16*W+:16*W];
+
+    if (StepsPerCycle == 2) begin : g_in_a_row
+      assign odd_in = halfway;
+    end else begin : g_in_turn
+      // This and state_q hold the state in turn. What the other one holds is never used.
+      always_ff @(posedge clk_i) odd_in <= clear_i ? '0 : halfway;
     end
+
+    gemel_lsh_step #(
+      .WORD_WIDTH(W)
+    ) u_odd (
+      .state_i    (odd_in),
+      .message_i  (NoWords),
+      .constants_i(g_schedule[StepsPerCycle-1].constants),
+      .odd_i      (1'b1),
+      .state_o    (odd_out)
+    );
 
     for (genvar b = 0; b < 2 * W; b++) begin : g_first_words
       assign first_words[8*b+:8] = block_strb_i[b] ? block_i[8*b+:8] :
                                    busy_q ? '0 : message_q[8*b+:8];
     end
 
+    // Kept whole, so that a single LUT follows the last adder.
+    (* keep *) logic [16*W-1:0] addend;
+
     assign addend  = (busy_q ? expanded[0+:16*W] : written) ^
                      (valid_i && ready_q ? first_words : '0);
-    assign state_d = (busy_q ? g_step[StepsPerCycle-1].step_out : '0) ^ addend;
+    assign state_d = (busy_q ? odd_out : '0) ^ addend;
+  end else if (Units == 8) begin : g_one_step
+    logic [16*W-1:0] step_out;
+
+    gemel_lsh_step #(
+      .WORD_WIDTH(W)
+    ) u_step (
+      .state_i    (state_q),
+      .message_i  (message_q[0+:16*W]),
+      .constants_i(constants_q),
+      .odd_i      (cycle_q[PhaseWidth]),
+      .state_o    (step_out)
+    );
+
+    // The last step's cycle also does the final MsgAdd.
+    assign state_d = busy_q ? step_out ^ (ready_q ? message_q[16*W+:16*W] : '0) : written;
   end else begin : g_serial
     logic [16*W-1:0] stepped;
     logic mix;
@@ -185,7 +210,7 @@ module gemel_lsh_compress #(
       .message_x_i(message_q[0+:MIX_UNITS*W]),
       .message_y_i(message_q[8*W+:MIX_UNITS*W]),
       .constants_i(constants_q[0+:MIX_UNITS*W]),
-      .odd_i      (odd),
+      .odd_i      (cycle_q[PhaseWidth]),
       .mix_i      (mix),
       .shuffle_i  (!ready_q && column == 3'(8 - MIX_UNITS)),
       .state_o    (stepped)

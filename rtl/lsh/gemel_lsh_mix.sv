@@ -20,16 +20,12 @@ module gemel_lsh_mix #(
     return (word << amount) | (word >> (W - amount));
   endfunction
 
-  logic [W-1:0] first_sum, x, second_sum, y_even, y_odd;
+  logic [W-1:0] first_sum, x, second_sum;
 
   assign first_sum  = x_i + y_i;
   assign x          = (odd_i ? rotl(first_sum, AlphaOdd) : rotl(first_sum, AlphaEven)) ^ constant_i;
   assign second_sum = x + y_i;
-  assign y_even     = rotl(second_sum, BetaEven);
-  assign y_odd      = rotl(second_sum, BetaOdd);
-  assign y_o        = odd_i ? y_odd : y_even;
-
-  // An adder for each rotation follows the second one directly, with no multiplexer between them.
-  assign x_o = odd_i ? x + y_odd : x + y_even;
+  assign y_o        = odd_i ? rotl(second_sum, BetaOdd) : rotl(second_sum, BetaEven);
+  assign x_o        = x + y_o;
 
 endmodule

@@ -89,7 +89,7 @@ def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_pat
 
 
 def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
-    design = config("lsh-256").design()
+    design = config("lsh-256-compact").design()
     mutants.choose(design, 1, 1, tmp_path)
     cells = json.loads((tmp_path / "original.json").read_text())["modules"][design.top]["cells"]
     source = "rtl/lsh/gemel_lsh_compress.sv"

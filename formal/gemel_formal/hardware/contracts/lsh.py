@@ -12,8 +12,9 @@ def contract(design: Design) -> Contract:
     w, units = design.width("chain") // 16, design.parameters["MIX_UNITS"]
     # With fewer than eight Mix units, the final MsgAdd takes as long as a step.
     cycles = (LSH[w].steps + (units < 8)) * 8 // units
+    adds_early = units == 16 or (units == 8 and design.parameters["SPLIT_STEPS"])
     return Contract(
-        model("lsh_contract", "hash_timing", W=w, CYCLES=cycles, ADDS=int(units >= 8)),
+        model("lsh_contract", "hash_timing", W=w, CYCLES=cycles, ADDS=int(adds_early)),
         lambda spec, argument: spec.lsh(argument[: 16 * w], argument[16 * w :]),
         ("valid",),
     )

@@ -6,7 +6,8 @@ module gemel_lsh_proof #(
   parameter int WORD_WIDTH,
   parameter int MIX_UNITS,
   parameter int DOUBLE_BUFFER,
-  parameter int SAVE_STATE
+  parameter int SAVE_STATE,
+  parameter int SPLIT_STEPS
 ) (
   input logic aclk
 );
@@ -18,7 +19,7 @@ module gemel_lsh_proof #(
   logic [9:0] cfg_output_bits_i, bits_q;
   logic cfg_restore_i, cfg_save_i, known;
 
-  gemel_lsh #(DATA_WIDTH, WORD_WIDTH, MIX_UNITS, DOUBLE_BUFFER, SAVE_STATE) dut (.*);
+  gemel_lsh #(DATA_WIDTH, WORD_WIDTH, MIX_UNITS, DOUBLE_BUFFER, SAVE_STATE, SPLIT_STEPS) dut (.*);
 
   assign known = cfg_output_bits_i inside {224, 256, 384, 512} && cfg_output_bits_i <= 8 * W;
   always_ff @(posedge aclk) begin
