@@ -4,13 +4,14 @@ import re
 
 import pytest
 
+from gemel_base.workspace import ROOT
+
 pytestmark = pytest.mark.long
 
 LOOP = "    while (length) {"
 PERMUTE = "    unsigned lfsr = 1;"
 MEMBER = "    unsigned used;"
 FINAL = "    hash->state.bytes[hash->used] ^= 0x06;"
-FOREVER = "proved for any number of updates, each of 0 to 145 bytes"
 
 
 def prove(project, name, *edits, passes=True):
@@ -100,12 +101,41 @@ def test_a_count_that_matters_later_leaves_only_a_bounded_proof(project):
     assert "proved only for two updates" in output and "any number" not in output
 
 
-def test_a_short_length_must_be_declared(project):
-    narrow = ("sha3.toml", "data, length", "data, (unsigned)length")
-    output = prove(project, "sha3", COMPILED, narrow, passes=False)
-    assert FOREVER in output and "it returns too soon" in output
-    assert project.replay_code(output) == "the result is wrong\n"
-    prove(project, "sha3", before("init =", "max_length = 0xffffffff", "sha3.toml"))
+LSH = """
+#include "lsh_ref.c"
+#include <string.h>
+
+struct lsh { uint8_t chain[64], block[128]; size_t used; };
+
+void lsh_init(struct lsh *h) {
+    *h = (struct lsh){.chain = {[0] = 32, [5] = 1}};
+    compress(32, h->chain, h->block, 1);
+}
+
+void lsh_update(struct lsh *h, const uint8_t *data, size_t length) {
+    for (size_t part; length; data += part, length -= part, h->used += part) {
+        if (h->used == 128)
+            compress(32, h->chain, h->block, 1), h->used = 0;
+        memcpy(h->block + h->used, data, part = length < 128 - h->used ? length : 128 - h->used);
+    }
+}
+
+void lsh_final(struct lsh *h, uint8_t *digest) {
+    lsh_update(h, (const uint8_t *)"\\x80", 1);
+    memset(h->block + h->used, 0, 128 - h->used);
+    compress(32, h->chain, h->block, 1);
+    for (int i = 0; i < 32; i++)
+        digest[i] = h->chain[i] ^ h->chain[32 + i];
+}
+"""
+
+
+def test_a_hash_that_keeps_a_full_block_is_proved(project):
+    write(project, {"lsh.c": LSH})
+    folders = " ".join(f"-I {ROOT}/sw/{name}" for name in ("ref", "src", "include"))
+    project.dv(f"init lsh.c {folders} -o lsh.toml")
+    output = prove(project, "lsh", before("init =", 'primitive = "compress"', "lsh.toml"))
+    assert "proved for any number of updates, each of 0 to 257 bytes" in output
 
 
 SHAKE = """
@@ -219,6 +249,13 @@ def test_a_counter_that_carries_through_five_bytes_is_refuted(modes, edits):
     output = prove(modes, "ctr", *edits, passes=False)
     assert re.search(r"REFUTED .*of the result is .* iv: \w{6}f{8}", output)
     assert modes.replay_code(output) == "the result is wrong\n"
+
+
+def test_a_short_length_must_be_declared(modes):
+    output = prove(modes, "cbc", ("cbc.toml", " length)", " (unsigned)length)"), passes=False)
+    assert "it returns too soon" in output
+    assert modes.replay_code(output) == "the result is wrong\n"
+    prove(modes, "cbc", before("call =", "max_length = 0xffffffff", "cbc.toml"))
 
 
 def test_a_mode_is_proved_with_no_stand_in(modes):

@@ -76,6 +76,7 @@ def vector_forms(name):
     rng = Random(name)
     shapes = ["d0,x1", "x1,d1", "s0,w1", "w1,s1", "s0,s1", "d0,d1,d2", "d0,d1,9", "d0,0xff00"]
     shapes += [f"v0.{wide},v1.{narrow}" for wide in ARRANGEMENTS for narrow in ARRANGEMENTS]
+    shapes += [f"{shape},{count}" for shape in shapes[8:] for count in (5, 8, 16, 32)]
     for kind, size in ARRANGEMENTS.items():
         a, b, c, d = (f"v{i}.{kind}" for i in range(4))
         lane, byte = f".{kind[-1]}[{rng.randrange(128 // size)}]", rng.getrandbits(8)

@@ -86,7 +86,7 @@ def scalar_forms(name):
         small, large = rng.randrange(70), rng.randrange(-(1 << bits - 1), 1 << bits - 1)
         shapes += [a, f"{a},{b}", f"{a},cl", f"{a},{b},{c}", f"{MEMORY[bits]},{b}"]
         shapes += [f"{a},{n}" for n in (0, 1, small, -small, large)] + [f"{a},{b},{small}"]
-        shapes.append(f"{a},{b},cl")
+        shapes += [f"{a},{b},cl", f"{MEMORY[bits]},{small}"]
     if name in ("shld", "shrd"):  # gas 2.40 crashes on a count in another register than cl
         shapes = [shape for shape in shapes if not shape.endswith("cx")]
     for shape in dict.fromkeys(shapes):

@@ -207,7 +207,7 @@ class Induction:
                 digest = spec.squeeze(
                     spec.end(meaning.state, meaning.pending), interface.sizes["result"]
                 )
-            for align in (1, WELL_ALIGNED)[: 1 + self._sees_alignment]:
+            for align in (1, WELL_ALIGNED)[: 1 + (self._sees_alignment or stage.position < 2)]:
                 session, self.cases = self._resume(stage, meaning), self.cases + 1
                 self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
             return

@@ -24,6 +24,7 @@ from gemel_formal.described.code.session import (
     Session,
     blurred,
 )
+from gemel_formal.described.search.graph import PROGRESS
 from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, RanOff, Violation
 from gemel_formal.engine.logic.bits import Bits, constant, from_bytes, join, to_bytes
@@ -32,6 +33,7 @@ from gemel_formal.engine.logic.equivalence import METHODS
 from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 
 HUGE = "is safe at huge lengths"
+_LIMIT = "If it takes no such length, set max_length"
 _MAX_NODES = 3_000_000  # in a session
 
 Secrets = Mapping[str, Bits]
@@ -69,6 +71,8 @@ class _Prover:
 
     def _session(self) -> Session:
         """One that is not too large."""
+        if self._current:
+            (self._folder / PROGRESS).write_text(f"{self._form}: at {_spelt(self._current.script)}")
         if self._current and len(self._current.logic.nodes) > _MAX_NODES:
             self._settle()
         self._current = self._current or self._new(self._fixed, stands_in=True)
@@ -176,36 +180,37 @@ class _Prover:
         for script in scripts[:3]:
             self._decide(script)
 
+    def _require_right(self, session: Session, script: Script) -> None:
+        with suppress(Violation):
+            if self._play(session, script):
+                return
+        raise Suspicion(f"{_spelt(script)} fails after other calls", [script])
+
     def _each(self, scripts: Iterable[Script]) -> int:
-        count = 0
-        for count, script in enumerate(scripts, 1):  # noqa: B007
-            try:
-                is_right = self._play(self._session(), script)
-            except Violation:
-                is_right = False
-            if not is_right:
-                raise Suspicion(f"{_spelt(script)} fails after other calls", [script])
+        for script in (scripts := list(scripts)):
+            self._require_right(self._session(), script)
         self._settle()
-        return count
+        return len(scripts)
+
+    def _second_updates(self, session: Session, position: int) -> int:
+        """From a real context. Those that leave the same one need only one ending."""
+        lengths, ending = bounds.lengths(self._scripts.block), self._scripts.ending()
+        session.play(start := (Call("init"), Call("update", position)))
+        data = session.secret("data", position + max(lengths))[8 * position :]
+        for length, (context, _) in session.sweep(Call("update"), lengths, data).items():
+            if session.is_new((position + length, context.blocks, blurred(context.cells))):
+                session.resume(script := (*start, Call("update", length)), context)
+                got = join(session.call(call, ()) for call in ending)
+                if not session.owe(got, session.expected(script + ending)):
+                    raise Violation("the output is not the standard's")
+        return len(lengths)
 
     def _two_updates(self) -> int:
-        """From real contexts. Those that come to the same need only one ending."""
-        block, count = self._scripts.block, 0
-        for position in range(block):
-            session, start = self._session(), (Call("init"), Call("update", position))
-            session.play(start)
-            data = session.secret("data", position + 2 * block + 1)[8 * position :]
+        count = 0
+        for position in range(self._scripts.block):
+            session = self._session()
             try:
-                for length, (context, _) in session.sweep(
-                    Call("update"), bounds.lengths(block), data
-                ).items():
-                    script, count = (*start, Call("update", length)), count + 1
-                    if session.is_new((position + length, blurred(context.cells))):
-                        session.resume(script, context)
-                        ending = self._scripts.ending()
-                        got = join(session.call(call, ()) for call in ending)
-                        if not session.owe(got, session.expected(script + ending)):
-                            raise Violation("the output is not the standard's")
+                count += self._second_updates(session, position)
             except NotProved as error:
                 raise Suspicion(str(error), [session.script]) from None
         return count
@@ -215,7 +220,7 @@ class _Prover:
         session = self._session()
 
         def work(script: Script) -> int:
-            self._play(session, script)
+            self._require_right(session, script)
             return session.executed
 
         return self._code.sees_addresses and any(
@@ -295,9 +300,14 @@ class _Prover:
                 raise NotProved(f"{_spelt(script)}: {leak}") from None
             except Violation as fault:
                 raise self._refuted(session.script, secrets, str(fault), stem="huge") from None
+            except NotProved as error:
+                raise NotProved(f"{_spelt(script)}: {error}. {_LIMIT}") from None
             if max(last.taken, last.given) <= bounds.LARGEST_BUFFER:
-                reason = "it returns too soon. If it takes no such length, set max_length"
-                raise self._refuted(script, secrets, reason, stem="huge")
+                raise self._refuted(script, secrets, f"it returns too soon. {_LIMIT}", stem="huge")
+        try:
+            self._settle()
+        except Suspicion as suspicion:
+            raise NotProved(f"{_spelt(suspicion.scripts[0])} may fail for rare data") from None
         method = f"{self._code.method}, {len(scripts)} cases"
         return Proved(method, f"only as far as the first {part} bytes of each buffer")
 

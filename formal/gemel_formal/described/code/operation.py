@@ -88,7 +88,7 @@ class _Subject:
                 for each in self._runs(design, logic, trial, apart, [own]):
                     yield each
                     if seen_to_differ(logic, each.results[0]["result"], trial.expected["result"]):
-                        return
+                        raise NotProved("a state is wrong") from None  # which the caller then shows
 
     def _runs(
         self, design: Design, logic: Logic, trial: Trial, operands: States, shown: Sequence[int]

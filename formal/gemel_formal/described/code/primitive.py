@@ -129,7 +129,12 @@ class _Isolated:
     def _is_set(self, bits: Bits) -> int | None:
         """A pointer that is in use is not null."""
         value, width = self._logic.tests.get(bits[0] & ~1, (Sum(), 0))
-        if len(bits) > 1 or width != 64 or value.terms not in self._routes:
+        if (
+            len(bits) > 1
+            or width != 64
+            or abs(value.constant) >> 16
+            or value.terms not in self._routes
+        ):
             return None
         self._mirror(*self._routes[value.terms])
         return ~bits[0] & 1

@@ -123,10 +123,9 @@ class Scripts:
                     yield self.of((1,), (position, length, 1), align)
 
     def reach_of_stream(self, every: bool) -> str:
-        if every:
-            lengths = f"every length up to {2 * self.block + 1} bytes"
-            return f"only for two updates, the second from every position and with {lengths}"
-        return "only for two updates that end near the end of a block"
+        lengths = f"from every position and with every length up to {2 * self.block + 1} bytes"
+        reach = f"only for two updates, the second {lengths if every else 'of a few lengths'}"
+        return reach + ", and for a few lengths of output" * self._is_extendable
 
     def reach_of_induction(self) -> str:
         calls = "updates and squeezes" if "squeeze" in self._steps else "updates"

@@ -97,8 +97,12 @@ def execute(cpu: Cpu, name: str, operands: Sequence[str]) -> None:
         case "uxtl" | "uxtl2" | "sxtl" | "sxtl2", 1:
             narrow = split(get(0)[-64:], size // 2)
             result = join(resize(lane, size, signed=name[0] == "s") for lane in narrow)
-        case "xtn", 1:
-            result = join(lane[:size] for lane in split(get(0), 2 * size))
+        case "shll" | "shll2" | "ushll" | "ushll2", 2:
+            result = join(shl(resize(x, size), count()) for x in split(get(0)[-64:], size // 2))
+        case "xtn" | "xtn2" | "shrn" | "shrn2", 1 | 2:
+            low = count() if sources[1:] else 0
+            result = cpu.get(target)[: width - 64]
+            result += join(lane[low : low + size] for lane in split(get(0), 2 * size))
         case "rev16" | "rev32" | "rev64", 1:
             result = join(join(split(group, size)[::-1]) for group in split(get(0), int(name[3:])))
         case "zip1" | "zip2" | "uzp1" | "uzp2" | "trn1" | "trn2", 2:

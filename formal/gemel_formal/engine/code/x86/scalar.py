@@ -102,9 +102,14 @@ def execute(cpu: Cpu, name: str, operands: Sequence[Operand]) -> None:
                 else (get(0) + get(1))[amount:]
             )
             result, cpu.flags = both[:width], {}
-        case "bt", 2 if not operands[0].is_memory:
-            bit = get(0)[cpu.number(get(1)[: width.bit_length() - 1], "a shift count")]
-            cpu.flags = {"carry": lambda: bit}
+        # In memory, an index in a register may reach beyond the operand.
+        case "bt" | "btc" | "btr" | "bts", 2 if (
+            operands[1].is_immediate or not operands[0].is_memory
+        ):
+            old, at = get(0), cpu.number(get(1)[: width.bit_length() - 1], "a shift count")
+            cpu.flags = {"carry": lambda: old[at]}
+            if (new := {"btc": old[at] ^ 1, "btr": 0, "bts": 1}.get(name)) is not None:
+                result = (*old[:at], new, *old[at + 1 :])
         case "bzhi", 3:
             result, cpu.flags = resize(get(1)[: cpu.number(get(2)[:8], "a shift count")], width), {}
         case "movbe", 2:

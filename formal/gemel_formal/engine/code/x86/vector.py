@@ -109,6 +109,19 @@ def _widen(c: Call, kind: str, narrow: str, wide: str) -> Bits:
     return join(resize(each, _ELEMENT[wide], signed=kind == "s") for each in elements)
 
 
+@_instruction(r"pmov([wdq])([bwd])")
+def _narrow(c: Call, wide: str, narrow: str) -> Bits:
+    elements = split(c.values[0], _ELEMENT[wide])
+    return resize(join(each[: _ELEMENT[narrow]] for each in elements), c.width)
+
+
+@_instruction(r"insertps")
+def _insert_or_zero(c: Call) -> Bits:
+    elements, sources = (split(value, 32) for value in c.values[:2])
+    elements[c.immediate >> 4 & 3] = sources[(c.immediate >> 6) % len(sources)]
+    return join((0,) * 32 if c.immediate >> i & 1 else each for i, each in enumerate(elements))
+
+
 @_instruction(r"packus(wb|dw)")
 def _pack(c: Call, sizes: str) -> Bits:
     half = _ELEMENT[sizes[1]]
