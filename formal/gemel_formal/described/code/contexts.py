@@ -6,7 +6,7 @@ for those, every call must give the right output and leave a context that fits t
 Where a cell does not fit, the template gives it up, and that stage's calls are made again.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
@@ -35,6 +35,16 @@ class Stage(NamedTuple):
 
 
 START = Stage(True, Phase.ABSORBING, 0)
+
+
+class _Job(NamedTuple):
+    is_ending: bool  # or else the calls are updates
+    stage: Stage
+
+
+def _turn(job: _Job) -> tuple[bool, bool, Stage]:
+    """A stage is learnt from a state of symbols, so the empty message is first and ends last."""
+    return job.is_ending, job.is_ending == job.stage.is_first, job.stage
 
 
 class Suspicion(Exception):
@@ -101,6 +111,17 @@ class _Standard:
             state = self.hash.add(state, self.hash.pad(pending)[: 8 * self.block])
         return self.meaning(state, pending)
 
+    @property
+    def sponge(self) -> Sponge:
+        assert isinstance(self.hash, Sponge)
+        return self.hash
+
+    def padded(self, meaning: _Meaning) -> _Meaning:
+        """The state before the message's last permutation."""
+        sponge = self.sponge
+        *blocks, last = pieces(sponge.pad(meaning.pending), sponge.block_bits)
+        return self.meaning(sponge.add(sponge.absorb(meaning.state, join(blocks))[0], last), ())
+
     def _ends(self, total: int) -> Iterator[tuple[int, int]]:
         """Whole blocks and the rest. Code may leave a full block until more follows."""
         yield divmod(total, self.block)
@@ -133,8 +154,9 @@ class Induction:
         self._design, self._session, self._longest = design, session, longest
         self._sees_alignment, self._steps = sees_alignment, design.description.software.steps
         self._block = design.description.interface.block_bytes
+        self._digest_bits = design.description.interface.sizes.get("result", 0)
         self._known: dict[Stage, _Known] = {}
-        self._pending: set[tuple[bool, Stage]] = set()  # whether to end the message, and from where
+        self._pending: set[_Job] = set()
         self._standard = _Standard(session())
         self.cases = 0
 
@@ -142,107 +164,92 @@ class Induction:
         """The sessions' debts are yet to be paid."""
         session, standard = self._standard.session, self._standard
         session.play((Call("init"),))
-        self._arrive(
-            session.script, session.context(), [(START, standard.meaning(standard.initial, ()))]
-        )
+        empty = standard.meaning(standard.initial, ())
+        self._arrive(session.script, session.context(), [(START, empty)])
         while self._pending:
-            # A stage is learnt from a state of symbols, so the empty message ends last.
-            is_ending, stage = job = min(
-                self._pending, key=lambda j: (j[0], j[0] == j[1].is_first, j)
-            )
-            self._pending.remove(job)
+            self._pending.remove(job := min(self._pending, key=_turn))
             if (session := self._session()) is not self._standard.session:
                 self._standard = _Standard(session)
-            scripts = self._known[stage].scripts[:]
+            scripts = self._known[job.stage].scripts
             try:
-                (self._end if is_ending else self._update)(stage)
+                self._do(job)
             except NotProved as error:
                 last = session.script[len(scripts[0]) :]
                 raise Suspicion(str(error), [script + last for script in scripts]) from None
 
+    def _do(self, job: _Job) -> None:
+        stage, meaning = job.stage, self._standard.any_meaning(job.stage, job.is_ending)
+        if not job.is_ending:
+            self._update(stage, meaning)
+        elif self._digest_bits:
+            self._digest(stage, meaning)
+        elif stage.phase is Phase.ABSORBING and {"final", "squeeze"} <= self._steps.keys():
+            self._end(stage, meaning)
+        else:
+            self._squeeze(stage, meaning)
+
     def _resume(self, stage: Stage, meaning: _Meaning) -> Session:
         session, known = self._standard.session, self._known[stage]
-        session.resume(
-            known.scripts[0], Context(known.blocks, known.template.filled(meaning.sources))
-        )
+        cells = known.template.filled(meaning.sources)
+        session.resume(known.scripts[0], Context(known.blocks, cells))
         return session
 
     def _sweeps(
         self, step: str, stage: Stage, meaning: _Meaning
     ) -> Iterator[tuple[int, Script, Context, Bits]]:
         """The longest first, as those leave a state of symbols."""
-        every: Collection[int] = [
-            *bounds.lengths(self._block),
-            *[self._longest] * (stage.position < 2),
-        ]
-        edges = bounds.edges(self._block, stage.position)
-        for align, lengths in (
-            (1, every),
-            (WELL_ALIGNED, every if self._sees_alignment else edges),
-        ):
+        every = [*bounds.lengths(self._block), *[self._longest] * (stage.position < 2)]
+        aligned = every if self._sees_alignment else bounds.edges(self._block, stage.position)
+        for align, lengths in ((1, every), (WELL_ALIGNED, aligned)):
             session, call = self._resume(stage, meaning), Call(step, align=align)
             earlier, end = session.script, stage.position + max(lengths)
             data = session.secret("data", end)[8 * stage.position :] if step == "update" else ()
             for length, seen in sorted(session.sweep(call, lengths, data).items(), reverse=True):
-                script = (*earlier, call.with_length(length))
-                session.blame(script)
+                session.blame(script := (*earlier, call.with_length(length)))
                 self.cases += 1
                 yield length, script, *seen
 
-    def _update(self, stage: Stage) -> None:
-        standard = self._standard
-        meaning = standard.any_meaning(stage, is_ending=False)
-        start = standard.meaning(meaning.state, ())
+    def _update(self, stage: Stage, meaning: _Meaning) -> None:
+        start = self._standard.meaning(meaning.state, ())
         for length, script, context, _ in self._sweeps("update", stage, meaning):
-            same = [(stage, meaning)] * (not length)
-            self._arrive(script, context, same + standard.absorbed(start, stage.position + length))
+            choices = self._standard.absorbed(start, stage.position + length)
+            self._arrive(script, context, choices if length else [(stage, meaning), *choices])
 
-    def _end(self, stage: Stage) -> None:
-        standard, interface = self._standard, self._design.description.interface
-        meaning, spec = standard.any_meaning(stage, is_ending=True), standard.hash
-        if interface.sizes:
-            if isinstance(spec, LshHash):
-                digest = spec.finish(meaning.state, meaning.pending)
-            else:
-                digest = spec.squeeze(
-                    spec.end(meaning.state, meaning.pending), interface.sizes["result"]
-                )
-            for align in (1, WELL_ALIGNED)[: 1 + (self._sees_alignment or stage.position < 2)]:
-                session, self.cases = self._resume(stage, meaning), self.cases + 1
-                self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
-            return
-        assert isinstance(spec, Sponge)
-        is_squeezing = stage.phase is Phase.SQUEEZING
-        start = (
-            meaning
-            if is_squeezing
-            else standard.meaning(spec.end(meaning.state, meaning.pending), ())
-        )
-        if stage.phase is Phase.ABSORBING and {"final", "squeeze"} <= self._steps.keys():
-            session = self._resume(stage, meaning)
-            session.call(Call("final"), ())
-            *blocks, last = pieces(spec.pad(meaning.pending), spec.block_bits)
-            padded = spec.add(spec.absorb(meaning.state, join(blocks))[0], last)
-            choices = [
-                *standard.squeezed(start, 0),
-                (Stage(False, Phase.SQUEEZING, self._block), standard.meaning(padded, ())),
-                (stage._replace(phase=Phase.ENDED), meaning),
-            ]
-            self._arrive(session.script, session.context(), choices)
-            return
-        step, offset = (
-            "squeeze" if "squeeze" in self._steps else "final",
-            stage.position * is_squeezing,
-        )
-        output = cache(lambda blocks: spec.squeeze(start.state, blocks * spec.block_bits))
+    def _digest(self, stage: Stage, meaning: _Meaning) -> None:
+        spec = self._standard.hash
+        if isinstance(spec, LshHash):
+            digest = spec.finish(meaning.state, meaning.pending)
+        else:
+            digest = spec.squeeze(spec.end(meaning.state, meaning.pending), self._digest_bits)
+        for align in (1, WELL_ALIGNED) if self._sees_alignment or stage.position < 2 else (1,):
+            session, self.cases = self._resume(stage, meaning), self.cases + 1
+            self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
+
+    def _end(self, stage: Stage, meaning: _Meaning) -> None:
+        """The call may do the last permutation, or only pad, or do neither."""
+        standard, session = self._standard, self._resume(stage, meaning)
+        session.call(Call("final"), ())
+        padded = standard.padded(meaning)
+        choices = [
+            *standard.squeezed(padded, self._block),
+            (stage._replace(phase=Phase.ENDED), meaning),
+        ]
+        self._arrive(session.script, session.context(), choices)
+
+    def _squeeze(self, stage: Stage, meaning: _Meaning) -> None:
+        standard, block = self._standard, self._block
+        start, offset = meaning, stage.position
+        if stage.phase < Phase.SQUEEZING:  # as if the padded state had been squeezed dry
+            start, offset = standard.padded(meaning), block
+        step, spec = "squeeze" if "squeeze" in self._steps else "final", standard.sponge
+        output = cache(lambda blocks: spec.squeeze(start.state, 8 * blocks * block))
+        unchanged = stage._replace(phase=max(stage.phase, Phase.ENDED)), meaning
         for length, script, context, got in self._sweeps(step, stage, meaning):
             end = offset + length
-            self._expect(got, output(-(-end // self._block))[8 * offset : 8 * end])
+            self._expect(got, output(-(-end // block))[8 * offset : 8 * end])
             if step == "squeeze":
-                same = [(stage._replace(phase=max(stage.phase, Phase.ENDED)), meaning)] * (
-                    not length
-                )
-                self._arrive(script, context, standard.squeezed(start, end) + same)
+                choices = standard.squeezed(start, end)
+                self._arrive(script, context, choices if length else [*choices, unchanged])
 
     def _expect(self, got: Bits, expected: Bits) -> None:
         if not self._standard.session.owe(got, expected):
@@ -272,7 +279,7 @@ class Induction:
                 if not known or template is not known.template:
                     scripts = [*(known.scripts if known else ()), script]
                     self._known[stage] = _Known(context.blocks, template, scripts)
-                    self._pending |= {(True, stage), (stage.phase > Phase.ABSORBING, stage)}
+                    self._pending |= {_Job(True, stage), _Job(stage.phase > Phase.ABSORBING, stage)}
                 return
         others = [
             s for stage, _ in choices if stage in self._known for s in self._known[stage].scripts

@@ -1,7 +1,7 @@
 """Proves a described permutation, compression or block function."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -12,22 +12,23 @@ from typing import Any
 from gemel_base.designs.design import Design
 from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.algorithms.trial import Trial, Values
-from gemel_formal.described.code import build, harness, replay
+from gemel_formal.described.code import build, replay
 from gemel_formal.described.code.calls import Calls, Mixed, States, Triggered
 from gemel_formal.described.code.findings import (
     ALIGNED,
     CONSTANT_TIME,
     Findings,
     Line,
-    Replay,
     refutation,
 )
+from gemel_formal.described.code.harness import states_of
 from gemel_formal.described.code.layout import fitting_words, laid_out
 from gemel_formal.described.code.session import WELL_ALIGNED
 from gemel_formal.described.judge import Answers, judge, passes_one_test
+from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, Violation
-from gemel_formal.engine.logic.bits import Bits, Logic, is_constant, to_bytes
-from gemel_formal.engine.logic.circuit import LANE, in_lane, lane_of, node_of
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, to_bytes
+from gemel_formal.engine.logic.circuit import LANE, in_lane, lane_of
 from gemel_formal.engine.logic.equivalence import seen_to_differ
 from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 from gemel_formal.spec.primitives import Primitives
@@ -65,27 +66,22 @@ class _Subject:
         return answers
 
     def _answers(self, design: Design, logic: Logic, trial: Trial) -> Iterator[Answers]:
-        count = design.description.software.states
+        numbers = range(design.description.software.states)
 
-        def states(role: str, each: Iterator[Bits]) -> list[Bits]:
-            return list(each) if harness.states_of(design, role) > 1 else [trial.operands[role]]
+        def states(make: Callable[[Bits, int], Bits]) -> States:
+            return {
+                role: [make(bits, n) for n in numbers] if states_of(design, role) > 1 else [bits]
+                for role, bits in trial.operands.items()
+            }
 
-        # With a lane for each, states that are worked out alike share their gates.
-        in_lanes = {
-            role: states(role, (_tagged(bits, lane) for lane in range(1, count + 1)))
-            for role, bits in trial.operands.items()
-        }
-        try:
-            yield from self._runs(design, logic, trial, in_lanes, range(count))
+        def apart(own: int, bits: Bits, number: int) -> Bits:
+            return bits if number == own else logic.inputs(len(bits))
+
+        try:  # with a lane for each, states that are worked out alike share their gates
+            yield from self._runs(design, logic, trial, states(_tagged), numbers)
         except Mixed:
-            for own in range(count):
-                apart = {
-                    role: states(
-                        role, (bits if n == own else logic.inputs(len(bits)) for n in range(count))
-                    )
-                    for role, bits in trial.operands.items()
-                }
-                for each in self._runs(design, logic, trial, apart, [own]):
+            for own in numbers:
+                for each in self._runs(design, logic, trial, states(partial(apart, own)), [own]):
                     yield each
                     if seen_to_differ(logic, each.results[0]["result"], trial.expected["result"]):
                         raise NotProved("a state is wrong") from None  # which the caller then shows
@@ -93,61 +89,61 @@ class _Subject:
     def _runs(
         self, design: Design, logic: Logic, trial: Trial, operands: States, shown: Sequence[int]
     ) -> Iterator[Answers]:
-        shared, count = None, design.description.software.states
+        shared = None
         for code, align in product(self.codes, (1, WELL_ALIGNED)):
             if align > 1 and not code.sees_addresses:
                 continue
             calls = Calls(design, code, logic, align)
-            replay_with = partial(self._replay, design, logic, operands, calls)
-            report = partial(self._report, design, partial(replay_with, None))
-            calls.on_leak = partial(report, CONSTANT_TIME)
-            calls.machine.on_misaligned = partial(report, ALIGNED)
-            try:
+            with self._reporting(design, calls, operands):
                 if shared is None:
                     shared = calls.shared_globals(operands, self._folder)
                 for results in calls.results(operands, shared, self._folder):
-                    where = [
-                        f"call {calls.made}" * (calls.made > 1),
-                        f"aligned to {align}" * (align > 1),
-                    ]
-                    where.append(code.form * (code.form == build.OPTIMISED))
+                    write = partial(self._replay, design, calls, operands, calls.made, "replay")
                     for state in shown:
-                        result = _untagged(results[state], state + 1)
-                        context = ", ".join(filter(None, [f"state {state}" * (count > 1), *where]))
-                        write = partial(replay_with, stem="replay", made=calls.made)
-                        yield Answers([trial], [{"result": result}], write, context)
-            except Leak as leak:
-                report(CONSTANT_TIME, leak)
-                # A leak is no fault in the result, but only a small table's index can be followed.
-                raise NotProved(str(leak)) from None
-            except Violation as fault:
-                values = fault.values if isinstance(fault, Triggered) else None
-                if design is not self._design or is_constant(trial.expected["result"]):
-                    raise
-                again = partial(replay_with, values)
-                raise refutation(self._folder, "fault", str(fault), again) from None
+                        result = {"result": _untagged(results[state], state)}
+                        yield Answers(
+                            [trial], [result], write, _context(design, code, calls, state)
+                        )
 
-    def _report(self, design: Design, again: Replay, claim: str, fault: Violation) -> None:
-        if design is self._design:
-            self._findings.add(claim, self._folder, str(fault), again)
+    @contextmanager
+    def _reporting(self, design: Design, calls: Calls, operands: States) -> Iterator[None]:
+        def again(stem: str, values: list[int] | None = None) -> Path:
+            return self._replay(design, calls, operands, max(calls.made, 1), stem, values)
+
+        def report(claim: str, fault: Violation) -> None:
+            if design is self._design:
+                self._findings.add(claim, self._folder, str(fault), again)
+
+        calls.on_leak = partial(report, CONSTANT_TIME)
+        calls.machine.on_misaligned = partial(report, ALIGNED)
+        try:
+            yield
+        except Leak as leak:
+            report(CONSTANT_TIME, leak)
+            # A leak is no fault in the result, but only a small table's index can be followed.
+            raise NotProved(str(leak)) from None
+        except Violation as fault:
+            if design is not self._design or all(is_constant(v[0]) for v in operands.values()):
+                raise  # in a mere test
+            write = partial(again, values=fault.values if isinstance(fault, Triggered) else None)
+            raise refutation(self._folder, "fault", str(fault), write) from None
 
     def _replay(
         self,
         design: Design,
-        logic: Logic,
-        operands: States,
         calls: Calls,
-        values: list[int] | None,
+        operands: States,
+        count: int,
         stem: str,
-        made: int = 0,
+        values: list[int] | None,
     ) -> Path:
-        """Without values, any will do."""
-        rng, interface = Random(0), design.description.interface
+        """Of so many calls. Without each node's value, any operands will do."""
         if design is not self._design:  # another order, tried for a hint
             return self._folder
-        values = values or [0, *(rng.getrandbits(1) for _ in logic.nodes)]
+        rng, interface = Random(0), design.description.interface
+        values = values or [0, *(rng.getrandbits(1) for _ in calls.machine.logic.nodes)]
         numbers = {
-            role: [tuple(values[node_of(bit)] ^ bit & 1 for bit in bits) for bits in states]
+            role: [constant(concrete(values, bits), len(bits)) for bits in states]
             for role, states in operands.items()
         }
         operation = partial(algorithm_of(design).operation, interface, Primitives(Logic()))
@@ -156,25 +152,27 @@ class _Subject:
             for state in range(design.description.software.states)
         ]
         data = {role: to_bytes(laid_out(design, role, each)) for role, each in numbers.items()}
-        buffers = {role: replay.secret(data[role]) for role in operands}
-        buffers["result"] = f"result = gemel_buffer({len(data['result'])}, 1)"
-        statements = [
-            f"for (int calls = 0; calls < {made or max(calls.made, 1)}; calls++) {{",
-            "uint8_t *result;",
-            replay.table(design, buffers, calls.align),
-            "gemel_load(at), gemel_call(at), gemel_store(at);",
-            f'wrong = gemel_differs(result, "{data["result"].hex()}");',
-            "}",
-        ]
+        statements = replay.operations(design, data, count, calls.align)
         return replay.write(design, self._folder, stem, statements)
 
 
-def _tagged(bits: Bits, lane: int) -> Bits:
-    return tuple(bit if bit < 2 else bit | lane * LANE for bit in bits)
+def _context(design: Design, code: build.Code, calls: Calls, state: int) -> str:
+    """What sets this result apart from the first."""
+    parts = {
+        f"state {state}": design.description.software.states > 1,
+        f"call {calls.made}": calls.made > 1,
+        f"aligned to {calls.align}": calls.align > 1,
+        code.form: code.form == build.OPTIMISED,
+    }
+    return ", ".join(part for part, applies in parts.items() if applies)
 
 
-def _untagged(bits: Bits, lane: int) -> Bits:
-    if any(lane_of(bit) not in (0, lane) for bit in bits):
+def _tagged(bits: Bits, state: int) -> Bits:
+    return tuple(bit if bit < 2 else bit | (state + 1) * LANE for bit in bits)
+
+
+def _untagged(bits: Bits, state: int) -> Bits:
+    if any(lane_of(bit) not in (0, state + 1) for bit in bits):
         raise Mixed
     return tuple(in_lane(bit, 1) for bit in bits)
 

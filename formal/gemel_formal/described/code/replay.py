@@ -19,15 +19,23 @@ def secret(content: bytes, align: int = 1) -> str:
 
 def table(design: Design, buffers: Mapping[str, str], align: int = 1) -> str:
     """Declares the harness's table, given the C for each role's buffer."""
+    alignment = str(align) if align > 1 else "gemel_align_of_{}()"
     variables = (
-        f"gemel_buffer(gemel_size_of_{name}(), {align} > gemel_align_of_{name}() ? {align} : "
-        f"gemel_align_of_{name}())"
-        if align > 1
-        else f"gemel_buffer(gemel_size_of_{name}(), gemel_align_of_{name}())"
+        f"gemel_buffer(gemel_size_of_{name}(), {alignment.format(name)})"
         for name in design.description.software.variables
     )
     entries = [*variables, *(buffers[role] for role in harness.roles_of(design)), "NULL"]
     return "void *at[] = {\n        " + ",\n        ".join(entries) + "};"
+
+
+def operations(design: Design, data: Mapping[str, bytes], count: int, align: int) -> Iterator[str]:
+    """Makes so many calls on those operands, and checks the last one's result."""
+    buffers = {role: secret(data[role]) for role in design.operands}
+    yield f"uint8_t *result = gemel_buffer({len(data['result'])}, 1);"
+    yield f"for (int calls = 0; calls < {count}; calls++) {{"
+    yield table(design, buffers | {"result": "result"}, align)
+    yield "gemel_load(at), gemel_call(at), gemel_store(at);\n    }"
+    yield f'wrong = gemel_differs(result, "{data["result"].hex()}");'
 
 
 def calls(
