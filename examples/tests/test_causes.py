@@ -47,3 +47,13 @@ def test_a_handshake_names_the_register_that_it_depends_on(project):
     project.edit("counter_mode.sv", "assign s_tready =", late)
     output = project.dv("prove counter_mode.toml", passes=False)
     assert "s_tready in cycle 2 depends on the register stale (which the reset leaves" in output
+
+
+def test_an_input_that_only_delays_the_answer_is_named_and_then_tied(project):
+    project.edit("cipher.v", "round + busy;", "round + (busy && !test_mode);")
+    project.edit("cipher.v", "round == 6'd31;", "round == 6'd31 && !test_mode;")
+    project.edit("cipher.toml", "test_mode = 0", "")
+    output = project.dv("prove cipher.toml", passes=False)
+    assert "the wait for finished depends on the input test_mode" in output
+    project.dv("init cipher.v -I inc -o mine.toml")
+    assert "\ntest_mode = 0" in (project.path / "mine.toml").read_text()

@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 _CONTROL_SECONDS = 60
 _MOST_NAMED = 4
+_LONG_DOUBT = 12  # cycles in which a wait may or may not end
+_DATA = "the data"
 
 
 class RandomLogic(Logic):
@@ -128,12 +130,15 @@ class Session:
     def sources_of(self, bits: Bits) -> str:
         """The inputs and registers on which they depend, in words."""
         cone = [node for node in self.logic.cone(bits) if self.logic.nodes[node][0] == INPUT]
-        names = dict.fromkeys(cone, "the data")
+        names = dict.fromkeys(cone, _DATA)
         start = (
             "the reset leaves as it was" if "reset" in self.design.roles else "has no first value"
         )
         for flop, bit in zip(self.netlist.flops, self._first):
             names[node_of(bit)] = f"the register {flop.name} (which {start})"
+        for frame in self._undefined:
+            places = (f"an undefined value at {place}" for place in self.netlist.undefined_at)
+            names |= zip(map(node_of, frame), places)
         for ports in self._noise:
             for port, noise in ports.items():
                 names |= dict.fromkeys(map(node_of, noise), f"the input {port} (while it is free)")
@@ -186,6 +191,9 @@ class Session:
                 self._flops = flops
                 self._time(cycle, sample)
                 return sample
+            if len(sample.frames) == _LONG_DOUBT and (why := self.sources_of((arrived,))) != _DATA:
+                port = self.design.port(cycle.gate)
+                raise NotProved(f"the wait for {port} depends on {why}; a handshake must not")
         how = "is still" if gate < 2 and not sample.frames else "can still be"
         why = f", which depends on {self.sources_of((arrived,))}," if arrived > 1 else ""
         raise Stuck(self.design, f"{self.design.port(cycle.gate)}{why} {how} inactive")

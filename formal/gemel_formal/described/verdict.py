@@ -43,12 +43,17 @@ def _searched(design: Design, subject: Hardware, folder: Path, with_cuts: bool) 
         confirm_on_random_data(design, subject.netlist, suspicion, folder)
         if str(suspicion) in waits:
             raise Unfinished(str(suspicion))
+        if with_cuts and design.script:  # its lengths are few, so it can do without cuts
+            with suppress(Unfinished):
+                return _searched(design, subject, folder, with_cuts=False)
         with suppress(NotProved):
             judge(design, subject, folder)  # it says more about a fault on rare data
         confirm(design, subject.netlist, suspicion, Logic(), folder)
+    except _Confirmed:
+        raise
     except Refuted as refuted:
         raise _Confirmed(refuted, suspicion) from None
-    if with_cuts:
+    if with_cuts and not design.script:
         with suppress(Unfinished):
             return _searched(design, subject, folder, with_cuts=False)
     # The search may have forgotten too much, or the fault may need data that no replay found.

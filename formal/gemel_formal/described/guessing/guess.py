@@ -183,8 +183,11 @@ class _Guesser:
     def with_fewest_ties(self, design: Design) -> Design:
         for port in list(design.description.tie):
             tie = {name: value for name, value in design.description.tie.items() if name != port}
+            # Noise alone would not show an input that only delays the answer.
+            extremes = (0, (1 << self._module.ports[port].width) - 1)
+            others = [self._changed(design, tie=tie | {port: value}) for value in extremes]
             freer = self._changed(design, tie=tie)
-            if freer and self._is_right(freer) and self._bears_traffic(freer):
+            if freer and all(map(self._is_right, [*others, freer])) and self._bears_traffic(freer):
                 design = freer
         return design
 

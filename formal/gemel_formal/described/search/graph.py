@@ -70,7 +70,8 @@ class Graph:
         self._kinds: dict[Edge, Edge] = {}
         own = machine.design.description
         self._obstacle, self._limit = "", own.state_limit
-        self._limit = self._limit if with_cuts or own.lengths else min(self._limit, _LAST_STATES)
+        may_close = with_cuts or own.lengths or own.script
+        self._limit = self._limit if may_close else min(self._limit, _LAST_STATES)
         self._reported = time.monotonic()
 
     def __len__(self) -> int:
