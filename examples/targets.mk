@@ -21,5 +21,5 @@ example-cocotb: library ## check a sample module against gemel.golden from cocot
 example-dpi: library ## check the same module against the C model through DPI
 	@$(RUN) examples/dpi/run.sh examples/my_hight_round.sv build/example-dpi
 
-example-litex: library $(call toolsets,clang riscv litex) ## the accelerator with DMA in a simulated LiteX SoC
+example-litex: library $(call toolsets,clang riscv litex) ## secure boot and DMA in a simulated LiteX SoC
 	@$(command)

@@ -75,6 +75,7 @@ SETTINGS = {
     "PEERS": Setting("", "other libraries to time, with colons between"),
     "ROUNDS": Setting("", "how often each job is timed", default=15, least=1, most=10_000),
     "ISA": Setting("", "ssse3, avx2 or neon"),
+    "FIRMWARE": Setting("", "your own C files, for the system to boot", SEVERAL),
 }
 
 
@@ -160,7 +161,7 @@ COMMANDS = {
     "test-rtl": Command("regress:quick", _BENCHES),
     "test-formal": Command("formal:quick", f"FRESH {_JOBS}"),
     "firmware": Command("firmware:firmware"),
-    "example-litex": Command("litex:example", "QUICK"),
+    "example-litex": Command("litex:example", "QUICK FIRMWARE PARAMS"),
     "registers": Command("registers:write"),
     "lint-registers": Command("registers:check"),
     "diagrams": Command("diagrams:diagrams"),

@@ -1,4 +1,4 @@
-"""A VexRiscv system with Gemel's accelerator, as Verilog and C headers for `make example-litex`."""
+"""A VexRiscv system that boots on Gemel, as Verilog and C headers for `make example-litex`."""
 
 import argparse
 from pathlib import Path
@@ -20,7 +20,11 @@ CONSOLE = [
 PINS = [("sys_clk", 0, Pins(1)), ("serial", 0, *CONSOLE)]
 
 
-def system(bus_standard: str, bus_data_width: int, dma: bool) -> Any:
+VERIFY, ENCRYPT = 0b0010, 0b0100  # of PORT_USES; CTR counts as encrypting
+
+
+def system(bus_standard: str, bus_data_width: int, fuses: bytes | None, **parameters: int) -> Any:
+    """With no fuses it has the plain accelerator, no DMA and no ROM, and starts in main RAM."""
     platform = SimPlatform("SIM", PINS)
     soc = SoCCore(
         platform,
@@ -28,8 +32,8 @@ def system(bus_standard: str, bus_data_width: int, dma: bool) -> Any:
         cpu_type="vexriscv",
         bus_standard=bus_standard,
         bus_data_width=bus_data_width,
-        # The firmware runs from main RAM, whose contents the simulator reads from a file.
-        cpu_reset_address=0x4000_0000,
+        cpu_reset_address=0 if fuses else 0x4000_0000,
+        # The simulator reads the contents of each memory from a file.
         integrated_main_ram_size=0x4_0000,
         integrated_main_ram_init=[0],
         integrated_sram_size=0,
@@ -38,7 +42,18 @@ def system(bus_standard: str, bus_data_width: int, dma: bool) -> Any:
     )
     soc.crg = CRG(platform.request("sys_clk"))
     soc.sim = SimFinish()
-    add_gemel(soc, dma=dma)
+    add_gemel(soc, dma=bool(fuses), **parameters)
+    if fuses:
+        soc.add_rom("rom", 0, 0x4000, contents=[0])
+        soc.add_rom("flash", 0x1000_0000, 0x4_0000, contents=[0])
+        gemel = soc.gemel
+        soc.comb += [
+            gemel.key.eq(int.from_bytes(fuses, "little")),
+            gemel.key_uses.eq(VERIFY | ENCRYPT),
+        ]
+        # A real system needs a true random source here, if it is masked.
+        soc.comb += gemel.entropy.valid.eq(1)
+        soc.sync += gemel.entropy.data.eq(gemel.entropy.data * 5 + 1)
     return soc
 
 
@@ -61,6 +76,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bus_standard", choices=("wishbone", "axi-lite", "axi"))
     parser.add_argument("bus_data_width", type=int)
-    parser.add_argument("--no-dma", action="store_true")
+    parser.add_argument("--fuses", type=bytes.fromhex, help="the hardware key: 48 bytes, in hex")
+    parser.add_argument("-G", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
     given = parser.parse_args()
-    write(system(given.bus_standard, given.bus_data_width, not given.no_dma))
+    chosen = {name: int(value, 0) for name, value in (each.split("=") for each in given.G)}
+    write(system(given.bus_standard, given.bus_data_width, given.fuses, **chosen))

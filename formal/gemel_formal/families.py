@@ -9,6 +9,7 @@ from gemel_base.errors import UsageError
 from gemel_formal.hardware import core_proofs, searched
 from gemel_formal.hardware.accel import accel_proofs
 from gemel_formal.hardware.masking import mapped, masking_proofs
+from gemel_formal.hardware.subsystem import subsystem_proofs
 from gemel_formal.hardware.twins import messages, primitives
 from gemel_formal.planted import TABLE, planted_bugs
 from gemel_formal.proof import Proof, Tier, with_supports
@@ -22,6 +23,7 @@ def source_proofs(boards: Sequence[Design]) -> Iterator[Proof]:
     yield from algebra_proofs.proofs()
     yield from core_proofs.proofs(boards)
     yield from searched.proofs()
+    yield from subsystem_proofs.proofs()
     for family in masking_proofs, accel_proofs, kernel_proofs, library_proofs, primitives, messages:
         yield from family.proofs()
 
@@ -47,6 +49,8 @@ def proofs_of(design: Design) -> list[Proof]:
     """The proofs of one design's RTL, at any of its parameters."""
     if design.kind is Kind.SYSTEM:
         own = accel_proofs.proofs_of(design, Tier.QUICK) if design.top == "gemel_accel" else []
+        if design.top == "gemel_subsystem":
+            own = subsystem_proofs.proofs_of(design, Tier.DEFAULT)
         return [core_proofs.system_proof(design), *own]
     families = [name for name, (kind, _, _) in core_proofs.FAMILIES.items() if kind is design.kind]
     found = [replace(core_proofs.proof_of(name, design), tier=Tier.DEFAULT) for name in families]

@@ -24,7 +24,7 @@ firmware: library $(call toolsets,clang riscv) ## the driver and the portable li
 test-litex: $(call toolsets,hdl litex) ## the LiteX module's arguments, and the manual's lines on a litex-boards target
 	@$(RUN) python -m pytest -q fpga/tests/test_litex.py fpga/tests/test_litex_dma.py
 
-registers: $(call toolsets) ## regenerate what follows from rtl/bus/registers.toml
+registers: $(call toolsets) ## regenerate what follows from the register maps
 	@$(command)
 
 lint: lint-registers

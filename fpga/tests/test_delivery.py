@@ -56,6 +56,7 @@ def sources(module):
         ("gemel_kmac", "KEY_BYTES", 1025),
         ("gemel_random_expander", "WIDTH", 0),
         ("gemel_accel", "STREAM_WIDTH", 128),
+        ("gemel_subsystem", "BURST_BEATS", 3),
         ("gemel_board", "HIGHT_TINY", 1),
     ],
 )
@@ -152,6 +153,7 @@ def fusesoc(folder, *words):
         *((core, f"gemel_{core}", "--DATA_WIDTH=32") for core in ("lsh", "sha3", "hight")),
         ("lsh_interleaved", "gemel_lsh_interleaved", ""),
         ("accel", "gemel_accel", "--STREAM_WIDTH=64"),
+        ("subsystem", "gemel_subsystem", "--AXI_DATA_WIDTH=128"),
         ("link", "gemel_board", "--CYCLES_PER_BIT=27"),
     ],
 )
@@ -160,7 +162,7 @@ def test_core_file_lints_under_fusesoc(tmp_path, core, top, setting):
     assert copied >= {path.name for path in sources(top)}
 
 
-@pytest.mark.parametrize("name", ["checkers", "kmac", "masking"])
+@pytest.mark.parametrize("name", ["checkers", "kmac", "masking", "subsystem"])
 def test_a_core_file_lists_its_whole_folder(name):
     folder = ROOT / "rtl" / name
     listed = re.findall(r"- (\w+\.sv)", (folder / f"gemel_{name}.core").read_text())

@@ -25,9 +25,9 @@ def test_the_manuals_lines_make_a_project(tmp_path, monkeypatch):
     reads = [line for line in script.splitlines() if line.startswith("read_verilog")]
     check = "; ".join([*reads, "synth_ecp5 -top radiona_ulx3s -run begin:coarse"])
     subprocess.run(["yosys", "-q", "-p", check], cwd=tmp_path / "build", check=True)
-    assert re.search(r"read_verilog +\S+/accel-wide.v", script) and ".sv" not in script
+    assert re.search(r"read_verilog +\S+/subsystem.v", script) and ".sv" not in script
     top = (tmp_path / "build/radiona_ulx3s.v").read_text()
-    assert "gemel_accel gemel_accel(" in top and ".s_axis_tkeep" in top
+    assert "gemel_subsystem gemel_subsystem(" in top and ".m_axi_wstrb" in top
 
 
 def test_without_dma_there_are_only_registers_and_an_interrupt(tmp_path):
@@ -50,7 +50,8 @@ def test_without_dma_there_are_only_registers_and_an_interrupt(tmp_path):
         ({}, {"STREAMS": 0}, "follows from the argument dma"),
         ({}, {"STREAM_WIDTH": 64}, "on a bus at least that wide"),
         ({"bus_standard": "axi-lite", "bus_data_width": 128}, {}, "32 or 64 bits wide"),
-        ({"bus_standard": "axi-lite", "bus_data_width": 64}, {}, "set dma=False"),
+        ({}, {"AXI_DATA_WIDTH": 64}, "follows from the argument dma and the bus"),
+        ({}, {"KMAC": 1, "dma": False}, "unknown parameter 'KMAC'"),
     ],
 )
 def test_a_wrong_argument_is_named(options, arguments, message):

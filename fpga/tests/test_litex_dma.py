@@ -1,109 +1,102 @@
-"""The DMA engine alone, with its input looped back to its output, in Migen's simulator."""
+"""The bridges from the subsystem's bursts to Wishbone, in Migen's simulator."""
 
-from random import Random
+import struct
 from types import SimpleNamespace
 
 import pytest
 from litex.gen import LiteXModule
 from litex.gen.sim import run_simulation
 from litex.soc.integration.soc import SoCRegion
-from litex.soc.interconnect import wishbone
-from migen import Memory
+from litex.soc.interconnect import axi, wishbone
 
-from gemel_fpga.litex._dma import Dma
+from gemel_fpga.litex._bridges import ReadBridge, WriteBridge
+from gemel_fpga.litex._memory_map import driver_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:litex")
-TEXT = Random(1).randbytes(128)
 TIMEOUT = 20
-REGIONS = {
-    "rom": SoCRegion(0x0000, 0x100, mode="rx"),
-    "sram": SoCRegion(0x0100, 0x0C0),
-    "linker": SoCRegion(0x0200, 0x100, linker=True),
-}
+OKAY, SLVERR = axi.RESP_OKAY, axi.RESP_SLVERR
+BUS = SimpleNamespace(
+    regions={
+        "rom": SoCRegion(0x0000, 0x100, mode="rx"),
+        "sram": SoCRegion(0x0100, 0x0C0),
+        "linker": SoCRegion(0x0200, 0x100, linker=True),
+    },
+    slaves=["rom", "sram"],
+    address_width=32,
+    timeout=TIMEOUT,
+)
 
 
-class Loop(LiteXModule):
-    def __init__(self, fault=""):
-        settings = {"data_width": 32, "address_width": 32, "timeout": TIMEOUT}
-        bus = SimpleNamespace(regions=REGIONS, slaves=["rom", "sram"], **settings)
-        self.dma = dma = Dma(bus, bus, 32)
-        self.comb += dma.reader.source.connect(dma.writer.sink)
-        words = [int.from_bytes(TEXT[at : at + 4], "little") for at in range(0, 128, 4)]
-        self.rom, self.sram = wishbone.SRAM(0x100, init=words), wishbone.SRAM(0x100)
-        for name, port, memory in (("read", dma.reads, self.rom), ("write", dma.writes, self.sram)):
-            if fault == f"{name} error":
-                self.comb += port.bus.err.eq(port.bus.stb)
-            elif fault == f"{name} silence":
-                self.submodules += wishbone.Timeout(port.bus, TIMEOUT)
-            else:
-                self.comb += port.bus.connect(memory.bus)
+class Bridged(LiteXModule):
+    def __init__(self, bridge, fault=""):
+        self.port = axi.AXIInterface(32, 32)
+        self.bridge = bridge(self.port, BUS, BUS)
+        self.memory = wishbone.SRAM(0x400, init=range(0x100))
+        bus = self.bridge.bus
+        if fault == "error":  # of the first word alone
+            self.comb += [
+                bus.connect(self.memory.bus, omit={"err"}),
+                bus.err.eq(bus.ack & (bus.adr == 0x40)),
+            ]
+        elif fault == "silence":
+            self.submodules += wishbone.Timeout(bus, TIMEOUT)
+        else:
+            self.comb += bus.connect(self.memory.bus)
 
-    def describe(self, source, target, length):
-        dma = self.dma
-        for register, value in zip(
-            (dma.input, dma.output, dma.input_length, dma.output_length),
-            (source, target, length, length),
-        ):
-            yield from register.write(value)
-        yield from self.idle(2)
-
-    def idle(self, cycles):
-        for _ in range(cycles):
+    def burst(self, request, address, response):
+        """Two words. Gives each response, and what it holds."""
+        found = []
+        yield [request.valid.eq(1), request.addr.eq(address), request.len.eq(1)]
+        yield [self.port.w.data.eq(0xAABBCCDD), self.port.w.strb.eq(0b0110)]
+        yield
+        yield request.valid.eq(0)
+        for _ in range(3 * TIMEOUT):
             yield
-
-
-@pytest.mark.parametrize("stop_after", [None, 40])
-def test_no_buffer_keeps_any_of_the_data(stop_after):
-    loop = Loop()
-    reader, writer = loop.dma.reader, loop.dma.writer
-    (fifo,) = (m for m in reader.words.fifo.fifo._fragment.specials if isinstance(m, Memory))
-
-    def bench():
-        yield from loop.describe(3, 0x100, 100)
-        yield from loop.dma.start.write(1)
-        if stop_after:
-            yield from loop.idle(stop_after)
-            yield from loop.dma.stop.write(1)
-        yield from loop.idle(150)
-        assert not (yield loop.dma.busy.status)
-        assert (yield loop.sram.mem[1]) == int.from_bytes(TEXT[7:11], "little")
-        for held in (*(fifo[i] for i in range(fifo.depth)), reader.source.data, writer.bus.dat_w):
-            assert (yield held) == 0
-
-    run_simulation(loop, bench())
-
-
-@pytest.mark.parametrize("fault", ["read error", "write error", "read silence", "write silence"])
-def test_a_failed_transfer_never_looks_finished(fault):
-    loop = Loop(fault)
-
-    def bench():
-        yield from loop.describe(0, 0x100, 8)
-        yield from loop.dma.start.write(1)
-        yield from loop.idle(5 * TIMEOUT)
-        assert (yield loop.dma.busy.status) and not (yield loop.dma.writer.busy)
-        yield from loop.dma.stop.write(1)
-        yield from loop.idle(2)
-        assert not (yield loop.dma.busy.status)
-
-    run_simulation(loop, bench())
+            if (yield response.valid):
+                found.append(((yield response.resp), (yield self.port.r.data)))
+        return found
 
 
 @pytest.mark.parametrize(
-    ("source", "target", "length", "allowed"),
+    ("address", "fault", "expected"),
     [
-        (0x0F0, 0x100, 0xC0, True),
-        (0x999, 0x999, 0, True),
-        (0x000, 0x101, 0xC0, False),
-        (0x100, 0x0FF, 1, False),
-        (0x200, 0x100, 1, False),
+        (0x0FC, "", [(OKAY, 0x3F), (OKAY, 0x40)]),
+        (0x1BC, "", [(SLVERR, 0)] * 2),
+        (0x200, "", [(SLVERR, 0)] * 2),
+        (0x100, "error", [(SLVERR, 0), (OKAY, 0x41)]),
+        (0x100, "silence", [(SLVERR, 0)] * 2),
     ],
 )
-def test_a_buffer_lies_in_memory_that_allows_its_use(source, target, length, allowed):
-    loop = Loop()
+def test_a_read_fails_unless_memory_gave_it(address, fault, expected):
+    system = Bridged(ReadBridge, fault)
 
     def bench():
-        yield from loop.describe(source, target, length)
-        assert (yield loop.dma.in_memory.status) == allowed
+        assert (yield from system.burst(system.port.ar, address, system.port.r)) == expected
+        assert (yield system.port.r.data) == 0
 
-    run_simulation(loop, bench())
+    run_simulation(system, bench())
+
+
+@pytest.mark.parametrize(
+    ("address", "fault", "response", "second_word"),
+    [
+        (0x1B8, "", OKAY, 0x00BBCC6F),
+        (0x0FC, "", SLVERR, 0x40),
+        (0x100, "error", SLVERR, 0x00BBCC41),
+        (0x100, "silence", SLVERR, 0x41),
+    ],
+)
+def test_a_write_fails_unless_memory_took_all_of_it(address, fault, response, second_word):
+    system = Bridged(WriteBridge, fault)
+
+    def bench():
+        assert (yield from system.burst(system.port.aw, address, system.port.b)) == [(response, 0)]
+        assert (yield system.memory.mem[address // 4 + 1]) == second_word
+        assert (yield system.port.b.resp) == OKAY
+
+    run_simulation(system, bench())
+
+
+def test_the_driver_gets_the_same_map():
+    table = bytes.fromhex(driver_table(BUS).replace("\\x", ""))
+    assert list(struct.iter_unpack("<3Q", table)) == [(0, 0x1BF, 0), (0x100, 0x1BF, 1)]

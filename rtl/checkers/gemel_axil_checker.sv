@@ -1,38 +1,39 @@
-// AXI4-Lite's rules for both sides of gemel_accel's register port, and its bounds on time.
+// AXI4-Lite's rules for both sides of the register port, and its bounds on time.
 module gemel_axil_checker #(
-  parameter int MANAGER = gemel_checker_pkg::Assert
+  parameter int MANAGER    = gemel_checker_pkg::Assert,
+  parameter int ADDR_WIDTH = 12  // with any bits that go with the address
 ) (
-  input logic        aclk,
-  input logic        aresetn,
-  input logic        s_axil_awvalid,
-  input logic        s_axil_awready,
-  input logic [11:0] s_axil_awaddr,
-  input logic        s_axil_wvalid,
-  input logic        s_axil_wready,
-  input logic [31:0] s_axil_wdata,
-  input logic [3:0]  s_axil_wstrb,
-  input logic        s_axil_bvalid,
-  input logic        s_axil_bready,
-  input logic [1:0]  s_axil_bresp,
-  input logic        s_axil_arvalid,
-  input logic        s_axil_arready,
-  input logic [11:0] s_axil_araddr,
-  input logic        s_axil_rvalid,
-  input logic        s_axil_rready,
-  input logic [31:0] s_axil_rdata,
-  input logic [1:0]  s_axil_rresp
+  input logic                  aclk,
+  input logic                  aresetn,
+  input logic                  s_axil_awvalid,
+  input logic                  s_axil_awready,
+  input logic [ADDR_WIDTH-1:0] s_axil_awaddr,
+  input logic                  s_axil_wvalid,
+  input logic                  s_axil_wready,
+  input logic [31:0]           s_axil_wdata,
+  input logic [3:0]            s_axil_wstrb,
+  input logic                  s_axil_bvalid,
+  input logic                  s_axil_bready,
+  input logic [1:0]            s_axil_bresp,
+  input logic                  s_axil_arvalid,
+  input logic                  s_axil_arready,
+  input logic [ADDR_WIDTH-1:0] s_axil_araddr,
+  input logic                  s_axil_rvalid,
+  input logic                  s_axil_rready,
+  input logic [31:0]           s_axil_rdata,
+  input logic [1:0]            s_axil_rresp
 );
 
   localparam int Port = gemel_checker_pkg::Assert;
   localparam logic [11:0] Limit = 12'(gemel_checker_pkg::WaitLimit);
 
-  gemel_offer_checker #(12, MANAGER) u_aw (
+  gemel_offer_checker #(ADDR_WIDTH, MANAGER) u_aw (
     .valid_i(s_axil_awvalid), .ready_i(s_axil_awready), .payload_i(s_axil_awaddr), .*
   );
   gemel_offer_checker #(36, MANAGER) u_w (
     .valid_i(s_axil_wvalid), .ready_i(s_axil_wready), .payload_i({s_axil_wdata, s_axil_wstrb}), .*
   );
-  gemel_offer_checker #(12, MANAGER) u_ar (
+  gemel_offer_checker #(ADDR_WIDTH, MANAGER) u_ar (
     .valid_i(s_axil_arvalid), .ready_i(s_axil_arready), .payload_i(s_axil_araddr), .*
   );
   gemel_offer_checker #(2, Port) u_b (

@@ -15,5 +15,11 @@ package gemel_checker_pkg;
   localparam logic [11:0] DataIn = 'h30, DataLast = 'h34, DataOut = 'h38;
   localparam logic [11:0] Key = 'h40, Iv = 'h50;
 
+  // And those that gemel_subsystem adds.
+  localparam logic [11:0] Claim = 'h60, PortUses = 'h68, LoadedUses = 'h6c, CustomBytes = 'h70;
+  localparam logic [11:0] Source = 'h80, SourceBytes = 'h88, SourceLast = 'h8c;
+  localparam logic [11:0] Target = 'h90, TargetBytes = 'h98;
+  localparam logic [11:0] Custom = 'ha0, Tag = 'hc0, LoadedKey = 'h100, LoadedMask = 'h140;
+
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -1,4 +1,5 @@
-/* The driver of gemel_accel. Freestanding C11: it needs no library, not even Gemel's.
+/* The driver of gemel_accel, and of gemel_subsystem, whose own calls are in gemel_subsystem.h.
+ * Freestanding C11: it needs no library, not even Gemel's.
  *
  * A wait gives up once nothing moves. A refused argument changes nothing. After
  * GEMEL_ACCEL_ERROR_TIMEOUT or _FAILED the job is aborted and its output zeroed. One handle serves
@@ -23,7 +24,9 @@ typedef enum gemel_accel_status {
     GEMEL_ACCEL_ERROR_UNSUPPORTED = 3, /* it was built without that core, mode or feature */
     GEMEL_ACCEL_ERROR_ORDER = 4,       /* a job is under way, or the call needs one */
     GEMEL_ACCEL_ERROR_TIMEOUT = 5,
-    GEMEL_ACCEL_ERROR_FAILED = 6 /* the hardware marked the output as void */
+    GEMEL_ACCEL_ERROR_FAILED = 6,  /* the hardware marked the output as void */
+    GEMEL_ACCEL_ERROR_DENIED = 7,  /* the key is absent, locked, or not for that use */
+    GEMEL_ACCEL_ERROR_MISMATCH = 8 /* the tag is wrong */
 } gemel_accel_status;
 
 #define GEMEL_ACCEL_JOB(core, mode) ((core) | (mode) << GEMEL_ACCEL_CONFIG_MODE_SHIFT)
@@ -49,7 +52,8 @@ enum {
     GEMEL_ACCEL_STREAM = GEMEL_ACCEL_CONFIG_STREAM_MASK    /* a DMA engine moves the data */
 };
 
-/* A DMA engine on the stream ports, and what the platform needs around a transfer. */
+/* A DMA engine on the stream ports, and what the platform needs around a transfer. The subsystem is
+ * its own engine, so there every hook may be NULL. */
 typedef struct gemel_accel_dma {
     void *context; /* passed to each hook */
 
@@ -133,6 +137,24 @@ gemel_accel_status gemel_accel_transfer(gemel_accel *accel, const void *input, s
 /* Waits for the job to end, and for a transfer's output to be in memory. It clears STATUS.DONE and
  * with it that interrupt. After a failed transfer it resets the accelerator and the engine. */
 gemel_accel_status gemel_accel_wait(gemel_accel *accel);
+
+/* Waits for any of those GEMEL_ACCEL_STATUS_..._MASK bits, or for the job to end. It changes
+ * nothing, even if the job has failed. */
+gemel_accel_status gemel_accel_await(gemel_accel *accel, uint32_t status_mask);
+
+/* Hands the subsystem's DMA a piece of memory, whose length goes to the register at that offset:
+ * SOURCE_BYTES, SOURCE_LAST or TARGET_BYTES. The other calls do this for you, but for a hook
+ * `start`. */
+static inline void gemel_accel_give_piece(volatile uint32_t *registers, uint32_t offset,
+                                          uint64_t address, uint32_t length) {
+    const bool is_target = offset == GEMEL_ACCEL_TARGET_BYTES_OFFSET;
+    volatile uint32_t *const words =
+        registers + (is_target ? GEMEL_ACCEL_TARGET_OFFSET : GEMEL_ACCEL_SOURCE_OFFSET) / 4;
+    words[0] = (uint32_t)address;
+    if (address >> 32)
+        words[1] = (uint32_t)(address >> 32);
+    registers[offset / 4] = length;
+}
 
 /* Which GEMEL_ACCEL_STATUS_..._MASK bits raise the interrupt. */
 void gemel_accel_enable_interrupts(gemel_accel *accel, uint32_t status_mask);

@@ -4,25 +4,34 @@
 #include <generated/mem.h>
 #include <system.h>
 
-#ifdef CSR_GEMEL_DMA_BUSY_ADDR
+#ifdef GEMEL_MEMORIES
 
 /* Where there is a mailbox, there is no coherent port. The engine then shares the bus, and the L2
  * cache, with a CPU whose own cache writes through: that needs invalidating, but never cleaning. */
 #ifdef GEMEL_MAILBOX_BASE
 
-static void choose_destination(size_t length) {
-    if (length <= GEMEL_MAILBOX_SIZE)
-        gemel_dma_output_write(GEMEL_MAILBOX_BASE);
+/* The word after the output says that the mailbox is in use. A ROM has nowhere else to keep that.
+ */
+enum { MAILBOX_BYTES = GEMEL_MAILBOX_SIZE / 2 };
+#define MAILBOX_IS_IN_USE (*(volatile uint32_t *)(GEMEL_MAILBOX_BASE + MAILBOX_BYTES))
+
+static uintptr_t destination(void *output, size_t length) {
+    return length <= MAILBOX_BYTES ? GEMEL_MAILBOX_BASE : (uintptr_t)output;
+}
+
+static void note_destination(size_t length) {
+    MAILBOX_IS_IN_USE = length <= MAILBOX_BYTES;
 }
 
 static void wipe_mailbox(size_t length) {
     for (size_t word = 0; 4 * word < length; word++)
         ((volatile uint32_t *)GEMEL_MAILBOX_BASE)[word] = 0;
+    MAILBOX_IS_IN_USE = false;
 }
 
 static void collect(void *context, void *output, size_t length) {
     (void)context;
-    if (length > GEMEL_MAILBOX_SIZE) {
+    if (length > MAILBOX_BYTES || !MAILBOX_IS_IN_USE) {
         /* VexRiscv starts a flush that follows a branch directly, even if the branch skips it. */
         __asm__ volatile(CONFIG_CPU_NOP "\n" CONFIG_CPU_NOP);
         flush_cpu_dcache();
@@ -43,7 +52,12 @@ static void collect(void *context, void *output, size_t length) {
 
 #else
 
-static void choose_destination(size_t length) {
+static uintptr_t destination(void *output, size_t length) {
+    (void)length;
+    return (uintptr_t)output;
+}
+
+static void note_destination(size_t length) {
     (void)length;
 }
 
@@ -53,36 +67,41 @@ static void collect(void *context, void *output, size_t length) {
 
 #endif
 
-static bool fits_the_registers(const void *buffer, size_t length) {
+/* LiteX passes on only numbers and strings, so add_gemel gives this table as a string's bytes. */
+typedef struct memory {
+    uint64_t first, last, is_for_output;
+} memory;
+
+static const union {
+    char text[sizeof GEMEL_MEMORIES];
+    memory each[sizeof GEMEL_MEMORIES / sizeof(memory)];
+} memories = {GEMEL_MEMORIES};
+
+static bool is_memory(const void *buffer, size_t length, bool is_output) {
     const uintptr_t address = (uintptr_t)buffer;
-    return (uint32_t)length == length &&
-           (CSR_GEMEL_DMA_INPUT_SIZE > 1 || (uint32_t)address == address);
+    if ((uint32_t)length != length)
+        return false;
+    for (size_t i = 0; length && i < sizeof memories.each / sizeof(memory); i++) {
+        const memory *const span = &memories.each[i];
+        if (span->is_for_output == is_output && address >= span->first && address <= span->last)
+            return length - 1 <= span->last - address;
+    }
+    return !length;
 }
 
 static bool start(void *context, const void *input, size_t input_length, void *output,
                   size_t output_length) {
+    volatile uint32_t *const registers = (volatile uint32_t *)GEMEL_BASE;
     (void)context;
-    if (!fits_the_registers(input, input_length) || !fits_the_registers(output, output_length))
+    if (!is_memory(input, input_length, false) || !is_memory(output, output_length, true))
         return false;
-    gemel_dma_input_write((uintptr_t)input);
-    gemel_dma_input_length_write((uint32_t)input_length);
-    gemel_dma_output_write((uintptr_t)output);
-    gemel_dma_output_length_write((uint32_t)output_length);
-    if (!gemel_dma_in_memory_read())
-        return false;
-    choose_destination(output_length);
-    gemel_dma_start_write(1);
+    note_destination(output_length);
+    gemel_accel_give_piece(registers, GEMEL_ACCEL_SOURCE_LAST_OFFSET, (uintptr_t)input,
+                           (uint32_t)input_length);
+    if (output_length)
+        gemel_accel_give_piece(registers, GEMEL_ACCEL_TARGET_BYTES_OFFSET,
+                               destination(output, output_length), (uint32_t)output_length);
     return true;
-}
-
-static bool is_busy(void *context) {
-    (void)context;
-    return gemel_dma_busy_read();
-}
-
-static void stop(void *context) {
-    (void)context;
-    gemel_dma_stop_write(1);
 }
 
 static void barrier(void *context) {
@@ -94,21 +113,18 @@ static void barrier(void *context) {
 #endif
 }
 
-static const gemel_accel_dma dma = {NULL, start, is_busy, stop, barrier, NULL, collect};
+static const gemel_accel_dma dma = {.start = start, .barrier = barrier, .invalidate = collect};
 
 #endif
 
 gemel_accel_status gemel_accel_init_litex(gemel_accel *accel) {
     gemel_accel_status status = gemel_accel_init(accel, (volatile void *)GEMEL_BASE);
-#ifdef CSR_GEMEL_DMA_BUSY_ADDR
+#ifdef GEMEL_MEMORIES
     if (status == GEMEL_ACCEL_OK)
         status = gemel_accel_attach_dma(accel, &dma);
-    /* An earlier program may have left the engine at work. */
-    if (status == GEMEL_ACCEL_OK)
-        status = gemel_accel_reset(accel);
 #endif
 #ifdef GEMEL_MAILBOX_BASE
-    wipe_mailbox(GEMEL_MAILBOX_SIZE);
+    wipe_mailbox(MAILBOX_BYTES);
 #endif
     if (status == GEMEL_ACCEL_OK)
         gemel_ev_enable_write(1);

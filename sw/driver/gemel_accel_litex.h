@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* In place of gemel_accel_init. It also attaches the DMA engine, if the SoC has it, and lets
+/* In place of gemel_accel_init. It also attaches the hooks for DMA, if the SoC has it, and lets
  * gemel_accel_enable_interrupts raise GEMEL_INTERRUPT. */
 gemel_accel_status gemel_accel_init_litex(gemel_accel *accel);
 

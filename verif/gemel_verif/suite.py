@@ -35,7 +35,23 @@ STREAM_TESTS = (
     "known_answers",
     "monte_carlo",
 )
+_SUBSYSTEM_TESTS = (
+    "the_map",
+    "macs",
+    "verified_tags",
+    "ciphers",
+    "pieces",
+    "uses",
+    "illegal_jobs",
+    "loading",
+    "claims",
+    "bus_errors",
+    "stops",
+    "entropy",
+    "rates",
+)
 _BENCHES = {
+    Kind.SYSTEM: ("subsystem.scenarios", _SUBSYSTEM_TESTS),
     Kind.STREAM_CORE: ("stream", STREAM_TESTS),
     Kind.PRIMITIVE: ("primitive", ("requests",)),
     Kind.STEP: ("described", ("steps", "handshakes", "vector_files")),
@@ -45,7 +61,7 @@ _BENCHES = {
 
 
 def _bench(design: Design) -> tuple[str, Sequence[str]]:
-    if design.kind not in _BENCHES:
+    if design.kind is Kind.SYSTEM and design.description.interface.name != "subsystem":
         raise UsageError(f"{design.name} is {design.kind.value}, which has no bench here")
     return _BENCHES[design.kind]
 
@@ -67,6 +83,8 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "resharing": not (
             design.description.is_gemels and design.is_masked and algorithm == "hight"
         ),
+        "entropy": not design.parameters.get("MASKED"),
+        "rates": not design.parameters.get("HMAC"),
         "second_abort": not wipes_a_ram,
         "long_remainder": not wipes_a_ram,
         "handshakes": "clock" not in design.roles,

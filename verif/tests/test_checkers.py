@@ -10,7 +10,7 @@ from gemel_base.designs.sources import gather
 from gemel_base.workspace import ROOT
 from gemel_verif import lint
 
-CORE, ACCEL = "gemel_core_checker", "gemel_accel_checker"
+CORE, ACCEL, SUBSYSTEM = TOPS = [f"gemel_{top}_checker" for top in ("core", "accel", "subsystem")]
 
 # A trace is its cycles after a reset. A cycle names the ports that are not zero.
 IDLE = "idle_o cfg_ready_o"
@@ -22,6 +22,9 @@ TAKEN = "m_axis_tvalid m_axis_tready"
 WRITE = "s_axil_awvalid s_axil_awready s_axil_wvalid s_axil_wready"
 READ = "s_axil_arvalid s_axil_arready"
 DATA_IN, DATA_LAST, COMMAND = (f"{WRITE} s_axil_awaddr={at}" for at in (0x30, 0x34, 0x0C))
+ASK = "m_axi_arvalid m_axi_arready"
+BURST = "m_axi_awvalid m_axi_awready m_axi_wvalid"
+WORD, LAST_WORD = "m_axi_wvalid m_axi_wready", "m_axi_wvalid m_axi_wready m_axi_wlast"
 
 LEGAL = [
     (CORE, [START, f"{OFFER} s_axis_tdata=5", f"{BEAT} s_axis_tdata=5", ANSWER, ANSWER]),
@@ -29,6 +32,8 @@ LEGAL = [
     (CORE, [f"{IDLE} {OFFER}", IDLE]),
     (ACCEL, [DATA_LAST, "s_axil_bvalid s_axil_bready", f"{READ} s_axil_araddr=12"]),
     (ACCEL, [f"{DATA_IN} s_axil_wstrb=15 busy_q", "s_axil_bvalid"]),
+    (SUBSYSTEM, [f"{ASK} m_axi_araddr=4080 m_axi_arlen=1", "m_axi_rvalid", "m_axi_rvalid"]),
+    (SUBSYSTEM, [f"{BURST} m_axi_awlen=1", WORD, LAST_WORD, "m_axi_bvalid"]),
 ]
 BROKEN = {
     "valid fell before the handshake": (CORE, [START, OFFER, ""]),
@@ -67,17 +72,27 @@ BROKEN = {
     ),
     "START was written during a job": (ACCEL, [f"{COMMAND} s_axil_wstrb=1 s_axil_wdata=1 busy_q"]),
     "a DATA access waited for a core in vain": (ACCEL, [READ, "refused"]),
+    "the subsystem refused an access": (SUBSYSTEM, [READ, "s_axil_rvalid s_axil_rresp=2"]),
+    "a burst does not begin at a whole word": (SUBSYSTEM, [f"{ASK} m_axi_araddr=4"]),
+    "a burst crosses a 4 KiB boundary": (SUBSYSTEM, [f"{ASK} m_axi_araddr=4088 m_axi_arlen=1"]),
+    "read data has no request": (SUBSYSTEM, [ASK, "m_axi_rvalid", "m_axi_rvalid"]),
+    "a burst's words do not go with its address": (SUBSYSTEM, ["m_axi_awvalid"]),
+    "wlast is not on a burst's last word alone": (SUBSYSTEM, [BURST]),
+    "a write response has no finished burst": (
+        SUBSYSTEM,
+        [f"{BURST} m_axi_wlast", f"{LAST_WORD} m_axi_bvalid"],
+    ),
 }
 
 
 @pytest.fixture(scope="module")
 def checkers():
-    return {top: elaborate(top, gather(top), {}) for top in (CORE, ACCEL)}
+    return {top: elaborate(top, gather(top), {}) for top in TOPS}
 
 
 def messages(module, trace, folder):
     ports = [name for name in module.ports if name != "aclk"]
-    reset = "clear" if "clear" in ports else IDLE
+    reset = {CORE: IDLE, ACCEL: "clear", SUBSYSTEM: ""}[module.top]
     lines = [f"logic [{port.width - 1}:0] {name};" for name, port in module.ports.items()]
     lines += [f"{module.top} u_checker (.*);", "initial begin"]
     for cycle in (reset, *(f"aresetn {cycle}" for cycle in trace)):
@@ -106,7 +121,7 @@ def test_every_rule_has_a_trace():
     assert set(re.findall(r'gemel_rule #\(\w+, "(.*?)"', text)) == set(BROKEN)
 
 
-@pytest.mark.parametrize("top", [CORE, ACCEL])
+@pytest.mark.parametrize("top", TOPS)
 @pytest.mark.parametrize("simulator", ["verilator", "iverilog"])
 def test_a_checker_draws_no_warning(checkers, simulator, top):
     assert lint.complaints(simulator, checkers[top]) == (True, [])

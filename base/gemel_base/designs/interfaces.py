@@ -135,6 +135,12 @@ _AXI_LITE = _roles(
     "awvalid awaddr wvalid wdata wstrb bready arvalid araddr rready",
     "awready wready bvalid bresp arready rvalid rdata rresp",
 )
+_PROT = _roles("awprot arprot")
+_AXI_MANAGER = _roles(
+    "awready wready bvalid bid bresp arready rvalid rid rdata rresp rlast",
+    "awvalid awid awaddr awlen awsize awburst awcache awprot wvalid wdata wstrb wlast bready "
+    "arvalid arid araddr arlen arsize arburst arcache arprot rready",
+)
 
 
 def _gemels() -> Iterator[Interface]:
@@ -179,6 +185,9 @@ def _gemels() -> Iterator[Interface]:
 
     accelerator = _roles("clock reset", "interrupt") | _AXI_LITE | _STREAMS
     yield Interface("accelerator", Kind.SYSTEM, "", accelerator)
+    keys = _roles("clock reset key_valid key key_mask key_uses", "interrupt") | random
+    memory = {f"memory_{name}": role for name, role in _AXI_MANAGER.items()}
+    yield Interface("subsystem", Kind.SYSTEM, "", keys | _AXI_LITE | _PROT | memory)
     yield Interface(
         "board", Kind.SYSTEM, "", _roles("clock receive", "transmit passed failed high")
     )
@@ -200,7 +209,8 @@ ANY_SIZE = {
 BUNDLES = {
     "input_stream": {role: f"_t{role[6:]}" for role in _STREAMS if role.startswith("input")},
     "output_stream": {role: f"_t{role[7:]}" for role in _STREAMS if role.startswith("output")},
-    "registers": {role: f"_{role}" for role in _AXI_LITE},
+    "registers": {role: f"_{role}" for role in _AXI_LITE | _PROT},
+    "memory": {f"memory_{role}": f"_{role}" for role in _AXI_MANAGER},
 }
 
 # The roles of a stream core, and then of a primitive, that carry a message, a key or a state.

@@ -1,11 +1,11 @@
-"""The accelerator's register map, rtl/bus/registers.toml."""
+"""The register maps of the accelerator and of the subsystem."""
 
 from typing import Any
 
 from gemel_base.toml import check_table, read_toml
 from gemel_base.workspace import ROOT
 
-SOURCE = "rtl/bus/registers.toml"
+ACCELERATOR, SUBSYSTEM = "rtl/bus/registers.toml", "rtl/subsystem/registers.toml"
 
 Registers = dict[str, dict[str, Any]]
 
@@ -20,8 +20,13 @@ _KEYS = {
 }
 
 
-def read_registers() -> Registers:
-    return {
-        name: check_table(table, f"{SOURCE}: [{name}]", _KEYS, ("offset", "access", "about"))
-        for name, table in read_toml(ROOT / SOURCE).items()
-    }
+def read_registers(*sources: str) -> Registers:
+    """A later file adds registers, and adds fields to those that it names again."""
+    registers: Registers = {}
+    for source in sources:
+        for name, table in read_toml(ROOT / source).items():
+            new = check_table(table, f"{source}: [{name}]", _KEYS, ("offset", "access", "about"))
+            known = registers.setdefault(name, new)
+            for part in {"fields", "values"} & new.keys():
+                known[part] = known.get(part, {}) | new[part]
+    return registers

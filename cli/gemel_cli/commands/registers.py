@@ -1,4 +1,4 @@
-"""`make registers`: rtl/bus/registers.toml as RTL, C, Python and the manual's table.
+"""`make registers`: the two register maps as RTL, C, Python and the manual's tables.
 
 The results are committed, so that rtl/ and sw/ can be used without this tool.
 """
@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from gemel_base.designs.registers import SOURCE, Registers, read_registers
+from gemel_base.designs.registers import ACCELERATOR, SUBSYSTEM, Registers, read_registers
 from gemel_base.errors import UsageError
 from gemel_base.workspace import ROOT
 from gemel_cli.settings import Settings
 
-NOTICE = f"The registers of gemel_accel. Generated from {SOURCE} by `make registers`."
-MANUAL = ROOT / "docs/accelerator.md"
+_MARK = "<!-- registers -->"
 
 
 def _constants(name: str, register: dict[str, Any]) -> Iterator[tuple[str, str, int]]:
@@ -38,9 +37,10 @@ def _is_hex(kind: str) -> bool:
     return kind in ("OFFSET", "VALUE", "MASK")
 
 
-def package(registers: Registers) -> str:
-    lines = [f"// {NOTICE}", "package gemel_accel_pkg;", "  /* verilator lint_off UNUSEDPARAM */"]
-    for name, register in registers.items():
+def package(top: str, source: str) -> str:
+    lines = [f"// The registers of {top}. Generated from {source} by `make registers`."]
+    lines += [f"package {top}_pkg;", "  /* verilator lint_off UNUSEDPARAM */"]
+    for name, register in read_registers(source).items():
         lines.append("")
         for stem, kind, value in _constants(name, register):
             # SHA3_224 keeps its underscore, as in gemel_sha3_pkg.
@@ -50,9 +50,10 @@ def package(registers: Registers) -> str:
     return "\n".join([*lines, "", "  /* verilator lint_on UNUSEDPARAM */", "endpackage", ""])
 
 
-def header(registers: Registers) -> str:
-    lines = [f"/* {NOTICE} */", "#ifndef GEMEL_ACCEL_REGS_H", "#define GEMEL_ACCEL_REGS_H"]
-    for name, register in registers.items():
+def header() -> str:
+    lines = [f"/* Generated from {ACCELERATOR} and {SUBSYSTEM} by `make registers`. */"]
+    lines += ["#ifndef GEMEL_ACCEL_REGS_H", "#define GEMEL_ACCEL_REGS_H"]
+    for name, register in read_registers(ACCELERATOR, SUBSYSTEM).items():
         lines.append("")
         for stem, kind, value in _constants(name, register):
             literal = f"{value:#x}" if _is_hex(kind) else value
@@ -62,7 +63,7 @@ def header(registers: Registers) -> str:
 
 def python(registers: Registers) -> str:
     """Only the two registers that the serial link passes on."""
-    lines = [f'"""Fields of gemel_accel\'s registers. Generated from {SOURCE}."""']
+    lines = [f'"""Fields of gemel_accel\'s registers. Generated from {ACCELERATOR}."""']
     for name in ("CAPABILITIES", "CONFIG"):
         lines.append("")
         for stem, kind, value in _constants(name, registers[name]):
@@ -86,14 +87,19 @@ def table(registers: Registers) -> str:
     return "\n".join(lines)
 
 
+def page(name: str, source: str) -> str:
+    before, _, after = (ROOT / name).read_text().split(_MARK)
+    return _MARK.join([before, f"\n\n{table(read_registers(source))}\n\n", after])
+
+
 def generated() -> dict[Path, str]:
-    registers = read_registers()
-    before, _, after = MANUAL.read_text().split("<!-- registers -->")
     return {
-        ROOT / "rtl/bus/gemel_accel_pkg.sv": package(registers),
-        ROOT / "sw/driver/gemel_accel_regs.h": header(registers),
-        ROOT / "sw/python/gemel/_device/registers.py": python(registers),
-        MANUAL: "<!-- registers -->".join([before, f"\n\n{table(registers)}\n\n", after]),
+        ROOT / "rtl/bus/gemel_accel_pkg.sv": package("gemel_accel", ACCELERATOR),
+        ROOT / "rtl/subsystem/gemel_subsystem_pkg.sv": package("gemel_subsystem", SUBSYSTEM),
+        ROOT / "sw/driver/gemel_accel_regs.h": header(),
+        ROOT / "sw/python/gemel/_device/registers.py": python(read_registers(ACCELERATOR)),
+        ROOT / "docs/accelerator.md": page("docs/accelerator.md", ACCELERATOR),
+        ROOT / "docs/subsystem.md": page("docs/subsystem.md", SUBSYSTEM),
     }
 
 
@@ -110,5 +116,5 @@ def write(settings: Settings) -> int:
 
 def check(settings: Settings) -> int:
     for path in _out_of_date():
-        raise UsageError(f"{path} does not match {SOURCE}; run `make registers`")
+        raise UsageError(f"{path} does not match the register maps; run `make registers`")
     return 0

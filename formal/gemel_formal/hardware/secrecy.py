@@ -5,7 +5,7 @@ takes time to wipe gets the further cycles that its description states. A regist
 secrets if any chain of cycles can carry a data input into it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from gemel_base.designs.design import Design
@@ -18,8 +18,11 @@ from gemel_formal.engine.verdicts import NotProved, Refuted
 _WIPE_REQUEST = "u_hash.clear_q"
 
 
-def _reach(netlist: ByRole, roles: Iterable[str]) -> tuple[set[int], list[str]]:
-    """The registers and the outputs to which gates and registers can carry these inputs."""
+def reach(
+    netlist: ByRole, roles: Iterable[str], flops: Iterable[int] = (), ends: Collection[int] = ()
+) -> tuple[set[int], list[str]]:
+    """The registers and the outputs to which gates and registers can carry these inputs and
+    registers. A path is not followed beyond a register among `ends`."""
     logic = Logic()
     inputs, state = netlist.free_inputs(logic), logic.inputs(len(netlist.flops))
     outputs, after = netlist.cycle(logic, inputs, state)
@@ -31,25 +34,27 @@ def _reach(netlist: ByRole, roles: Iterable[str]) -> tuple[set[int], list[str]]:
     for d, q in zip(after, state):
         readers.setdefault(d >> 1, []).append(q >> 1)
     frontier = [bit >> 1 for bit in join(inputs.get(role, ()) for role in roles)]
-    tainted = set(frontier)
+    frontier += [state[i] >> 1 for i in flops]
+    tainted, stops = set(frontier), {state[i] >> 1 for i in ends}
     while frontier:
         new = set(readers.get(frontier.pop(), ())) - tainted
         tainted |= new
-        frontier += new
+        frontier += new - stops
 
-    reached = [name for name, bits in outputs.items() if any(bit >> 1 in tainted for bit in bits)]
+    shown = tainted - stops
+    reached = [name for name, bits in outputs.items() if any(bit >> 1 in shown for bit in bits)]
     return {i for i, q in enumerate(state) if q >> 1 in tainted}, reached
 
 
 def key_schedule(cipher: ByRole) -> set[int]:
     """The registers that the key reaches, and no block."""
-    return _reach(cipher, ["key"])[0] - _reach(cipher, ["block"])[0]
+    return reach(cipher, ["key"])[0] - reach(cipher, ["block"])[0]
 
 
 def _secret_flops(netlist: ByRole, folder: Path) -> set[int]:
     """Refuses if data reaches a control output."""
     design = netlist.design
-    secret, reached = _reach(netlist, design.description.secret)
+    secret, reached = reach(netlist, design.description.secret)
     for role in design.description.secret:
         if role not in netlist.widths and role not in reached:
             raise NotProved(f"vacuous: no data reaches {design.port(role)}")
@@ -112,7 +117,7 @@ def prove_secrecy(design: Design, folder: Path) -> str:
 
 def prove_clear(primitive: ByRole, folder: Path) -> None:
     """A contract speaks of ports alone, and leaves open what stays inside after a clear."""
-    logic, (secret, _) = Logic(), _reach(primitive, DATA_ROLES)
+    logic, (secret, _) = Logic(), reach(primitive, DATA_ROLES)
     if not secret:
         raise NotProved("vacuous: no data reaches a register")
     inputs = primitive.free_inputs(logic) | {"clear": (1,)}

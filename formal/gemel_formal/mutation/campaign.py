@@ -47,8 +47,10 @@ class Area:
 
 def areas(boards: Sequence[Design], proofs: Sequence[Proof], folder: Path) -> Iterator[Area]:
     every = units([*(row.design() for row in configs()), *boards], proofs)
-    # A board's own logic is only tested. The cores in it are units of their own.
-    found = [unit for unit in every if unit.design.description.interface.name != "board"]
+    # A board's own logic is only tested, and the subsystem's has only its planted bugs. The cores
+    # in them are units of their own.
+    left_out = ("board", "subsystem")
+    found = [unit for unit in every if unit.design.description.interface.name not in left_out]
     in_rtl = (Fires.VALUE, Fires.LANE, Fires.VALUE, Fires.PARAMETER)
     for name, kinds in _RTL_AREAS.items():
         yield Area(name, [unit for unit in found if unit.design.kind in kinds], in_rtl)

@@ -1,4 +1,4 @@
-"""gemel_accel in a LiteX SoC, with its interrupt and DMA: see docs/litex.md."""
+"""gemel_subsystem or gemel_accel in a LiteX SoC: see docs/litex.md."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ __all__ = ["DRIVER", "add_gemel"]
 # The folder of the C driver. Firmware compiles its gemel_accel.c and gemel_accel_litex.c.
 DRIVER = ROOT / "sw/driver"
 
-_MAILBOX_BYTES = 64  # the longest digest
+_MAILBOX_BYTES = 128  # the longest digest, and the driver's note that it is in use
 
 # The CPUs that see the engine's output without a coherent port. VexRiscv's data cache writes
 # through, and its flush_cpu_dcache works. The others have no data cache.
@@ -29,8 +29,6 @@ def _require_support(soc: Any, dma: bool) -> None:
         raise ValueError("Gemel needs a little-endian CPU")
     if soc.bus.standard != "wishbone" and soc.bus.data_width > 64:
         raise ValueError("Gemel needs an AXI bus to be 32 or 64 bits wide; Wishbone may be wider")
-    if dma and soc.bus.standard != "wishbone" and soc.bus.data_width > 32:
-        raise ValueError("on a 64-bit AXI bus LiteX cannot write the DMA's CSRs; set dma=False")
     if not dma or hasattr(soc, "dma_bus") or isinstance(soc.cpu, CPUNone):
         return
     if soc.cpu.memory_buses:
@@ -50,20 +48,21 @@ def _add_mailbox(soc: Any) -> None:
 
 
 def add_gemel(soc: Any, *, origin: int | None = None, dma: bool = True, **parameters: int) -> None:
-    """Add the accelerator as `soc.gemel`. The parameters are gemel_accel's, such as SHA3=0.
+    """Add gemel_subsystem as `soc.gemel`, or with no DMA gemel_accel.
 
-    `origin` is the address of its registers, which LiteX otherwise chooses.
+    The parameters are that module's, such as SHA3=0. `origin` is the address of its registers,
+    which LiteX otherwise chooses.
     """
     _require_support(soc, dma)
     soc.check_if_exists("gemel")
     memory = getattr(soc, "dma_bus", soc.bus)
-    gemel = Accelerator(soc.platform, soc.bus, memory if dma else None, parameters)
+    gemel = Accelerator(soc, memory if dma else None, parameters)
     soc.add_module(name="gemel", module=gemel)
     region = SoCRegion(origin=origin, size=REGISTER_BYTES, cached=False)
     soc.bus.add_slave("gemel", gemel.bus, region)
     if dma:
-        memory.add_master("gemel_reader", gemel.dma.reads.bus)
-        memory.add_master("gemel_writer", gemel.dma.writes.bus)
+        memory.add_master("gemel_reader", gemel.reads.bus)
+        memory.add_master("gemel_writer", gemel.writes.bus)
     if dma and memory is soc.bus:
         _add_mailbox(soc)
     if soc.irq.enabled:

@@ -16,19 +16,23 @@ from gemel_base.designs.design import Design
 from gemel_base.errors import UsageError
 from gemel_base.workspace import ROOT
 
-_ROW = "accel-wide"
 
-
-def design_of(parameters: Mapping[str, int], memory_width: int | None) -> Design:
-    """The streams are as wide as the DMA's bus allows, unless the parameters say otherwise."""
-    if "STREAMS" in parameters:
-        raise ValueError("STREAMS follows from the argument dma; set that")
-    widest = min(memory_width or 32, 64)
-    if parameters.get("STREAM_WIDTH", widest) not in (32, widest):
+def design_of(parameters: Mapping[str, int], memory: Any) -> Design:
+    """`memory` is the handler of the DMA's bus, or None. KMAC is a second Keccak, so it is off."""
+    if memory:
+        row, defaults = "subsystem", {"KMAC": 0}
+        fixed = {
+            "AXI_DATA_WIDTH": min(memory.data_width, 128),
+            "AXI_ADDR_WIDTH": memory.address_width,
+        }
+    else:
+        row, defaults, fixed = "accel-wide", {"STREAM_WIDTH": 32}, {"STREAMS": 0}
+    for name in parameters.keys() & {"STREAMS", *fixed}:
+        raise ValueError(f"{name} follows from the argument dma and the bus; leave it out")
+    if parameters.get("STREAM_WIDTH", 32) not in (32, min(memory.data_width if memory else 32, 64)):
         raise ValueError("STREAM_WIDTH must be 32, or 64 with DMA on a bus at least that wide")
-    streams = {"STREAMS": int(memory_width is not None), "STREAM_WIDTH": widest}
     try:
-        return config(_ROW).design({**streams, **parameters})
+        return config(row).design({**defaults, **parameters, **fixed})
     except UsageError as error:
         raise ValueError(str(error)) from None
 

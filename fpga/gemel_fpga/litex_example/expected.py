@@ -5,18 +5,21 @@ from random import Random
 import gemel
 from gemel import hight
 from gemel_base.designs.configs import config
+from gemel_fpga.litex_example.simulation import System
 from gemel_verif.firmware.expected import Status, number
 from gemel_verif.models import model_of
 from gemel_verif.models.timing import timing_of
 
 MESSAGE = bytes(i * 2654435761 >> 24 & 0xFF for i in range(16384))
-KEY, IV = MESSAGE[100:116], MESSAGE[200:208]
+MAC_KEY, KEY, IV = MESSAGE[68:100], MESSAGE[100:116], MESSAGE[200:208]
+HMAC = "hmac-lsh-256-256"
 UNTOUCHED = b"\xee"
 GUARD = 3 * UNTOUCHED
 
 # Each timed algorithm's length, and the row that its core has in a 64-bit accelerator.
 TIMED = {
     "lsh-256-256": (16384, "lsh-256-resumable"),
+    HMAC: (16384, "lsh-256-resumable"),
     "sha3-256": (16384, "sha3-full"),
     "hight-ctr": (2048, "hight-iterative"),
 }
@@ -28,6 +31,8 @@ def _ctr(data: bytes) -> bytes:
 
 def _timed(algorithm: str) -> bytes:
     data = MESSAGE[: TIMED[algorithm][0]]
+    if algorithm == HMAC:
+        return gemel.hmac("lsh-256-256", MAC_KEY, data).digest()
     return _ctr(data) if algorithm == "hight-ctr" else gemel.new(algorithm, data).digest()
 
 
@@ -47,25 +52,53 @@ def _of_transfers() -> dict[str, bytes]:
     }
 
 
-def expected_reports(dma: bool, with_library: bool) -> dict[str, bytes]:
+def _of_keys(system: System) -> dict[str, bytes]:
+    tag, text = gemel.hmac("lsh-256-256", MAC_KEY, MESSAGE[:190]).digest(), _ctr(MESSAGE[:80])
+    if system.parameters.get("KMAC"):
+        kmac = gemel.kmac(256, MAC_KEY, MESSAGE[:190], digest_size=32, customization=b"gemel")
+        tag = kmac.digest()
+    scattered = bytearray(124 * UNTOUCHED)
+    for at, piece in ((40, text[:3]), (1, text[3:4]), (50, text[4:74]), (9, text[74:])):
+        scattered[at : at + len(piece)] = piece
+    refusals = "DENIED ORDER ARGUMENT ARGUMENT DENIED FAILED ORDER "
+    refusals += "DENIED DENIED DENIED MISMATCH FAILED DENIED"
+    return {
+        "load": b"",
+        "mac": tag + bytes([Status.OK, Status.OK, Status.MISMATCH, Status.MISMATCH]),
+        "pieces": bytes(scattered),
+        "not allowed": bytes(Status[name] for name in refusals.split()),
+    }
+
+
+def timed_on(system: System) -> list[str]:
+    return [name for name in TIMED if system.has_hmac or name != HMAC]
+
+
+def expected_reports(system: System) -> dict[str, bytes]:
+    dma, with_library = system.dma, system.with_library
     runs = {"registers": True, "cold": dma, "twice": dma, "software": with_library}
     pieces = (MESSAGE[at : at + length] for at in range(16) for length in range(19))
     outputs = {
-        **{f"{name} {run}": _timed(name) for name in TIMED for run in runs if runs[run]},
+        **{f"{name} {run}": _timed(name) for name in timed_on(system) for run in runs if runs[run]},
         "init": b"",
         "alignments": b"".join(_ctr(piece) + GUARD for piece in pieces),
         "lengths": b"".join(_both_hashes(MESSAGE[n : 2 * n]) + GUARD for n in range(126, 138)),
-        "in place": MESSAGE[:1] + hight.new(KEY, hight.MODE_CBC, IV).decrypt(MESSAGE[1:401]),
+        "in place": MESSAGE[:1] + hight.new(KEY, hight.MODE_ECB).decrypt(MESSAGE[1:401]),
         "shake": gemel.new("shake128", MESSAGE[:34]).digest(3 * 168),
-        **(_of_transfers() if dma else {}),
+        **(_of_transfers() | _of_keys(system) if dma else {}),
     }
     errors = {"failure": Status.FAILED, "nowhere": Status.UNSUPPORTED}
-    return outputs | {f"{name} status": number(errors.get(name, Status.OK)) for name in outputs}
+    calls = [*outputs, "exit", *["boot", "first boot"] * dma]
+    if system.has_hmac:
+        outputs["first hello"] = gemel.hmac("sha3-256", b"key", b"hello").digest()
+    return outputs | {f"{name} status": number(errors.get(name, Status.OK)) for name in calls}
 
 
 def bare_cycles(algorithm: str) -> int:
     """Its blocks at the sustained rate that the regression holds the core to, with no latency."""
     length, row = TIMED[algorithm]
+    if algorithm == HMAC:  # the key's block twice, and the inner digest's
+        algorithm, length = "lsh-256-256", length + 3 * 128
     design = config(row).design()
     core = model_of(design, Random(0))
     blocks = length // core.block_bytes(algorithm) + (algorithm != "hight-ctr")  # and the padding

@@ -1,6 +1,5 @@
 """gemel_accel from the bus: registers, DMA streams, aborts, and accesses in any order."""
 
-import logging
 import random
 from typing import Any
 from unittest.mock import patch
@@ -10,8 +9,6 @@ from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import (
-    AxiLiteBus,
-    AxiLiteMaster,
     AxiResp,
     AxiStreamBus,
     AxiStreamFrame,
@@ -21,63 +18,26 @@ from cocotbext.axi import (
 
 import gemel
 from gemel import hight
-from gemel_base.designs.registers import read_registers
+from gemel_base.designs.registers import ACCELERATOR, read_registers
+from gemel_verif.benches.registers import RegisterPort, bits
 
-MAP = read_registers()
+MAP = read_registers(ACCELERATOR)
 CLOCK_NS = 10
 KEY, IV = bytes(range(16)), bytes(range(16, 24))
 
 accel_test = cocotb.test(timeout_time=2, timeout_unit="ms")
 
 
-def bits(register: str, *flags: str, **choices: str) -> int:
-    """A register's value from the names of its one-bit fields and of its other fields' values."""
-    fields, values = MAP[register]["fields"], MAP[register].get("values", {})
-    chosen = (values[field][name] << fields[field][0] for field, name in choices.items())
-    return sum(1 << fields[flag][0] for flag in flags) + sum(chosen)
-
-
-class Accel:
+class Accel(RegisterPort):
     def __init__(self, dut: Any) -> None:
-        logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.WARNING)
-        self.dut = dut
-        clocking = (dut.aclk, dut.aresetn, False)
-        self.bus = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), *clocking)
-        self.source = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), *clocking)
-        self.sink = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), *clocking)
-
-    async def try_write(self, register: str, value: int | bytes) -> bool:
-        data = value.to_bytes(4, "little") if isinstance(value, int) else value
-        return bool((await self.bus.write(MAP[register]["offset"], data)).resp == AxiResp.OKAY)
-
-    async def write(self, register: str, value: int | bytes) -> None:
-        assert await self.try_write(register, value), f"the write to {register} was refused"
-
-    async def try_read(self, register: str) -> bytes | None:
-        reply = await self.bus.read(MAP[register]["offset"], 4)
-        assert reply.resp == AxiResp.OKAY or not any(reply.data)
-        return bytes(reply.data) if reply.resp == AxiResp.OKAY else None
-
-    async def read(self, register: str) -> int:
-        data = await self.try_read(register)
-        assert data is not None, f"the read of {register} was refused"
-        return int.from_bytes(data, "little")
+        super().__init__(dut)
+        self.source = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), *self.clocking)
+        self.sink = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), *self.clocking)
 
     async def start(self, *flags: str, **choices: str) -> None:
         await self.write("CONFIG", bits("CONFIG", *flags, **choices))
         await self.write("OUTPUT_BITS", 256)
         await self.write("COMMAND", bits("COMMAND", "START"))
-
-    async def send(self, message: bytes, unused_bits: int = 0) -> None:
-        words = [message[at : at + 4] for at in range(0, len(message), 4)] or [b""]
-        for word in words[:-1]:
-            await self.write("DATA_IN", word)
-        await self.write("LAST_BITS", 8 * len(words[-1]) - unused_bits)
-        await self.write("DATA_LAST", words[-1].ljust(4, b"\xff"))
-
-    async def receive(self, length: int) -> bytes:
-        words = [await self.read("DATA_OUT") for _ in range(0, length, 4)]
-        return b"".join(word.to_bytes(4, "little") for word in words)
 
     async def expect_status(self, *flags: str) -> None:
         await ClockCycles(self.dut.aclk, 8)

@@ -14,7 +14,7 @@ TIMED = ("lsh-256-256", "lsh-512-512", "sha3-256", "hight-ctr")
 class Status(IntEnum):
     """gemel_accel_status."""
 
-    OK, ARGUMENT, NOT_FOUND, UNSUPPORTED, ORDER, TIMEOUT, FAILED = range(7)
+    OK, ARGUMENT, NOT_FOUND, UNSUPPORTED, ORDER, TIMEOUT, FAILED, DENIED, MISMATCH = range(9)
 
 
 def number(value: int) -> bytes:

@@ -4,5 +4,5 @@ SECTIONS {
     .image ram_origin : { KEEP(*(.start)) *(.text* .rodata* .srodata* .data* .sdata*) }
     .bss : { *(.sbss* .bss*) }
     /DISCARD/ : { *(.eh_frame*) }
-    stack_top = ram_origin + 256K;
+    PROVIDE(stack_top = ram_origin + 256K);
 }

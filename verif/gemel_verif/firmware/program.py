@@ -43,12 +43,16 @@ def memory_file(image: bytes, word_bytes: int) -> str:
     return "".join(f"{word[::-1].hex()}\n" for word in words)
 
 
-def reports_of(command: Sequence[str | Path], folder: Path) -> Reports:
-    """Run a simulation, and give each line that its firmware printed."""
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+def output_of(command: Sequence[str | Path], folder: Path) -> str:
+    """Run a simulation, and give what its firmware printed."""
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise UsageError(f"the simulation failed: {' '.join(done.stdout.splitlines()[-3:])}")
-    lines = re.findall(r"^(.*)=([0-9a-f]*)$", done.stdout, re.MULTILINE)
+    return done.stdout
+
+
+def reports_in(output: str) -> Reports:
+    lines = re.findall(r"^(.*)=((?:[0-9a-f]{2})*)$", output, re.MULTILINE)
     return {name: bytes.fromhex(value) for name, value in lines}
 
 

@@ -8,7 +8,14 @@ from gemel_base.designs.elaboration import elaborate
 from gemel_base.designs.sources import gather
 from gemel_base.workspace import Workspace, private_folder
 from gemel_verif.executable import verilated
-from gemel_verif.firmware.program import LIBRARY, Reports, compile_firmware, memory_file, reports_of
+from gemel_verif.firmware.program import (
+    LIBRARY,
+    Reports,
+    compile_firmware,
+    memory_file,
+    output_of,
+    reports_in,
+)
 
 HERE = Path(__file__).parent
 
@@ -23,4 +30,4 @@ def run(workspace: Workspace) -> Reports:
     ):
         image = compile_firmware([HERE / "main.c", HERE / "gemel_soc.c", *LIBRARY], folder)
         (folder / "firmware.hex").write_text(memory_file(image, 4))
-        return reports_of([program, "+image=firmware.hex"], folder)
+        return reports_in(output_of([program, "+image=firmware.hex"], folder))

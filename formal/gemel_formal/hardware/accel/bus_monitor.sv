@@ -1,19 +1,21 @@
 `include "checks.svh"
 
 // Follows the accesses on the AXI4-Lite port, and says in which cycle each is taken and answered.
-module bus_monitor (
+module bus_monitor #(
+  parameter int ADDR_WIDTH = 12
+) (
   input  logic        aclk, aresetn, started,
   input  logic        s_axil_awvalid, s_axil_awready, s_axil_wvalid, s_axil_wready,
   input  logic        s_axil_bvalid, s_axil_bready, s_axil_arvalid, s_axil_arready,
   input  logic        s_axil_rvalid, s_axil_rready,
-  input  logic [11:0] s_axil_awaddr, s_axil_araddr,
+  input  logic [ADDR_WIDTH-1:0] s_axil_awaddr, s_axil_araddr,
   input  logic [31:0] s_axil_wdata, s_axil_rdata,
   input  logic [3:0]  s_axil_wstrb,
   input  logic [1:0]  s_axil_bresp, s_axil_rresp,
 
   // An access lasts from its handshake until it succeeds or fails.
   output logic        writing, reading, fails,
-  output logic [11:0] offset,
+  output logic [ADDR_WIDTH-1:0] offset,
   output logic [31:0] data,
   output logic [3:0]  strobe,
   input  logic        succeeds, is_mistake,
@@ -23,19 +25,19 @@ module bus_monitor (
   localparam int Limit = gemel_checker_pkg::WaitLimit;
   localparam logic [1:0] Okay = 2'b00, Slverr = 2'b10;
 
-  gemel_axil_checker #(.MANAGER(gemel_checker_pkg::Assume)) u_rules (.*);
+  gemel_axil_checker #(gemel_checker_pkg::Assume, ADDR_WIDTH) u_rules (.*);
 
   // ---- One access at a time. Where both kinds wait, they take turns.
 
   logic takes_write_q, takes_read_q, writing_q, reading_q, wrote_last_q, may_write, may_read, ends;
-  logic [11:0] offset_q;
+  logic [ADDR_WIDTH-1:0] offset_q;
   logic [31:0] data_q;
   logic [3:0] strobe_q;
   logic [9:0] waited_q;
 
   assign writing = takes_write_q || writing_q;
   assign reading = takes_read_q || reading_q;
-  assign offset  = (takes_write_q ? s_axil_awaddr : takes_read_q ? s_axil_araddr : offset_q) & ~12'd3;
+  assign offset  = (takes_write_q ? s_axil_awaddr : takes_read_q ? s_axil_araddr : offset_q) & ~ADDR_WIDTH'(3);
   assign data    = takes_write_q ? s_axil_wdata : data_q;
   assign strobe  = takes_write_q ? s_axil_wstrb : strobe_q;
   assign fails   = (writing || reading) && !succeeds && (is_mistake || waited_q == Limit - 1);

@@ -9,114 +9,47 @@ module gemel_accel_proof #(
   input logic aclk
 );
 
-  localparam int Words = STREAM_WIDTH / 32, Bytes = STREAM_WIDTH / 8;
+  localparam int Words = STREAM_WIDTH / 32, Bytes = STREAM_WIDTH / 8, ConfigWidth = 12;
   localparam logic [31:0] CAPABILITIES = {
     8'(HIGHT * HIGHT_MODES), 8'(SHA3 * SHA3_MODES),
     5'd0, STREAMS != 0 && STREAM_WIDTH == 64, 1'(STREAMS), 1'(SAVE_STATE),
     4'd0, 1'(HIGHT), 1'(SHA3), 1'(LSH512), 1'(LSH256)
   };
 
-  // Nothing drives the inputs, so they are free in every cycle.
-  logic aresetn, irq_o;
-  logic s_axil_awvalid, s_axil_awready, s_axil_wvalid, s_axil_wready, s_axil_bvalid, s_axil_bready;
-  logic s_axil_arvalid, s_axil_arready, s_axil_rvalid, s_axil_rready;
-  logic [11:0] s_axil_awaddr, s_axil_araddr;
-  logic [31:0] s_axil_wdata, s_axil_rdata;
-  logic [3:0] s_axil_wstrb;
-  logic [1:0] s_axil_bresp, s_axil_rresp;
-  logic s_axis_tvalid, s_axis_tready, s_axis_tlast;
-  logic m_axis_tvalid, m_axis_tready, m_axis_tlast, m_axis_tuser;
-  logic [STREAM_WIDTH-1:0] s_axis_tdata, m_axis_tdata;
-  logic [Bytes-1:0] s_axis_tkeep, m_axis_tkeep;
-  logic [2:0] s_axis_tuser;
+  `include "signals.svh"
 
   gemel_accel #(
     LSH256, LSH512, SHA3, HIGHT, LSH_MIX_UNITS, LSH_DOUBLE_BUFFER, SHA3_MODES, HIGHT_MODES,
     HIGHT_PIPELINED, SAVE_STATE, STREAMS, STREAM_WIDTH
   ) dut (.*);
 
-  logic started = 1'b0, running_q = 1'b0;
-  always_ff @(posedge aclk) {started, running_q} <= {1'b1, aresetn};
-  always_comb if (!started) first_reset: assume (!aresetn);
-
   // ---- The bus and the registers
 
-  logic writing, reading, succeeds, fails, is_mistake, pushes, pops, has_word;
-  logic launches, busy_q, streaming_q, abort_q, flush_q, clear;
-  logic [11:0] offset, config_q;
-  logic [31:0] data, read_value, word, output_bits_q;
-  logic [3:0] strobe;
   logic [1:0] chosen_q;
-  logic [5:0] last_bits_q;
-  logic [127:0] key_q;
-  logic [63:0] iv_q;
-
-  typedef struct packed {
-    logic                    valid;
-    logic [STREAM_WIDTH-1:0] data;
-    logic [Bytes-1:0]        keep;
-    logic                    last;
-    logic [2:0]              user;
-  } beat_t;
-
   logic [3:0] idle, ready, expects_input;
   beat_t [3:0] outputs;
-  beat_t in, out;
 
-  assign clear = !aresetn || flush_q;
-  assign out   = outputs[chosen_q];
+  assign {in_ready, out} = {ready[chosen_q], outputs[chosen_q]};
 
   bus_monitor u_bus (.*);
 
   register_monitor #(CAPABILITIES) u_map (
-    .core_idle (idle[chosen_q]),
-    .core_ready(ready[chosen_q]),
-    .core_fails(out.valid && out.user[0]),
-    .moves     ({m_axis_tvalid && m_axis_tready, s_axis_tvalid && s_axis_tready}),
+    .can_run    (config_q[3:2] == '0 && CAPABILITIES[config_q[1:0]]),
+    .breaks     (1'b0),
+    .more_status('0),
+    .core_idle  (idle[chosen_q]),
+    .core_ready (in_ready),
+    .core_fails (out.valid && out.user[0]),
+    .moves      ({m_axis_tvalid && m_axis_tready, s_axis_tvalid && s_axis_tready}),
     .*
   );
 
-  // ---- Input: a beat is the words that were written since the last beat, in order
+  always_ff @(posedge aclk) chosen_q <= !aresetn ? '0 : starts ? config_q[1:0] : chosen_q;
 
-  logic [STREAM_WIDTH-1:0] gathered_q;
-  int words_in_q, bits;
+  `include "words.svh"
 
-  always_comb begin
-    in.last  = offset == gemel_checker_pkg::DataLast;
-    in.valid = pushes && (in.last || words_in_q == Words - 1);
-    in.data  = gathered_q | STREAM_WIDTH'(data) << 32 * words_in_q;
-    bits     = 32 * words_in_q + (in.last ? int'(last_bits_q) : 32);
-    in.user  = 3'(-bits);
-    for (int b = 0; b < Bytes; b++) in.keep[b] = bits > 8 * b;
-    if (streaming_q) in = {s_axis_tvalid, s_axis_tdata, s_axis_tkeep, s_axis_tlast, s_axis_tuser};
-  end
-
-  always_ff @(posedge aclk) begin
-    if (clear || (pushes && succeeds && in.valid)) {words_in_q, gathered_q} <= '0;
-    else if (pushes && succeeds) {words_in_q, gathered_q} <= {words_in_q + 1, in.data};
-  end
-
-  `CHECK(stream_input, s_axis_tready == (streaming_q && ready[chosen_q]))
   `CHECK(no_word_outlives_its_job, words_in_q == 0 || (busy_q && !streaming_q && expects_input[chosen_q]))
-
-  // ---- Output: each word of a beat that keeps a byte is read once, in order
-
-  int words_out_q;
-  logic out_ready, ends_beat;
-
-  assign has_word  = out.valid && out.keep != '0;
-  assign word      = 32'(out.data >> 32 * words_out_q);
-  assign ends_beat = out.keep >> 4 * (words_out_q + 1) == '0;
-  assign out_ready = streaming_q ? m_axis_tready : !has_word || (pops && ends_beat);
-
-  always_ff @(posedge aclk) begin
-    if (clear || (pops && succeeds && ends_beat)) words_out_q <= 0;
-    else if (pops && succeeds) words_out_q <= words_out_q + 1;
-  end
-
-  `CHECK(stream_output, {m_axis_tvalid, m_axis_tdata, m_axis_tkeep, m_axis_tlast, 3'(m_axis_tuser)} ==
-                        (streaming_q ? out : '0))
-  `CHECK(reads_within_the_beat, words_out_q == 0 || clear || (!streaming_q && out.keep >> 4 * words_out_q != '0))
+  `CHECK(no_access_meets_an_abort, !(abort_q && (writing || reading)))
 
   gemel_output_checker #(STREAM_WIDTH) u_output (.aresetn(!clear), .*);
 

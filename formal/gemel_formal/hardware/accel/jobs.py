@@ -1,5 +1,6 @@
 """Writes and runs the SymbiYosys job of one configuration of the accelerator."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,16 +21,20 @@ _TASKS = {
 }
 
 
-def _harness(design: Design) -> Module:
-    """The accelerator's own logic in its monitors, with stand-ins for its cores."""
+def harness(top: str, design: Design, own: Iterable[str], monitors: Iterable[Path]) -> Module:
+    """The design's files `own` in their monitors, which have stand-ins for the rest."""
     sources = design.module.sources
-    own = [name for name in sources.order if name.startswith("rtl/bus/")]
-    monitors = [HERE.parent / "stream/checks.svh", *sorted(HERE.glob("*.sv*"))]
     files = {Path(name).name: sources.files[name] for name in own} | checker_files()
-    files |= {path.name: path.read_bytes() for path in monitors}
+    for path in (HERE.parent / "stream/checks.svh", *monitors):
+        files[path.name] = path.read_bytes()
     order = tuple(name for name in files if name.endswith(".sv"))
     settings = {name: value for name, value in design.parameters.items() if name.isupper()}
-    return Module("gemel_accel_proof", replace(sources, files=files, order=order), settings)
+    return Module(top, replace(sources, files=files, order=order), settings)
+
+
+def _harness(design: Design) -> Module:
+    own = [name for name in design.module.sources.order if name.startswith("rtl/bus/")]
+    return harness("gemel_accel_proof", design, own, sorted(HERE.glob("*.sv*")))
 
 
 def prove_accel(design: Design, folder: Path) -> str:

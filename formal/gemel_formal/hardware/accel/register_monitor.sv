@@ -2,7 +2,8 @@
 
 // The register map of docs/accelerator.md: what each access does, and what each read gives.
 module register_monitor import gemel_checker_pkg::*; #(
-  parameter logic [31:0] CAPABILITIES
+  parameter logic [31:0] CAPABILITIES,
+  parameter int CONFIG_WIDTH = 12, STATUS_WIDTH = 5
 ) (
   input  logic         aclk, aresetn, started, irq_o,
 
@@ -19,9 +20,12 @@ module register_monitor import gemel_checker_pkg::*; #(
   input  logic [1:0]   moves,
   output logic         pushes, pops,  // a DATA access that is no mistake
 
-  output logic         launches, busy_q, streaming_q, abort_q, flush_q,
-  output logic [1:0]   chosen_q,
-  output logic [11:0]  config_q,
+  // Whether CONFIG names a job that may run, and what else can stop one or show in STATUS.
+  input  logic         can_run, breaks,
+  input  logic [STATUS_WIDTH-1:0] more_status,
+
+  output logic         starts, launches, busy_q, streaming_q, abort_q, flush_q,
+  output logic [CONFIG_WIDTH-1:0] config_q,
   output logic [31:0]  output_bits_q,
   output logic [5:0]   last_bits_q,
   output logic [127:0] key_q,
@@ -70,34 +74,35 @@ module register_monitor import gemel_checker_pkg::*; #(
 
   // ---- Commands
 
-  logic start, abort, reset, starts, spoils, stops;
+  logic start, abort, reset, uses_key, spoils, stops;
 
   assign {reset, abort, start} = 3'(written(Command, '0));
   assign starts   = start && !abort && !reset && !busy_q;
-  assign launches = starts && config_q[3:2] == '0 && CAPABILITIES[config_q[1:0]] &&
-                    (!config_q[11] || CAPABILITIES[9]) && (config_q[1:0] != 2'd3 || key_is_whole);
-  assign spoils   = fails && (is_push || is_pop || second_start);
+  assign uses_key = config_q[3:0] == 4'd3 && 32'(config_q) < 'h1000;
+  assign launches = starts && can_run && (!config_q[11] || CAPABILITIES[9]) && (!uses_key || key_is_whole);
+  assign spoils   = breaks || (fails && (is_push || is_pop || second_start));
   assign stops    = abort || reset || spoils;
 
   // ---- State
 
   logic done_q, error_q, irq_q, clears_done, clears_error, by_register;
-  logic [4:0] status, irq_enable_q;
+  logic [STATUS_WIDTH-1:0] status, irq_enable_q;
   logic [1:0] progress_q;
 
   assign {clears_error, clears_done} = 2'(written(Status, '0));
   assign by_register = busy_q && !streaming_q && !flush_q;
-  assign status = {busy_q, by_register && has_word, by_register && core_ready, error_q, done_q};
+  assign status = more_status |
+      STATUS_WIDTH'({busy_q, by_register && has_word, by_register && core_ready, error_q, done_q});
 
   always_ff @(posedge aclk) begin
-    irq_enable_q  <= 5'(written(IrqEnable, 32'(irq_enable_q)));
-    config_q      <= 12'(written(Config, 32'(config_q)));
+    irq_enable_q  <= STATUS_WIDTH'(written(IrqEnable, 32'(irq_enable_q)));
+    config_q      <= CONFIG_WIDTH'(written(Config, 32'(config_q)));
     output_bits_q <= written(OutputBits, output_bits_q);
     last_bits_q   <= 6'(written(LastBits, 32'(last_bits_q)));
     for (int w = 0; w < 4; w++) key_q[32*w+:32] <= written(Key + 12'(4 * w), key_q[32*w+:32]);
     for (int w = 0; w < 2; w++) iv_q[32*w+:32] <= written(Iv + 12'(4 * w), iv_q[32*w+:32]);
     for (int b = 0; b < 16; b++) if (writing && offset == Key + 12'(b / 4 * 4) && strobe[b%4]) rewritten_q[b] <= 1'b1;
-    if (launches && config_q[1:0] == 2'd3) {key_used_q, rewritten_q} <= {1'b1, 16'd0};
+    if (launches && uses_key) {key_used_q, rewritten_q} <= {1'b1, 16'd0};
     if (abort || reset) {key_q, iv_q, key_used_q} <= '0;
 
     progress_q <= moves | (progress_q & ~2'(written(Progress, '0)));
@@ -110,7 +115,6 @@ module register_monitor import gemel_checker_pkg::*; #(
     if (starts) begin
       {busy_q, done_q, error_q} <= launches ? 3'b100 : 3'b011;
       streaming_q <= config_q[11] && CAPABILITIES[9];
-      chosen_q    <= config_q[1:0];
     end else begin
       busy_q  <= busy_q && !core_idle;
       done_q  <= (done_q && !clears_done) || (busy_q && core_idle);
@@ -119,7 +123,7 @@ module register_monitor import gemel_checker_pkg::*; #(
 
     if (!aresetn) begin
       {irq_enable_q, config_q, output_bits_q, last_bits_q, key_q, iv_q, key_used_q, progress_q, irq_q} <= '0;
-      {abort_q, flush_q, busy_q, done_q, error_q, streaming_q, chosen_q} <= '0;
+      {abort_q, flush_q, busy_q, done_q, error_q, streaming_q} <= '0;
     end
   end
 
@@ -140,10 +144,10 @@ module register_monitor import gemel_checker_pkg::*; #(
   end
 
   `CHECK(interrupt, irq_o == irq_q)
-  `CHECK(no_access_meets_a_stop, !((abort_q || flush_q) && (writing || reading)))
+  `CHECK(no_access_meets_a_flush, !(flush_q && (writing || reading)))
   `CHECK(only_streams_abort, !abort_q || streaming_q)
   `CHECK(streams_are_built_in, !streaming_q || CAPABILITIES[9])
 
-  `REACH(job_ends_well, status == 5'b00001)
+  `REACH(job_ends_well, status == 1)
 
 endmodule

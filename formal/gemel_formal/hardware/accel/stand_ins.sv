@@ -48,6 +48,47 @@ module gemel_sha3 #(
   any_core #(DATA_WIDTH) u_any (.*);
 endmodule
 
+`define KMAC_PORTS \
+  input logic [3:0]                cfg_mode_i, \
+  input logic [31:0]               cfg_output_bits_i, \
+  input logic [8*KEY_BYTES-1:0]    cfg_key_i, \
+  input logic [8*NAME_BYTES-1:0]   cfg_name_i, \
+  input logic [8*CUSTOM_BYTES-1:0] cfg_custom_i, \
+  input logic [15:0]               cfg_key_bytes_i, cfg_name_bytes_i, cfg_custom_bytes_i, \
+  `CORE_PORTS
+
+module gemel_kmac #(
+  parameter int DATA_WIDTH, KEY_BYTES, NAME_BYTES, CUSTOM_BYTES
+) (`KMAC_PORTS);
+  any_core #(DATA_WIDTH) u_any (.*);
+endmodule
+
+module gemel_kmac_masked #(
+  parameter int DATA_WIDTH, KEY_BYTES, NAME_BYTES, CUSTOM_BYTES
+) (
+  input  logic [8*KEY_BYTES-1:0] cfg_key_mask_i,
+  input  logic                   random_valid_i,
+  output logic                   random_ready_o,
+  input  logic [804:0]           random_i,
+  `KMAC_PORTS
+);
+  any_core #(DATA_WIDTH) u_any (.*);
+endmodule
+
+module gemel_hight_masked #(
+  parameter int DATA_WIDTH
+) (
+  input  logic [2:0]   cfg_mode_i,
+  input  logic         cfg_decrypt_i, random_valid_i,
+  input  logic [127:0] cfg_key_i, cfg_key_mask_i,
+  input  logic [63:0]  cfg_iv_i,
+  output logic         random_ready_o,
+  input  logic [9:0]   random_i,
+  `CORE_PORTS
+);
+  any_core #(DATA_WIDTH) u_any (.*);
+endmodule
+
 module gemel_hight #(
   parameter int DATA_WIDTH, MODES, PIPELINED
 ) (

@@ -1,0 +1,1 @@
+bind gemel_accel gemel_accel_checker #(.STREAM_WIDTH(STREAM_WIDTH)) u_checker (.*);

@@ -1,0 +1,1 @@
+"""The bench of gemel_subsystem, from its two buses."""
