@@ -13,12 +13,24 @@ void put_character(char character) {
     uart_rxtx_write((uint8_t)character);
 }
 
+static _Noreturn void stop(const char *name, uint32_t value) {
+    put_character('\n');
+    report_number(name, value);
+    sim_finish_write(1);
+    for (;;) {
+    }
+}
+
+__attribute__((aligned(4))) static void on_trap(void) {
+    uint32_t cause;
+    __asm__ volatile("csrr %0, mcause" : "=r"(cause));
+    stop("trap", cause);
+}
+
 /* The linker puts this between the start-up code and `main`. */
 int __real_main(void);
 
 int __wrap_main(void) {
-    report_number("exit status", (uint32_t)__real_main());
-    sim_finish_write(1);
-    for (;;) {
-    }
+    __asm__ volatile("csrw mtvec, %0" : : "r"(on_trap));
+    stop("exit status", (uint32_t)__real_main());
 }

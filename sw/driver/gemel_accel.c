@@ -83,6 +83,8 @@ static bool has_progressed(gemel_accel *accel) {
 }
 
 gemel_accel_status gemel_accel_await(gemel_accel *accel, uint32_t status_mask) {
+    if (!accel)
+        return GEMEL_ACCEL_ERROR_ARGUMENT;
     do {
         for (uint32_t poll = 0; poll < accel->max_polls; poll++) {
             const uint32_t status = REGISTER(accel, STATUS);
