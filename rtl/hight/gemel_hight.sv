@@ -147,7 +147,12 @@ module gemel_hight #(
   );
 
   // Registers alone choose the value. While it waits, chain_q follows the cipher's output.
-  assign chain_d = waiting_q ? cipher_out : can_start ? cfg_iv_i : ctr_q ? next_count : block;
+  (* keep *) logic [63:0] loaded;  // whole, so that the two adders' results come in last
+  logic counts;
+
+  assign counts  = ctr_q && !can_start;
+  assign loaded  = can_start ? cfg_iv_i : block;
+  assign chain_d = waiting_q ? cipher_out : counts ? next_count : loaded;
 
   always_ff @(posedge aclk) begin
     if (clear) chain_q <= '0;

@@ -111,12 +111,14 @@ module gemel_hight_iterative #(
     localparam logic Exchanged = way == 1;
     localparam logic [63:0] Invert = {64{Exchanged}};
 
-    logic [63:0] whitened, state_q, mixed, rotated, result_q;
+    logic [63:0] whitened, state_q, mixed, sums, rotated, result_q, sums_q;
 
     assign whitened =
         Invert ^ gemel_hight_pkg::whiten(Invert ^ block_i, key_i, subtracts, Exchanged);
 
     if (SHARED_ROUND != 0) begin : g_shared
+      assign sums = '0;
+
       gemel_hight_round u_round (
         .state_i  (state_q),
         .subkeys_i(subkeys),
@@ -132,6 +134,7 @@ module gemel_hight_iterative #(
         .state_i  (state_q),
         .subkeys_i(subkeys),
         .mixed_o  (mixed),
+        .sums_o   (sums),
         .state_o  (rotated)
       );
     end
@@ -141,11 +144,13 @@ module gemel_hight_iterative #(
       else if (ready_o) state_q <= whitened;
       else if (running_q && !last_q) state_q <= rotated;
 
-      if (clear_i) result_q <= '0;
-      else if (finish) result_q <= Invert ^ mixed;
+      if (clear_i) {result_q, sums_q} <= '0;
+      else if (finish) {result_q, sums_q} <= {Invert ^ mixed, sums};
     end
 
-    assign results[way] = Invert ^ gemel_hight_pkg::whiten(result_q, key_i, subtracts, !Exchanged);
+    // Whitening leaves the odd bytes alone, so the last sums can join after it.
+    assign results[way] =
+        sums_q ^ Invert ^ gemel_hight_pkg::whiten(result_q, key_i, subtracts, !Exchanged);
   end
 
   assign block_o = decrypt_i ? results[Loops-1] : results[0];

@@ -9,7 +9,9 @@ module gemel_hight_rounds #(
 ) (
   input  logic [63:0]          state_i,
   input  logic [32*ROUNDS-1:0] subkeys_i,  // four for each round, in the order of use
-  output logic [63:0]          mixed_o,    // the last round's result, before its rotation
+  // The last round's result before its rotation is the XOR of these two. sums_o is in odd bytes.
+  output logic [63:0]          mixed_o,
+  output logic [63:0]          sums_o,
   output logic [63:0]          state_o
 );
 
@@ -57,7 +59,8 @@ module gemel_hight_rounds #(
     assign unused_odd_bytes = ^late;
   end
 
-  assign mixed_o = g_round[ROUNDS-1].mixed_early ^ g_round[ROUNDS-1].mixed_late;
-  assign state_o = rotate(mixed_o);
+  assign mixed_o = g_round[ROUNDS-1].mixed_early;
+  assign sums_o  = g_round[ROUNDS-1].mixed_late;
+  assign state_o = rotate(mixed_o ^ sums_o);
 
 endmodule

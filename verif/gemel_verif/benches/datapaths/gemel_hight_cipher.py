@@ -7,6 +7,7 @@ from cocotb.triggers import ClockCycles, RisingEdge
 
 from gemel import golden
 from gemel_verif.benches.checks import Dut, compare, read_bytes
+from gemel_verif.models.message import xor
 from gemel_verif.models.timing import hight_block_cycles
 
 
@@ -17,6 +18,11 @@ def cycles(parameters: Mapping[str, int]) -> int:
 
 def _compare(what: str, signal: Any, wanted: bytes) -> None:
     compare(what, read_bytes(signal), wanted, 1, "byte")
+
+
+def _mixed(rounds: Any) -> bytes:
+    mixed = read_bytes(rounds.mixed_o)
+    return xor(mixed, read_bytes(rounds.sums_o)) if hasattr(rounds, "sums_o") else mixed
 
 
 async def follow(unit: Dut, clock: Any) -> None:
@@ -45,8 +51,8 @@ async def follow(unit: Dut, clock: Any) -> None:
             found, wanted = read_bytes(rounds.subkeys_i)[4 * place :], subkeys[4 * index :]
             compare(f"HIGHT's subkeys for round {index}", found[:4], wanted[:4], 1, "byte")
         # The model's inverse round rotates first, and the RTL's last.
-        result = rounds.mixed_o if decrypt or last == 31 else rounds.state_o
-        _compare(f"HIGHT round {index}", result, trace.states[last])
+        result = _mixed(rounds) if decrypt or last == 31 else read_bytes(rounds.state_o)
+        compare(f"HIGHT round {index}", result, trace.states[last], 1, "byte")
         await RisingEdge(clock)
     await ClockCycles(clock, pipelined)
     _compare("HIGHT's final whitening", unit.block_o, trace.result)
