@@ -77,7 +77,7 @@ module gemel_hight_pipeline #(
 
           assign {key_high, key_low}     = key_bytes[8*b+:8];
           assign {delta_high, delta_low} = deltas[8*b+:8];
-          always_ff @(posedge clk_i) carry_q <= !clear_i && key_low > ~delta_low;
+          always_ff @(posedge clk_i) carry_q <= clear_i ? 1'b0 : key_low > ~delta_low;
           assign subkeys[8*b+:8] = {key_high + delta_high + 4'(carry_q), key_low + delta_low};
         end
       end else begin : g_one_cycle
