@@ -1,4 +1,4 @@
-## Synthesis (docs/synthesis.md)
+## Synthesis (docs/choosing-a-core.md)
 
 .PHONY: synth export
 
