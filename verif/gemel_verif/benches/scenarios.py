@@ -376,6 +376,9 @@ async def squeezing(driver: StreamDriver) -> None:
         if driver.timing:
             promised = driver.timing(message).squeeze
             assert sustained == promised, f"{name} squeezes in {sustained:g} cycles, not {promised}"
+            # An answer is open, and an abort must close it, even while no beat is on offer.
+            for beat in [a for a, b in pairwise(run.output_cycles) if b > a + 1][:1]:
+                await driver.run([transfer(core, message)], interrupt=Interrupt("abort", beat + 1))
 
 
 SCENARIOS: list[Scenario] = [
