@@ -127,8 +127,8 @@ class Session(Symbols):
 
     def run_off(self, function: str, address: int, length: int, writes: bool = False) -> None:
         """A call with a huge buffer, of which only the start exists, must get as far as that."""
-        part = self.secret("data", _PART)
-        start = self.output(_PART) if writes else self.buffer(part)
+        length = min(length, (1 << self.machine.pointer_width) - 1)
+        start = self.output(_PART) if writes else self.buffer(self.secret("data", _PART))
         self.machine.region_at(start).claimed_bytes = length
         with suppress(RanOff):
             self.call(function, address, start, length)
