@@ -165,21 +165,13 @@ class Shake {
     }
 };
 """
-SHAKE_DESCRIPTION = """
-computes = "shake256"
-sources = ["shake.cpp"]
-init = "new (&shake) Shake"
-update = "shake.update(data, length)"
-final = "shake.end()"
-squeeze = "shake.read(digest, digest_length)"
-primitive = "permute"
-variables.shake = "Shake"
-"""
 
 
 def test_a_class_that_squeezes_wrongly_from_one_position_is_refuted(project):
     wrong = SHAKE.replace("hash->used += part", "hash->used += part - (hash->used + size == 5)")
-    write(project, {"shake.cpp": wrong, "shake.toml": SHAKE_DESCRIPTION})
+    write(project, {"shake.cpp": wrong})
+    project.dv("init shake.cpp -o shake.toml")
+    project.edit("shake.toml", "init =", 'primitive = "permute"\ninit =')
     output = prove(project, "shake", ("sha3.c", "DIGEST = 64", "DIGEST = 32"), passes=False)
     assert re.search(r"REFUTED .*squeeze\(\d+ bytes out\), squeeze.*of the result is", output)
     assert project.replay_code(output) == "the result is wrong\n"

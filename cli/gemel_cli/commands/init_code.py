@@ -18,8 +18,8 @@ Functions = Mapping[str, list[str] | None]  # each with its parameters, if the s
 _STEPS = {
     "init": r"init|start|reset",
     "update": r"update|absorb",
-    "final": r"final|finish|xof",
-    "squeeze": r"squeeze|_out$",
+    "final": r"final|finish|xof|\bend$",
+    "squeeze": r"squeeze|_out$|\bread$",
 }
 _PRIMITIVE = r"permut(e|ation)(_24\w*)?$|compress$|keccak_?f(1600)?(_x\d\w*)?$"
 # By a word in a function's or a file's name, the likeliest first.
@@ -58,12 +58,19 @@ def _functions_in(path: Path) -> Functions:
     text = re.sub(r"//.*|/\*[\s\S]*?\*/", "", text)
     if language_of(path) is Language.ASSEMBLY:
         return dict.fromkeys(re.findall(r"\.globa?l\s+(?:\w+\()?([A-Za-z]\w*)", text))
-    found = re.findall(r"^(\w[\w \t*&:<>]*[ \t*&])(\w+)\s*\(([^(){};]*)\)\s*[{;]", text, re.M)
-    return {
-        name: [each.strip() for each in listed.split(",") if each.strip()]
-        for before, name, listed in found
-        if "static" not in before or re.search(_PRIMITIVE, name, re.IGNORECASE)
-    }
+    return dict(_declared_in(text))
+
+
+def _declared_in(text: str) -> Iterator[tuple[str, list[str]]]:
+    """A method is named as CLASS::METHOD."""
+    form = r"^([ \t]*)(\w[\w \t*&:<>]*[ \t*&])([\w:]+)\s*\(([^(){};]*)\)[\w\s]*[{;]"
+    for found in re.finditer(form, text, re.MULTILINE):
+        indent, before, name, listed = found.groups()
+        if indent:
+            owner = re.findall(r"^(?:class|struct) (\w+)[^;(]*$|^}", text[: found.start()], re.M)
+            name = f"{owner[-1]}::{name}" if owner and owner[-1] and "return" not in before else ""
+        if name and ("static" not in before or re.search(_PRIMITIVE, name, re.IGNORECASE)):
+            yield name, [each.strip() for each in listed.split(",") if each.strip()]
 
 
 def _call(
@@ -85,7 +92,10 @@ def _call(
             arguments.append("8 * length" if "bit" in label.lower() else "length")
         else:
             arguments.append(label.upper())
-    return f"{name}({', '.join(arguments)})"
+    owner, _, method = name.rpartition("::")
+    if owner:
+        variables["context"], name = owner, f"context.{method}"
+    return f"{name}({'ARGUMENTS' if parameters is None else ', '.join(arguments)})"
 
 
 def _nearest(functions: Functions, pattern: str, to: str) -> str:
@@ -101,7 +111,9 @@ def _message(top: str, interface: Interface | None, functions: Functions) -> Ite
         steps["squeeze"] *= not (interface and interface.sizes)
     yield "# These are guesses: check each one, and give a value for any name in capitals."
     for step, name in steps.items():
-        if name:
+        if step == "init" and "::" in top:
+            yield f'init = "new (&context) {top.rpartition("::")[0]}"'
+        elif name:
             yield f"{step} = {json.dumps(_call(name, functions.get(name), is_cipher, variables))}"
     if primitive := _nearest(functions, _PRIMITIVE, top):
         yield f'primitive = "{primitive}"'
@@ -123,6 +135,7 @@ def _likely_top(functions: Functions) -> str:
     streams = [_STEPS["update"]] * bool(_nearest(functions, _STEPS["final"], ""))
     for pattern in (*streams, _PRIMITIVE, "encrypt", "."):
         named = [name for name in functions if re.search(pattern, name, re.IGNORECASE)]
+        named = [name for name in named if "::" in name] or named
         if len(named) == 1 or (named and pattern != "."):
             return named[0]
     raise UsageError(f"choose the function with --top, from {', '.join(functions) or 'none'}")
@@ -136,7 +149,7 @@ def guess(
         raise UsageError("for Rust, give the .ll file or the library that rustc makes")
     functions = dict[str, list[str] | None]()
     for found in map(_functions_in, files.sources):
-        functions |= {name: listed or functions.get(name) for name, listed in found.items()}
+        functions |= {name: each for name, each in found.items() if functions.get(name) is None}
     top = top or _likely_top(functions)
     takes_length = any(re.search(r"size_t|len", each) for each in functions.get(top) or ())
     is_message = takes_length or re.search("|".join(_STEPS.values()), top, re.IGNORECASE)
@@ -147,4 +160,4 @@ def guess(
     assembly = (path.read_text(errors="replace") for path in written_in(files, Language.ASSEMBLY))
     is_arm = any(re.search(r"\b(eor|ldp)\s+[xv]\d", text) for text in assembly)
     lines = _message(top, interface, functions) if kind is Kind.MESSAGE else _operation(top)
-    return top, interface, [*['target = "aarch64"'] * is_arm, *lines]
+    return top.rpartition("::")[2], interface, [*['target = "aarch64"'] * is_arm, *lines]
