@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from shutil import which
 from typing import Any
 
 from gemel_base.cache import cached
@@ -20,8 +21,9 @@ _WORST_FIRST = ("REFUTED", "NOT PROVED", "proved")
 
 def prepare(settings: Settings, design: Design) -> list[str]:
     """Provides the tools, and says in sentences what the proof covers."""
-    is_foreign = design.description.software.target == "aarch64"
-    provide(settings, "yosys", "clang", *["aarch64-conda-linux-gnu-gcc"] * is_foreign)
+    provide(settings, "yosys", "clang")
+    if design.description.software.target == "aarch64" and not which("aarch64-linux-gnu-gcc"):
+        provide(settings, "aarch64-conda-linux-gnu-gcc")
     return list(claims.stimulus_of(design))
 
 
