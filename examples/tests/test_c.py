@@ -67,7 +67,7 @@ FAULTS = {
     ),
     "only where it is aligned": (
         [before(LAST, "if ((uintptr_t)x % 8 == 0) x[3] ^= 1;")],
-        "REFUTED aligned to 64: result word 3",
+        "REFUTED aligned to 8: result word 3",
     ),
     "a constructor": (
         [

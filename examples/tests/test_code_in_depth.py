@@ -286,6 +286,8 @@ def test_what_a_compiler_made_is_proved_and_refuted(project, commands):
         ("    dec ", "mov 8(%rdi), %rdx; xor %rdx, (%rdi); dec ", "REFUTED state 0: result word"),
         ("punpcklqdq %xmm1, %xmm1", "", "REFUTED state 1: result word"),
         ("movdqu  %xmm0, (%rdi)", "movdqa %xmm0, (%rdi)", "proved .*misaligned .* REFUTED"),
+        ("    ret", "movq $0, 8(%rsp); ret", "NOT PROVED a write to the caller's part"),
+        ("    ret", "test $16, %rsp; jnz 2f; notq (%rdi); 2: ret", "REFUTED state 0, aligned to"),
         (".section .rodata", ".data", "NOT PROVED a read of .data, .*constant_data = true"),
     ],
 )  # fmt: skip

@@ -16,6 +16,7 @@ from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.llvm.writers import written_elsewhere
 from gemel_formal.engine.code.machine import Leak, Violation
+from gemel_formal.engine.code.processor import Processor
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import LANE, MIXED, in_lane, node_of
 from gemel_formal.engine.logic.equivalence import Claim, prove
@@ -46,7 +47,9 @@ class Calls:
         self.machine = code.machine(logic)
         self.machine.require, self.machine.on_leak = self._require, self._leaks
         self.on_leak: Callable[[Leak], None] = lambda leak: None
-        self.made = 0
+        self.made, self.least_align = 0, 0
+        if isinstance(self.machine, Processor):  # the stack's place changes along with theirs
+            self.machine.stack_skew = align.bit_length() % 4 * 16 if align > 1 else 0
         self._has_lanes = False
         self._required: dict[int, str] = {}
         self._buffers: list[int] = []
@@ -94,6 +97,7 @@ class Calls:
         for name in design.description.software.variables:
             size, align = (to_int(machine.call(f"gemel_{x}_of_{name}")) for x in ("size", "align"))
             variables.append(machine.reserve(size, max(align, self.align)))
+            self.least_align = min(align, self.least_align or align)
         sizes = {role: len(bits) for role, bits in operands.items()}
         sizes["result"] = design.size("result") * design.description.software.states
         places = {role: machine.allocate(operands[role]) for role in design.operands}

@@ -324,6 +324,7 @@ def stimulus_of(design: Design) -> Iterator[str]:
     yield f"It covers all data, in {steps}."
     if software.primitive:
         yield f"{software.primitive} is proved once, with its accesses, and then stood in for."
+    yield "Buffers lie at odd addresses and at multiples of 64."
     yield "Huge lengths lie around 2^29, 2^31, 2^32, 2^61 and 2^64."
     if software.max_length < (1 << 64) - 1:
         yield f"No length is above {software.max_length}."

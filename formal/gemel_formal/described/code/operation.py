@@ -23,7 +23,6 @@ from gemel_formal.described.code.findings import (
 )
 from gemel_formal.described.code.harness import states_of
 from gemel_formal.described.code.layout import fitting_words, laid_out
-from gemel_formal.described.code.session import WELL_ALIGNED
 from gemel_formal.described.judge import Answers, judge, passes_one_test
 from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, Violation
@@ -33,6 +32,7 @@ from gemel_formal.engine.logic.equivalence import seen_to_differ
 from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 from gemel_formal.spec.primitives import Primitives
 
+_ALIGNMENTS = (1, 2, 4, 8, 16, 32, 64)
 _PROVED = Proved("", "for any number of calls", is_complete=True)
 
 
@@ -89,15 +89,16 @@ class _Subject:
     def _runs(
         self, design: Design, logic: Logic, trial: Trial, operands: States, shown: Sequence[int]
     ) -> Iterator[Answers]:
-        shared = None
-        for code, align in product(self.codes, (1, WELL_ALIGNED)):
-            if align > 1 and not code.sees_addresses:
+        shared, least = None, 1
+        for code, align in product(self.codes, _ALIGNMENTS):
+            if align > 1 and (align <= least or not code.sees_addresses):
                 continue
             calls = Calls(design, code, logic, align)
             with self._reporting(design, calls, operands):
                 if shared is None:
                     shared = calls.shared_globals(operands, self._folder)
                 for results in calls.results(operands, shared, self._folder):
+                    least = calls.least_align
                     write = partial(self._replay, design, calls, operands, calls.made, "replay")
                     for state in shown:
                         result = {"result": _untagged(results[state], state)}
@@ -225,6 +226,6 @@ def stimulus_of(design: Design) -> Iterator[str]:
     software = design.description.software
     each = f", for each of {software.states} states" * (software.states > 1)
     yield f"It covers every value of {', '.join(design.operands)}{each}, in `{software.call}`."
-    yield "That may be called any number of times."
+    yield "That may be called any number of times, with its variables aligned alike, to up to 64."
     if software.clobbers:
         yield f"It may overwrite: {', '.join(software.clobbers)}."

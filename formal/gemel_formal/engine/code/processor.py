@@ -9,7 +9,7 @@ from typing import Any
 from gemel_formal.engine.code import c_library
 from gemel_formal.engine.code.machine import UNSET, Machine, Region
 from gemel_formal.engine.code.program import Program
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, invert
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, invert, is_constant, to_int
 from gemel_formal.engine.verdicts import NotProved
 
 STACK_BYTES = 1 << 15
@@ -39,6 +39,7 @@ class _Call:
     returns_to: int
     callers: Mapping[str, Bits]  # the preserved registers, as the caller has them
     given: Mapping[str, Bits]  # and as the function got them
+    frame: int = 0  # from here up, the stack is the caller's, if it has lent none of that
 
 
 class _Registers(dict[str, Bits]):
@@ -142,9 +143,22 @@ class Processor(Machine):
             # The function gets symbols, so that it cannot give back the caller's values by luck.
             callers = self._preserved()
             self.registers.forget(self.architecture.preserved[1:])
-            self._checked += (_Call(self.next_address, callers, self._preserved()),)
+            frame = 0 if self._lends_stack() else self.stack_pointer()
+            self._checked += (_Call(self.next_address, callers, self._preserved(), frame),)
         self.link(self.next_address)
         self.next_address = target
+
+    def _lends_stack(self) -> bool:
+        arguments = filter(
+            is_constant, map(self.registers.__getitem__, self.architecture.arguments)
+        )
+        return any(0 <= to_int(bits) - self._stack <= STACK_BYTES for bits in arguments)
+
+    def write(self, address: int, bits: Bits) -> None:
+        frame = self._checked[-1].frame if self._checked else 0
+        if frame and frame < address + len(bits) // 8 and address < self._stack + STACK_BYTES:
+            raise self.refuse("a write to the caller's part of the stack")
+        super().write(address, bits)
 
     def _run(self) -> Bits:
         stand_ins = {self.program.symbols[name]: name for name in self.stand_ins}
