@@ -82,9 +82,8 @@ static bool has_progressed(gemel_accel *accel) {
     return moved;
 }
 
-gemel_accel_status gemel_accel_await(gemel_accel *accel, uint32_t status_mask) {
-    if (!accel)
-        return GEMEL_ACCEL_ERROR_ARGUMENT;
+/* Waits for any of those bits of STATUS, or for the end of the job. */
+static gemel_accel_status await(gemel_accel *accel, uint32_t status_mask) {
     do {
         for (uint32_t poll = 0; poll < accel->max_polls; poll++) {
             const uint32_t status = REGISTER(accel, STATUS);
@@ -97,7 +96,7 @@ gemel_accel_status gemel_accel_await(gemel_accel *accel, uint32_t status_mask) {
 
 static gemel_accel_status await_engine(const gemel_accel *accel) {
     for (uint32_t poll = 0; poll < accel->max_polls; poll++) {
-        if (!accel->dma->is_busy || !accel->dma->is_busy(accel->dma->context))
+        if (!accel->dma->is_busy(accel->dma->context))
             return GEMEL_ACCEL_OK;
     }
     return GEMEL_ACCEL_ERROR_TIMEOUT;
@@ -124,7 +123,7 @@ static gemel_accel_status verdict(gemel_accel *accel) {
 OUT_OF_LINE gemel_accel_status conclude(gemel_accel *accel, gemel_accel_status status, void *output,
                                         size_t length) {
     if (status == GEMEL_ACCEL_OK)
-        status = gemel_accel_await(accel, 0);
+        status = await(accel, 0);
     if (status != GEMEL_ACCEL_OK) {
         gemel_accel_abort(accel);
         wipe(output, length);
@@ -150,9 +149,9 @@ static bool is_supported(uint32_t capabilities, uint32_t job) {
         : core == GEMEL_ACCEL_CORE_HIGHT ? FIELD(capabilities, CAPABILITIES_HIGHT_MODES)
         : core == CORE_KMAC              ? KMAC_MODES
                                          : 1;
-    if ((job & MAC_FLAGS) && !FIELD(capabilities, CAPABILITIES_SUBSYSTEM))
-        return false;
-    if (FIELD(job, CONFIG_HMAC) && !FIELD(capabilities, CAPABILITIES_HMAC))
+    if ((job & MAC_FLAGS) &&
+        !(FIELD(job, CONFIG_HMAC) ? FIELD(capabilities, CAPABILITIES_HMAC)
+                                  : FIELD(capabilities, CAPABILITIES_SUBSYSTEM)))
         return false;
     if ((job & STATE_FLAGS) && !FIELD(capabilities, CAPABILITIES_SAVE_STATE))
         return false;
@@ -174,23 +173,25 @@ static gemel_accel_status can_start(gemel_accel *accel, uint32_t job, uint32_t a
     return GEMEL_ACCEL_OK;
 }
 
-OUT_OF_LINE gemel_accel_status start(gemel_accel *accel, uint32_t job, uint32_t phase) {
-    REGISTER(accel, CONFIG) = job;
-    REGISTER(accel, COMMAND) = GEMEL_ACCEL_COMMAND_START_MASK;
-    accel->job = job;
-    accel->phase = job & GEMEL_ACCEL_STREAM ? STREAMING : phase;
-    if (!(job & KEY_FLAGS) && !FIELD(accel->capabilities, CAPABILITIES_MASKED))
-        return GEMEL_ACCEL_OK;
-
-    /* A key may refuse the job, and a masked core may wait for entropy for longer than a DATA
-     * register would hold the bus. */
+/* A key may refuse the job, and a masked core may wait for entropy for longer than a DATA register
+ * would hold the bus. */
+OUT_OF_LINE gemel_accel_status await_start(gemel_accel *accel) {
     const gemel_accel_status status =
-        gemel_accel_await(accel, job & GEMEL_ACCEL_STREAM ? GEMEL_ACCEL_STATUS_BUSY_MASK
-                                                          : GEMEL_ACCEL_STATUS_IN_READY_MASK);
+        await(accel, accel->phase == STREAMING ? GEMEL_ACCEL_STATUS_BUSY_MASK
+                                               : GEMEL_ACCEL_STATUS_IN_READY_MASK);
     if (status == GEMEL_ACCEL_OK)
         return status;
     return conclude(accel, status == GEMEL_ACCEL_ERROR_FAILED ? GEMEL_ACCEL_ERROR_DENIED : status,
                     NULL, 0);
+}
+
+static gemel_accel_status start(gemel_accel *accel, uint32_t job, uint32_t phase) {
+    REGISTER(accel, CONFIG) = job;
+    REGISTER(accel, COMMAND) = GEMEL_ACCEL_COMMAND_START_MASK;
+    accel->job = job;
+    accel->phase = job & GEMEL_ACCEL_STREAM ? STREAMING : phase;
+    const bool may_wait = (job & KEY_FLAGS) || FIELD(accel->capabilities, CAPABILITIES_MASKED);
+    return may_wait ? await_start(accel) : GEMEL_ACCEL_OK;
 }
 
 void gemel_accel_abort(gemel_accel *accel) {
@@ -204,8 +205,8 @@ gemel_accel_status gemel_accel_wait(gemel_accel *accel) {
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     if (!accel->is_transferring)
         return conclude(accel, GEMEL_ACCEL_OK, NULL, 0);
-    gemel_accel_status status = gemel_accel_await(accel, 0);
-    if (status == GEMEL_ACCEL_OK)
+    gemel_accel_status status = await(accel, 0);
+    if (status == GEMEL_ACCEL_OK && accel->dma->is_busy)
         status = await_engine(accel);
     if (status != GEMEL_ACCEL_OK) {
         gemel_accel_reset(accel);
@@ -404,8 +405,7 @@ static gemel_accel_status transfer_piece(gemel_accel *accel, const void *input, 
         dma->barrier(dma->context);
     gemel_accel_give_piece(accel->registers, GEMEL_ACCEL_SOURCE_BYTES_OFFSET, (uintptr_t)input,
                            (uint32_t)length);
-    const gemel_accel_status status =
-        gemel_accel_await(accel, GEMEL_ACCEL_STATUS_SOURCE_READY_MASK);
+    const gemel_accel_status status = await(accel, GEMEL_ACCEL_STATUS_SOURCE_READY_MASK);
     if (status != GEMEL_ACCEL_OK)
         gemel_accel_reset(accel);
     return status;
@@ -436,7 +436,7 @@ gemel_accel_status gemel_accel_hash_final_bits(gemel_accel *accel, uint8_t last,
     if (accel->phase != HASHING)
         return GEMEL_ACCEL_ERROR_ORDER;
     end_input(accel, last, bits);
-    const gemel_accel_status status = gemel_accel_await(accel, GEMEL_ACCEL_STATUS_OUT_VALID_MASK);
+    const gemel_accel_status status = await(accel, GEMEL_ACCEL_STATUS_OUT_VALID_MASK);
     if (status == GEMEL_ACCEL_OK)
         read_output(accel, output, accel->output_length);
     return conclude(accel, status, output, accel->output_length);
@@ -478,7 +478,7 @@ gemel_accel_status gemel_accel_shake_squeeze(gemel_accel *accel, void *output, s
     accel->phase = SQUEEZING;
     accel->output_length -= length;
 
-    gemel_accel_status status = gemel_accel_await(accel, GEMEL_ACCEL_STATUS_OUT_VALID_MASK);
+    gemel_accel_status status = await(accel, GEMEL_ACCEL_STATUS_OUT_VALID_MASK);
     if (status == GEMEL_ACCEL_OK && length) {
         uint8_t *const bytes = output;
         const size_t head = read_held(accel, bytes, length), tail = (length - head) % 4;
@@ -532,17 +532,21 @@ gemel_accel_status gemel_accel_reset(gemel_accel *accel) {
         return GEMEL_ACCEL_ERROR_ARGUMENT;
     REGISTER(accel, COMMAND) = GEMEL_ACCEL_COMMAND_RESET_MASK;
     /* The job that this cuts short reports a failure, which is no news to the caller. */
-    bool is_stuck = gemel_accel_await(accel, 0) == GEMEL_ACCEL_ERROR_TIMEOUT;
-    if (accel->dma && accel->dma->stop) {
+    bool is_stuck = await(accel, 0) == GEMEL_ACCEL_ERROR_TIMEOUT;
+    if (accel->dma && accel->dma->stop)
         accel->dma->stop(accel->dma->context);
+    if (accel->dma && accel->dma->is_busy)
         is_stuck |= await_engine(accel) == GEMEL_ACCEL_ERROR_TIMEOUT;
-    }
     if (accel->is_transferring) {
         end_transfer(accel);
         wipe(accel->dma_output, accel->output_length);
     }
     forget_job(accel);
     return is_stuck ? GEMEL_ACCEL_ERROR_TIMEOUT : GEMEL_ACCEL_OK;
+}
+
+gemel_accel_status gemel_accel_await(gemel_accel *accel, uint32_t status_mask) {
+    return accel ? await(accel, status_mask) : GEMEL_ACCEL_ERROR_ARGUMENT;
 }
 
 void gemel_accel_enable_interrupts(gemel_accel *accel, uint32_t status_mask) {
