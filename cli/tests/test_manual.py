@@ -42,7 +42,7 @@ def test_console_examples_print_what_they_show(page):
     for example in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", example, re.MULTILINE):
             done = subprocess.run(command, shell=True, cwd=ROOT, capture_output=True, text=True)
-            assert done.returncode == 0, done.stdout + done.stderr
+            assert bool(done.returncode) == ("REFUTED" in shown), done.stdout + done.stderr
             assert re.fullmatch(re.escape(shown).replace(r"\.\.\.", ".*"), done.stdout, re.DOTALL)
 
 
