@@ -23,6 +23,7 @@ from gemel_formal.described.judge import passes_one_test, without_pauses
 from gemel_formal.described.other_orders import other_readings
 from gemel_formal.described.search.confirm import try_random_traffic
 from gemel_formal.described.session import RandomLogic
+from gemel_formal.engine.logic.bits import Logic
 from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
@@ -181,15 +182,11 @@ class _Guesser:
         return next(filter(self._bears_traffic, every), design)
 
     def with_fewest_ties(self, design: Design) -> Design:
-        for port in list(design.description.tie):
-            tie = {name: value for name, value in design.description.tie.items() if name != port}
-            # Noise alone would not show an input that only delays the answer.
-            extremes = (0, (1 << self._module.ports[port].width) - 1)
-            others = [self._changed(design, tie=tie | {port: value}) for value in extremes]
-            freer = self._changed(design, tie=tie)
-            if freer and all(map(self._is_right, [*others, freer])) and self._bears_traffic(freer):
-                design = freer
-        return design
+        """No trial could show that an input never matters, so only the structure frees one."""
+        outputs = {wire.port for wires in design.roles.values() for wire in wires}
+        read = self._subject.netlist.evaluator(Logic(), outputs).ports_read
+        tie = {port: value for port, value in design.description.tie.items() if port in read}
+        return self._changed(design, tie=tie) or design
 
 
 def _output_bytes(interface: Interface) -> int:

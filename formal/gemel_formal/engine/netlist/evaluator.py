@@ -145,6 +145,10 @@ class Evaluator:
         self.next_state = [self._gather([flop.d for flop in each]) for each in self.registers]
         self._add_shortcuts()
 
+    @property
+    def ports_read(self) -> set[str]:
+        return {name for name, _ in self._input_nodes}
+
     def word(self, bits: Iterable[int]) -> Word:
         bits = bits if type(bits) is tuple else tuple(bits)
         if not (word := self._words.get(bits)):
