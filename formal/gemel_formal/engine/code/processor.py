@@ -113,7 +113,8 @@ class Processor(Machine):
         top = self._stack + STACK_BYTES
         self._forget_stack(top)
         self.registers[architecture.stack_pointer] = constant(top - self.stack_skew, 64)
-        self._checked = self._outermost = (_Call(RETURN_TO_CALLER, *[self._preserved()] * 2),)
+        kept = self._preserved()
+        self._checked = self._outermost = (_Call(RETURN_TO_CALLER, kept, kept),)
         self.link(RETURN_TO_CALLER)
         self.address = self.program.symbols[function]
         self._on_entry = self.registers.copy()
