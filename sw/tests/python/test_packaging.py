@@ -49,6 +49,14 @@ def test_a_wheel_built_from_the_sdist(tmp_path):
     assert {"gemel_data/tools/bootstrap.py", "gemel_verif/testbench.py"} <= set(contents)
     assert "gemel_data/sw/driver/gemel_accel_litex.c" in contents
 
+    # It refuses to print a path that is missing.
+    for what in ("sources", "include", "library"):
+        listed = run(tmp_path / "venv/bin/gemel", "dpi", what, env={}, cwd=tmp_path)
+        assert all(Path(line).is_relative_to(tmp_path) for line in listed.splitlines())
+    assert {"gemel_data/sw/dpi/gemel_dpi.h", "gemel_data/sw/include/gemel/golden.h"} <= set(
+        contents
+    )
+
 
 def test_the_sdist_has_every_source_and_no_test_or_stray_file(tmp_path):
     tracked = run("git", "ls-files", cwd=ROOT).split()
