@@ -26,13 +26,6 @@ module gemel_hight_pipeline #(
 
   localparam int Rounds = 32;
 
-  function automatic logic carry_out(logic [3:0] a, logic [3:0] b);
-    logic carry;
-    carry = 1'b0;
-    for (int i = 0; i < 4; i++) carry = (a[i] & b[i]) | (carry & (a[i] | b[i]));
-    return carry;
-  endfunction
-
   // Entry s is what enters stage s. Stage 32 holds the input of the final whitening.
   logic [127:0] key[Rounds+2];
   logic decrypt[Rounds+2];
@@ -84,7 +77,7 @@ module gemel_hight_pipeline #(
 
           assign {key_high, key_low}     = key_bytes[8*b+:8];
           assign {delta_high, delta_low} = deltas[8*b+:8];
-          always_ff @(posedge clk_i) carry_q <= clear_i ? 1'b0 : carry_out(key_low, delta_low);
+          always_ff @(posedge clk_i) carry_q <= !clear_i && key_low > ~delta_low;
           assign subkeys[8*b+:8] = {key_high + delta_high + 4'(carry_q), key_low + delta_low};
         end
       end else begin : g_one_cycle
