@@ -39,6 +39,7 @@ module gemel_sha3 #(
 );
 
   localparam int StateBits = 1600;
+  localparam int BeatBits = DATA_WIDTH > 0 ? DATA_WIDTH : 8;  // a divisor of 0 would hide the error
   localparam int NumModes = gemel_sha3_pkg::NumModes;
 
   if (DATA_WIDTH != 8 && DATA_WIDTH != 16 && DATA_WIDTH != 32 && DATA_WIDTH != 64)
@@ -68,12 +69,12 @@ module gemel_sha3 #(
       else bits = gemel_sha3_pkg::strength_bits(m);
       if (MODES[m] && bits > widest) widest = bits;
     end
-    return (widest + DATA_WIDTH - 1) / DATA_WIDTH * DATA_WIDTH;
+    return (widest + BeatBits - 1) / BeatBits * BeatBits;
   endfunction
 
   localparam int BufferBits = widest_transfer(1'b1);
   localparam int ResultBits = widest_transfer(1'b0);
-  localparam int IndexWidth = $clog2(StateBits / DATA_WIDTH);
+  localparam int IndexWidth = $clog2(StateBits / BeatBits);
   localparam logic HasShake = MODES[gemel_sha3_pkg::Shake128] || MODES[gemel_sha3_pkg::Shake256];
   localparam int LengthWidth = HasShake ? 32 : $clog2(ResultBits + 1);
   localparam int FirstMode = $clog2(MODES & -MODES);
@@ -105,7 +106,7 @@ module gemel_sha3 #(
       if (m == FirstMode || (1'(MODES >> m) && mode == 4'(m))) begin
         mode_known    = mode == 4'(m);
         extendable_d  = gemel_sha3_pkg::is_shake(m) && !save;
-        last_index_d  = IndexWidth'(gemel_sha3_pkg::rate_bits(m) / DATA_WIDTH - 1);
+        last_index_d  = IndexWidth'(gemel_sha3_pkg::rate_bits(m) / BeatBits - 1);
         suffix_d      = gemel_sha3_pkg::suffix(m);
         output_bits_d = LengthWidth'(
             gemel_sha3_pkg::is_shake(m) ? cfg_output_bits_i : gemel_sha3_pkg::strength_bits(m));
@@ -194,7 +195,7 @@ module gemel_sha3 #(
     for (int m = 0; m < NumModes; m++) begin
       if (1'(MODES >> m)) begin
         closing_bit[gemel_sha3_pkg::rate_bits(m)-1] =
-            job_last && last_index_q == IndexWidth'(gemel_sha3_pkg::rate_bits(m) / DATA_WIDTH - 1);
+            job_last && last_index_q == IndexWidth'(gemel_sha3_pkg::rate_bits(m) / BeatBits - 1);
       end
     end
   end
