@@ -125,37 +125,30 @@ module gemel_kmac_encoder #(
     end
   end
 
-  // ---- The byte on offer goes to every place in the block, so it is fetched a cycle ahead. It is
-  // in public_byte_q or in key_byte_q, and the other is zero.
+  // ---- The byte on offer. A string's byte is fetched while the byte before it is on offer.
 
-  function automatic logic [7:0] length_size(logic [CountWidth-1:0] bytes);
-    return 16'(bytes) >= 16'd32 ? 8'd2 : 8'd1;
-  endfunction
-
-  logic [7:0] name_byte, custom_byte, public_byte_d, public_byte_q;
+  logic [7:0] name_byte, custom_byte, text_byte_q, public_byte;
 
   assign name_byte   = 8'(name_q >> {index_q[$clog2(NAME_BYTES)-1:0], 3'b000});
   assign custom_byte = 8'(custom_q >> {index_q[$clog2(CUSTOM_BYTES)-1:0], 3'b000});
 
+  always_ff @(posedge clk_i) begin
+    if (sent) text_byte_q <= string_q == Name ? name_byte : custom_byte;
+  end
+
   always_comb begin
     case (step_q)
-      RateSize:   public_byte_d = rate_i;
-      Rate:       public_byte_d = length_size(length);
-      LengthSize: public_byte_d = length_high != '0 ? length_high : length_low;
-      LengthHigh: public_byte_d = length_low;
-      default:    public_byte_d = string_q == Name ? name_byte : string_q == Key ? '0 : custom_byte;
+      RateSize:   public_byte = 8'd1;
+      Rate:       public_byte = rate_i;
+      LengthSize: public_byte = length_high != '0 ? 8'd2 : 8'd1;
+      LengthHigh: public_byte = length_high;
+      LengthLow:  public_byte = length_low;
+      default:    public_byte = text_byte_q;
     endcase
-    if (ends_string) public_byte_d = string_q == Name ? length_size(custom_bytes_q) : 8'd1;
   end
 
-  always_ff @(posedge clk_i) begin
-    if (!valid_o) public_byte_q <= 8'd1;
-    else if (ready_i) public_byte_q <= public_byte_d;
-  end
-
-  logic takes_key, fetches_key;
-  assign takes_key   = load_i && keyed_i;
-  assign fetches_key = string_q == Key && (step_q == LengthLow || step_q == Contents);
+  logic takes_key;
+  assign takes_key = load_i && keyed_i;
 
   for (genvar s = 0; s < SHARES; s++) begin : g_share
     logic [8*KEY_BYTES-1:0] key_q;
@@ -165,11 +158,12 @@ module gemel_kmac_encoder #(
       if (clear_i || (!valid_o && !takes_key)) key_q <= '0;
       else if (!valid_o) key_q <= key_i[s];
 
-      if (clear_i || !fetches_key) key_byte_q <= '0;
+      if (clear_i || !valid_o) key_byte_q <= '0;
       else if (ready_i) key_byte_q <= 8'(key_q >> {index_q[$clog2(KEY_BYTES)-1:0], 3'b000});
     end
 
-    assign byte_o[s] = key_byte_q | (s == 0 ? public_byte_q : '0);
+    assign byte_o[s] = string_q == Key && step_q == Contents ? key_byte_q
+                                                             : s == 0 ? public_byte : '0;
   end
 
 endmodule

@@ -14,7 +14,6 @@ assign step = offset_q < 16'd2 ? 3'(offset_q) : place == 16'd0 ? 3'd2 :
     {dut.u_sponge.u_encoder.keyed_q, dut.u_sponge.u_encoder.name_q, dut.u_sponge.u_encoder.custom_q} == {keyed_q, name_q, custom_q} &&
     dut.u_sponge.u_encoder.name_bytes_q == name_bytes_q && dut.u_sponge.u_encoder.custom_bytes_q == custom_bytes_q &&
     (!keyed_q || dut.u_sponge.u_encoder.key_bytes_q == key_bytes_q)))
-`LEMMA(only_the_key_is_fetched, !due_q || (at_key_q && step == 3'd5) || key_registers[15:0] == '0)
 `LEMMA(encoder_keeps_its_place,
     dut.u_sponge.u_encoder.string_q == (!due_q || at_name ? 2'd0 : at_key_q ? 2'd2 : 2'd1) &&
     dut.u_sponge.u_encoder.step_q == step && dut.u_sponge.u_encoder.index_q == (step == 3'd5 ? index + 16'd1 : 16'd0))
