@@ -1,6 +1,6 @@
 """What the report shows of each file in build/reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ from gemel_bench import arm_tables, cuda_times, sweep
 from gemel_bench.times import comparisons
 from gemel_cli.report import plots, tables
 from gemel_cli.report.peers import PEER_CORES
-from gemel_cli.report.tables import columns
+from gemel_cli.report.tables import columns, only, with_xc7
 from gemel_cli.report.view import Section, Table
 from gemel_fpga import litex_example
 
@@ -17,6 +17,14 @@ _HEADLINE_CORES = ("lsh-256", "lsh-256-interleaved", "lsh-512", "sha3-256", "hig
 
 def _cores_on(family: str) -> Callable[[Any], bool]:
     return lambda row: row["family"] == family and bool(row["block_bits"])
+
+
+def _omitting(*words: str) -> Callable[[Sequence[object]], bool]:
+    return lambda row: not any(word in str(cell) for word in words for cell in row)
+
+
+def _arm_ratios(figures: Any) -> Table:
+    return Table(*arm_tables.comparisons(figures))
 
 
 def _gpu_table(name: str, figures: Any) -> Table:
@@ -38,6 +46,8 @@ _SIMULATIONS = columns(
 _AREA = {"configuration": "config", "LUT": "lut", "FF": "ff"}
 _RATE = {"MHz": "fmax_mhz", "cycles a block": "cycles_per_block", "Mbit/s": "mbit_s"}
 _YIELD = {"Mbit/s a LUT": "mbit_s_per_lut"}
+_GATES = {"configuration": "config", "gates": "gates", "in flip-flops": "in_flip_flops"}
+_IN_THE_MANUAL = "The manual's figures"
 _PEERS = columns({"core": "config", "LUT": "lut"} | _RATE | _YIELD, "Other open cores")
 
 SECTIONS = [
@@ -88,11 +98,13 @@ SECTIONS = [
         {
             "headline-cores": columns(
                 {"configuration": "config", "LUT": "lut", "Mbit/s": "mbit_s"},
-                "The README's figures",
+                _IN_THE_MANUAL,
                 lambda row: row["family"] == "ecp5" and row["config"] in _HEADLINE_CORES,
             ),
-            "synth-ecp5": columns(_AREA | _RATE | _YIELD, keep=_cores_on("ecp5")),
-            "synth-placed": columns(_AREA | _RATE, "Placed, not routed", _cores_on("ecp5-placed")),
+            "synth-ecp5": with_xc7(columns(_AREA | _RATE | _YIELD, keep=_cores_on("ecp5"))),
+            "synth-placed": with_xc7(
+                columns(_AREA | _RATE, "Placed, not routed", _cores_on("ecp5-placed"))
+            ),
             "synth-peers": lambda _: _PEERS(PEER_CORES),
             "synth-ice40": columns(_AREA | _RATE, "iCE40", _cores_on("ice40")),
             "synth-xc7": columns(_AREA, "Xilinx 7-series, area only", _cores_on("xc7")),
@@ -116,14 +128,8 @@ SECTIONS = [
         "make synth FAMILY=asic",
         "The area of standard cells in two-input NANDs, before layout and with no clock target.",
         {
-            "synth-asic": columns(
-                {
-                    "configuration": "config",
-                    "cells": "cells",
-                    "gates": "gates",
-                    "in flip-flops": "in_flip_flops",
-                }
-            )
+            "gates": columns(_GATES | {"cells": "cells"}),
+            "synth-asic": columns(_GATES, _IN_THE_MANUAL),
         },
     ),
     Section(
@@ -200,6 +206,7 @@ SECTIONS = [
         "Faults planted in the netlist, against the stream bench.",
         {
             "mutation": tables.mutation,
+            "mutation-total": only(tables.mutation, lambda row: row[0] == "all", _IN_THE_MANUAL),
             "mutation-uncaught": columns(
                 {"configuration": "config", "fault": "fault", "status": "status"},
                 "The faults that were not caught",
@@ -239,7 +246,10 @@ SECTIONS = [
         "Instructions executed under qemu, and llvm-mca's cycles for them. Neither is time.",
         {
             "arm-cycles": lambda figures: Table(*arm_tables.cycles_table(figures)),
-            "arm-ratios": lambda figures: Table(*arm_tables.comparisons(figures)),
+            "arm-all-ratios": _arm_ratios,
+            "arm-ratios": only(
+                _arm_ratios, _omitting("against general", "against SHA-"), _IN_THE_MANUAL
+            ),
             "arm": lambda figures: Table(
                 *arm_tables.instructions_table(figures), "Instructions a byte"
             ),
@@ -250,7 +260,10 @@ SECTIONS = [
         "The small build",
         "make bench-small",
         "Bytes of code and of stack, and instructions a byte under qemu: counts, not time.",
-        {"small": tables.small_build},
+        {
+            "small-all": tables.small_build,
+            "small": only(tables.small_build, _omitting("CBC", "CFB"), _IN_THE_MANUAL),
+        },
     ),
     Section(
         "bench-cuda",

@@ -1,7 +1,8 @@
 """Makes the report's tables from the results of each target."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from gemel_bench.timings import MIB, SIZES
@@ -38,6 +39,28 @@ def columns(
         return Table(list(columns), cells, folded, [i for i, row in enumerate(rows) if failed(row)])
 
     return build
+
+
+def with_xc7(build: Builder) -> Builder:
+    """Adds each core's area on the 7-series to a table whose first column names the core."""
+
+    def extended(results: Rows) -> Table:
+        table = build(results)
+        luts = {row["config"]: row["lut"] for row in results if row["family"] == "xc7"}
+        rows = [[*row, luts.get(row[0])] for row in table.rows]
+        return replace(table, header=[*table.header, "7-series LUT"], rows=rows)
+
+    return extended
+
+
+def only(build: Builder, keep: Callable[[Sequence[object]], bool], folded: str) -> Builder:
+    """The few rows of a long table that the manual shows."""
+
+    def shortened(results: Rows) -> Table:
+        table = build(results)
+        return Table(table.header, list(filter(keep, table.rows)), folded)
+
+    return shortened
 
 
 def speeds(keep: Callable[[Any], bool], folded: str) -> Builder:
