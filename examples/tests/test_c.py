@@ -23,6 +23,19 @@ def before(text, addition):
     return text, f"{addition}\n{text}"
 
 
+# Other code that can set the global `mask`, and what the call itself does first.
+ONCE = "static int done; if (!done) done = 1, "
+WRITERS = {
+    "a variadic function": ("void set(int n, ...) { mask = n; }", ""),
+    "an alias": ('extern int same __attribute__((alias("mask"))); void set() { same = 1; }', ""),
+    "assembly": ('void set(void) { __asm__("incl mask(%rip)"); }', ""),
+    "an accessor": ("static int *at(void) { return &mask; } void set() { *at() = 1; }", "at()"),
+    "a shared helper": (
+        "static void put(int n) { mask = n; } void set(void) { put(1); }", f"{ONCE}put(0)"),
+    "a public helper": ("void put(int n) { mask = n; }", f"{ONCE}put(0)"),
+    "a pointer that the call leaves": ("int *at; void set(void) { *at = 1; }", "at = &mask"),
+}  # fmt: skip
+
 FAULTS = {
     "past a local array": (
         [(SHIFT_ROUND, "uint8_t c[8], *p = c; p[8] = 0;\n" + SHIFT_ROUND)],
@@ -51,6 +64,10 @@ FAULTS = {
     "an overflow for one value": (
         [before(FIRST, "int v = x[0] | x[1] << 8 | x[2] << 16 | (x[3] >> 1) << 24; v = v + 1;")],
         rf"REFUTED undefined behaviour \(add overflow\) {AT}, for key \w+, block fffffff[ef]",
+    ),
+    "an assumption that fails for one value": (
+        [before(FIRST, "__builtin_assume((x[0] | x[1] << 8) != 0x5eed);")],
+        rf"REFUTED a false assumption {AT}, for key \w+, block ed5e",
     ),
     "unsequenced": ([before(LAST, "int i = 0; i = i++ + i++;")], "NOT PROVED .*unsequenced"),
     "a secret if": (
@@ -90,6 +107,13 @@ FAULTS = {
         [before(TYPES, "int mask; void set(void) { mask = 1; }"), before(LAST, "*x ^= mask;")],
         "NOT PROVED the result depends on the global mask",
     ),
+    **{
+        f"state from {name}": (
+            [before(TYPES, f"static int mask; {code}"), before(LAST, f"{use}; *x ^= mask;")],
+            "NOT PROVED the result depends on the global mask",
+        )
+        for name, (code, use) in WRITERS.items()
+    },
     "a clobbered key": (
         [before("    for (unsigned n = 0;", "uint8_t *own = (uint8_t *)key;"), before(
             "        delta = delta >> 1", "if (n == 127) own[0] = 0;")],
@@ -104,6 +128,10 @@ HARMLESS = {
     ],
     "a table that the first call fills": [
         (SEED, "static unsigned seed; if (!seed) seed = 0x5a; unsigned delta = seed;")
+    ],
+    "a table that a helper fills": [
+        before(TYPES, "static unsigned seed; static void fill(void) { seed = 0x5a; }"),
+        (SEED, "if (!seed) fill(); unsigned delta = seed;"),
     ],
     "a static buffer and a count": [
         before(LAST, "static uint8_t spare; static long calls; calls ^= 1; spare = *x; *x = spare;")
@@ -146,6 +174,23 @@ def test_a_fault_is_found(project, any_clang, name):
 def test_harmless_code_is_proved(project, any_clang, name):
     output = edited(project, HARMLESS[name]).dv("prove block.toml")
     assert output.count("): proved for any") == 3 and f"clang {any_clang}" in output
+
+
+@pytest.mark.parametrize(("rounds", "passes"), [("", True), (", int rounds", False)])
+def test_other_code_may_only_make_the_same_call(project, rounds, passes):
+    """With other arguments, it could have filled the table otherwise."""
+    (project.path / "lazy.c").write_text(f"""#include "block.c"
+        static int mask = -1;
+        void both(uint8_t *key, uint8_t *x{rounds}) {{
+            struct schedule keys;
+            if (mask < 0) mask = {"rounds - 32" if rounds else 0};
+            expand(&keys, key), encrypt(&keys, x), *x ^= mask;
+        }}
+        void other(uint8_t *key, uint8_t *x) {{ both(key, x{", 16" * bool(rounds)}); }}""")
+    project.edit("block.toml", "block.c", "lazy.c")
+    call = f"both(key, data{', 32' * bool(rounds)})"
+    project.edit("block.toml", "expand(&keys, key); encrypt(&keys, data)", call)
+    assert ("depends on the global mask" in project.dv("prove block.toml", passes)) != passes
 
 
 def test_a_description_may_give_up_an_input(project):

@@ -14,7 +14,7 @@ from gemel_formal.described.code.harness import roles_of
 from gemel_formal.described.code.layout import laid_out, states_in
 from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
-from gemel_formal.engine.code.llvm.writers import written_elsewhere
+from gemel_formal.engine.code.llvm.writers import own_functions, written_elsewhere
 from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.code.processor import Processor
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, to_int
@@ -115,11 +115,15 @@ class Calls:
                 raise
         return {role: machine.read(places[role], sizes[role]) for role in roles_of(design)}
 
+    def _run_on(self, states: States) -> tuple[Values, Values]:
+        """The operands as memory holds them, and each role after the call."""
+        operands = {role: laid_out(self._design, role, each) for role, each in states.items()}
+        self._has_lanes = max(join(operands.values())) >= LANE
+        return operands, self._run(operands, ("load", "call", "store"))
+
     def _call(self, states: States, folder: Path) -> list[Bits]:
         design, self.made = self._design, self.made + 1
-        operands = {role: laid_out(design, role, each) for role, each in states.items()}
-        self._has_lanes = max(join(operands.values())) >= LANE
-        after = self._run(operands, ("load", "call", "store"))
+        operands, after = self._run_on(states)
         self._check_required(states, folder)
         self._refuse_unknown(after["result"], "the result")
         # The result may take an operand's place. Marks in the operands show which.
@@ -154,8 +158,8 @@ class Calls:
             bits = tuple(next(rest) if bit is None else bit for bit in known)
             machine.write(machine.address_of(name), bits)
 
-    def shared_globals(self, operands: States, folder: Path) -> set[str]:
-        """Those that code may write which a first call does not run, or which runs before it."""
+    def shared_globals(self, operands: States) -> set[str]:
+        """Those that other code may write, by name or through a pointer that a call leaves."""
         module = self._code.module
         if not module or not any(variable.writable for variable in module.globals.values()):
             return set()
@@ -166,8 +170,9 @@ class Calls:
         assert isinstance(machine, Interpreter)
         machine.shares_globals, machine.on_first_use = False, lambda _: None
         machine.on_misaligned = lambda _: None
-        first._call(operands, folder)
-        return written_elsewhere(module, machine.entered)
+        first._run_on(operands)
+        own = own_functions(module, "gemel_call", machine.entered)
+        return written_elsewhere(module, own) | machine.globals_pointed_to()
 
     def results(
         self, operands: States, shared: Collection[str], folder: Path

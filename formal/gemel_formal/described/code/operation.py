@@ -96,7 +96,7 @@ class _Subject:
             calls = Calls(design, code, logic, align)
             with self._reporting(design, calls, operands):
                 if shared is None:
-                    shared = calls.shared_globals(operands, self._folder)
+                    shared = calls.shared_globals(operands)
                 for results in calls.results(operands, shared, self._folder):
                     least = calls.least_align
                     write = partial(self._replay, design, calls, operands, calls.made, "replay")

@@ -71,15 +71,6 @@ def _spans(route: Route, offsets: set[int]) -> Iterator[Span]:
         yield route, first, 1 + len(rest)
 
 
-def _pointers_in(machine: Machine, address: int) -> Iterator[tuple[int, int]]:
-    """In the region of that address: each one's offset from the address, and its value."""
-    region = machine.region_at(address)
-    for place in range(-region.base % 8, len(region.cells) // 8 - 7, 8):
-        word = tuple(region.cells[8 * place : 8 * place + 64])
-        if min(word) >= 0 and is_constant(word) and machine.has_region(to_int(word)):
-            yield region.base + place - address, to_int(word)
-
-
 def _skew(machine: Machine) -> int:
     if not isinstance(machine, Processor):
         return 0
@@ -112,7 +103,7 @@ class _Isolated:
             region = self._caller.machine.region_at(value)
             cells = list(Template.learnt(self._caller, region.cells, theirs).filled(ours))
             start = value - region.base
-            for offset, target in _pointers_in(self._caller.machine, value):
+            for offset, target in self._caller.machine.pointers_in(value):
                 low = 8 * (start + offset)
                 cells[low : low + 64] = self._pointer((*route, offset), target)
             copy = self._machine.buffer(region.width // 8, 4096)
@@ -234,7 +225,7 @@ def _reachable(machine: Machine, arguments: Sequence[Bits]) -> list[int]:
     for address in filter(machine.has_region, pending):
         if (region := machine.region_at(address)).base not in regions:
             regions[region.base] = region
-            pending += (target for _, target in _pointers_in(machine, address))
+            pending += (target for _, target in machine.pointers_in(address))
     return [cell for region in regions.values() for cell in region.cells if cell > 1]
 
 

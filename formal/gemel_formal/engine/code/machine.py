@@ -331,6 +331,14 @@ class Machine(ABC):
             raise self.fault("an access out of bounds")
         return region
 
+    def pointers_in(self, address: int) -> Iterator[tuple[int, int]]:
+        """In the region of that address: each one's offset from the address, and its value."""
+        region = self.region_at(address)
+        for place in range(-region.base % 8, len(region.cells) // 8 - 7, 8):
+            word = tuple(region.cells[8 * place : 8 * place + 64])
+            if min(word) >= 0 and is_constant(word) and self.has_region(to_int(word)):
+                yield region.base + place - address, to_int(word)
+
     def forget(self, base: int, exists: bool = True) -> None:
         """Make a region uninitialised again."""
         region = self.region_at(base)

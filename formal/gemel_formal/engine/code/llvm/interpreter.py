@@ -108,6 +108,12 @@ class Interpreter(Machine):
                 found[name] = address, 8 * Tokens(variable.definition, self.module).type().size
         return found
 
+    def globals_pointed_to(self) -> set[str]:
+        """The writable ones to which memory now holds a pointer."""
+        pointers = (to for region in self._changing() for _, to in self.pointers_in(region.base))
+        bases = {self.region_at(to).base for to in pointers}
+        return {name for name, (base, _) in self.writable_globals().items() if base in bases}
+
     def _enter(self, function: str, arguments: tuple[int | Bits, ...]) -> None:
         self._frames, self.location = [], function
         if function not in self.module.functions:
@@ -120,7 +126,7 @@ class Interpreter(Machine):
 
     def _push(self, name: str, arguments: Sequence[Bits]) -> None:
         function = self.module.functions[name]
-        if not function.blocks or list(map(len, arguments)) != self.module.parameter_widths(name):
+        if not function.entry or list(map(len, arguments)) != self.module.parameter_widths(name):
             raise self.refuse(f"a call that does not fit the parameters of {name}")
         self.entered.add(name)
         self._frames.append(_Frame(name, function.entry, dict(zip(function.parameters, arguments))))
@@ -376,10 +382,16 @@ class Interpreter(Machine):
             (_, pointer), (_, align) = self._arguments(tokens)
             tokens.expect("]")
             return partial(self._promised_aligned, pointer, self.number(align({}), "an alignment"))
+        if name == "@llvm.assume" and self.as_written:
+            return partial(self._assumed, operands[0][1])
         # A structured load has no vector argument to take the element width from.
         typical = result.fields[0][1] if result.fields else operands[0][0] if operands else result
         call = partial(intrinsics.call, self, name[1:], width=typical.lane_width)
         return lambda v: call([value(v) for _, value in operands])
+
+    def _assumed(self, condition: Value, values: Locals) -> Bits:
+        self.require(condition(values)[0], "a false assumption")
+        return ()
 
     def _barrier(self, tokens: Tokens) -> Value:
         """Assembly that does nothing but hide memory or a value from the optimiser, or wait."""

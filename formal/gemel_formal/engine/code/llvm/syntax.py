@@ -17,6 +17,7 @@ T = TypeVar("T")
 _TOKEN = re.compile(r'c?"[^"]*"|[%@]?[-\w.$]+|\S')
 _METADATA = re.compile(r",? ![\w.]+ !\d+| #\d+")
 _MARK = re.compile(r"!dbg !(\d+)")
+_PRIVATE = re.compile(r"^define (?:private|internal) [^@]*@([^(]+)", re.MULTILINE)
 # Promises that help the optimiser, and change nothing in a program free of undefined behaviour.
 _HINTS = re.compile(
     r"(?<![\w.%@])(?:(?:nuw|nusw|exact|disjoint|nneg|inbounds|tail|notail|fastcc|noundef|nonnull"
@@ -130,10 +131,14 @@ class Tokens:
 @dataclass
 class Function:
     parameters: dict[str, str]  # name -> type
-    entry: str
+    entry: str  # empty if no call of it is modelled
     blocks: dict[str, list[str]] = field(default_factory=dict)
     # For each of those lines, the number of its debug location, or else an empty string.
     marks: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for block in self.blocks.values() for line in block]
 
     @cached_property
     def scalars(self) -> set[str]:
@@ -143,7 +148,7 @@ class Function:
     @cached_property
     def unaddressed(self) -> set[str]:
         """Those of the scalars that are only loaded and stored whole, and so need no memory."""
-        lines = [line for block in self.blocks.values() for line in block]
+        lines = self.lines
         types = dict(re.findall(r"(%\S+) = alloca (i\d+|ptr), align \d+$", "\n".join(lines), re.M))
         for line in lines:
             access = re.fullmatch(r"(?:\S+ = load|store) (\w+)(.*), ptr (%\S+), align \d+", line)
@@ -197,7 +202,7 @@ def _apart(text: str, unit: int) -> str:
     """With the unit's own names, and its metadata's numbers, made unlike any other unit's."""
     own = set(re.findall(r"^(%\S+) = type ", text, re.MULTILINE))
     own |= set(re.findall(r"^(@\S+) = (?:private|internal) ", text, re.MULTILINE))
-    own |= set(re.findall(r"^define (?:private|internal) [^@]*(@[^(]+)", text, re.MULTILINE))
+    own |= {f"@{name}" for name in _PRIVATE.findall(text)}
 
     def rewrite(found: re.Match[str]) -> str:
         if found[0][0] == "!":
@@ -209,13 +214,12 @@ def _apart(text: str, unit: int) -> str:
 
 def _function(signature: str, body: str) -> Function:
     declared = re.sub(r"byval\([^)]*\)", "", _HINTS.sub("", signature)).partition(")")[0]
-    if "(" in declared or "..." in declared:
-        # An unknown attribute, or variable arguments. It has no blocks, so a call is refused.
-        return Function({}, "")
     pairs = re.findall(r"([^%]+?) *(?:align \d+ +)?(%[-\w.$]+),? *", declared)
     unnamed = sum(name[1:].isdigit() for _, name in pairs)
     named_entry = re.match(r"([-\w.$]+):", body)
     entry = f"%{named_entry[1] if named_entry else unnamed}"
+    if "(" in declared or "..." in declared:  # an unknown attribute, or variable arguments
+        pairs, entry = [], ""
     function = Function({name: type_ for type_, name in pairs}, entry)
     current = entry
     # A switch, an invoke and a landingpad span lines.
@@ -250,6 +254,7 @@ class Module:
         declared += re.findall(r"^@(\S+) = extern", text, re.MULTILINE)
         definitions = re.findall(r"^define [^@]*@([-\w.$]+)\((.*)\{\n((?:.*\n)*?)\}", text, re.M)
         self.functions = {name: _function(signature, body) for name, signature, body in definitions}
+        self.private = set(_PRIVATE.findall(text))  # functions that no other file can call
         self.aliases = dict(re.findall(r"^@(\S+) = (?:\w+ )*alias .* @(\S+)$", text, re.MULTILINE))
         defined = [name for name, *_ in (*variables, *definitions)]
         for name, count in Counter(defined).items() if len(units) > 1 else ():
