@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from itertools import takewhile
 from pathlib import Path
 
 from gemel_base.designs.module import Module
@@ -19,6 +20,13 @@ _SPLIT_NETS = (
 )
 
 
+def _with_connections_sorted(verilog: str) -> str:
+    """They come last, in an order that changes from one run of Yosys to the next."""
+    *lines, end = verilog.splitlines(keepends=True)
+    last = list(takewhile(re.compile(r"  assign .*;\n").fullmatch, reversed(lines)))
+    return "".join([*lines[: len(lines) - len(last)], *sorted(last), end])
+
+
 def flat_verilog(module: Module, top: str) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -28,4 +36,4 @@ def flat_verilog(module: Module, top: str) -> str:
             f"techmap -map widths.v; {_SPLIT_NETS}; write_verilog -noparallelcase out.v",
             folder,
         )
-        return _OTHER_ATTRIBUTE.sub("", (folder / "out.v").read_text())
+        return _with_connections_sorted(_OTHER_ATTRIBUTE.sub("", (folder / "out.v").read_text()))
