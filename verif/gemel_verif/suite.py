@@ -14,8 +14,8 @@ from gemel_verif.models import model_of
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import Outcome, Simulator, simulate
 
-# The tests of benches/scenarios.py, in the order in which they run.
-STREAM_TESTS = (
+# The tests of benches/scenarios.py.
+_STREAM_TESTS = (
     "throughput",
     "squeezing",
     "side_by_side",
@@ -31,6 +31,7 @@ STREAM_TESTS = (
     "interrupts",
     "stalled_abort",
     "second_abort",
+    "stops",
     "long_remainder",
     "known_answers",
     "monte_carlo",
@@ -52,7 +53,7 @@ _SUBSYSTEM_TESTS = (
 )
 _BENCHES = {
     Kind.SYSTEM: ("subsystem.scenarios", _SUBSYSTEM_TESTS),
-    Kind.STREAM_CORE: ("stream", STREAM_TESTS),
+    Kind.STREAM_CORE: ("stream", _STREAM_TESTS),
     Kind.PRIMITIVE: ("primitive", ("requests",)),
     Kind.STEP: ("described", ("steps", "handshakes", "vector_files")),
     Kind.OPERATION: ("described", ("random_data", "handshakes", "vector_files")),
@@ -86,6 +87,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "entropy": not design.parameters.get("MASKED"),
         "rates": not design.parameters.get("HMAC"),
         "second_abort": not wipes_a_ram,
+        "stops": design.kind is Kind.STREAM_CORE and not design.parameters.get("EARLY_STOP"),
         "long_remainder": not wipes_a_ram,
         "handshakes": "clock" not in design.roles,
         "vector_files": not plan.vector_files,

@@ -204,7 +204,7 @@ async def stops(driver: StreamDriver) -> None:
                 run = await driver.run(transfers, stalls, stall_seed=seed, interrupt=stop)
                 if when == beats[0]:
                     assert run.cut_answer == is_cut, f"{name} was not sending, at the stop"
-                if run.cut_answer and stalls == "none":
+                if driver.timing and run.cut_answer and stalls == "none":
                     end = next(cycle for cycle in run.output_cycles if cycle > when)
                     assert end <= when + 2, f"a stop took {end - when} cycles"
 
