@@ -1,6 +1,8 @@
 """No variable is ignored: a run is about what the user asked for, or it does not start."""
 
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +69,14 @@ def test_the_help_lists_every_command_and_begins_with_a_dozen(make):
 
 def test_every_setting_belongs_to_a_command():
     assert {name for command in COMMANDS.values() for name in command.names()} == set(SETTINGS)
+
+
+def test_some_target_runs_each_file_of_tests():
+    def tracked(pattern):
+        return subprocess.check_output(["git", "ls-files", pattern], cwd=ROOT, text=True).split()
+
+    recipes = "".join((ROOT / name).read_text() for name in tracked("*.mk")).replace("\\\n", " ")
+    words = " ".join(re.findall(r"^\t.*(?:pytest|C_TESTS)(.*)", recipes, re.MULTILINE)).split()
+    words.append("sw/cuda/tests")  # sw/tests/c/test_cuda.py runs these
+    files = [Path(name) for name in tracked("*/test_*.py")]
+    assert files and not [path for path in files if not any(map(path.is_relative_to, words))]
