@@ -48,22 +48,22 @@ def _check(goals: str, *variables: str) -> None:
 def _help(*makefiles: str) -> None:
     """A line `## TITLE` begins a group. A target with an empty `##` has its text in the table."""
     first: dict[str, str] = dict.fromkeys(_FIRST.split(), "")
-    rest = []
+    rest, heading = [], ""
     text = "".join(Path(name).read_text() for name in makefiles)
     for title, target, about in re.findall(r"^(?:## (.*)|([a-z0-9-]+):.*##(.*))", text, re.M):
         if title:
-            rest.append(f"\n{title}")
+            heading = f"\n{title}\n"  # it waits for a target, since all of a group may come first
             continue
         words = [about.strip() or COMMANDS[target].about]
         if variables := taken_by([target]):
             words.append(f"({' '.join(f'{name}=' for name in variables)})")
-        line = textwrap.fill(
-            " ".join(words), 100, initial_indent=f"  {target:18}", subsequent_indent=20 * " "
-        )
+        name = f"  {target:18}  "
+        line = textwrap.fill(" ".join(words), 100, initial_indent=name, subsequent_indent=22 * " ")
         if target in first:
             first[target] = line
         else:
-            rest.append(line)
+            rest.append(heading + line)
+            heading = ""
     print("Start here", *first.values(), *rest, sep="\n")
 
 

@@ -65,6 +65,7 @@ def test_the_help_lists_every_command_and_begins_with_a_dozen(make):
     assert len(re.findall(r"^  \w", first, re.MULTILINE)) == 12
     listed = re.findall(r"^  (\S+)", f"{first}\n{rest}", re.MULTILINE)
     assert COMMANDS.keys() - listed == {"init", "files", "lint-registers"}
+    assert "test-long-examples" in listed and all("\n  " in group for group in rest.split("\n\n"))
 
 
 def test_every_setting_belongs_to_a_command():
