@@ -179,3 +179,11 @@ def test_only_another_lock_runs_the_installer_again(make, tmp_path):
 
     lock = (ROOT / "tools/locks/base.txt").read_text()
     assert not installs(lock) and installs(lock.replace("3.13", "3.12"))
+
+
+def test_a_second_version_of_a_tool_is_not_on_the_path(tmp_path):
+    for name in ("base", "clang", "clang-22", "pkg-config"):
+        (tmp_path / name / "bin").mkdir(parents=True)
+    environment = {"GEMEL_TOOLS": tmp_path, "PATH": os.defpath}
+    path = subprocess.check_output([ROOT / "tools/run", "printenv", "PATH"], env=environment)
+    assert re.findall(rf"{tmp_path}/(.*?)/bin", path.decode()) == ["base", "pkg-config", "clang"]
