@@ -43,10 +43,8 @@ def write_report(
     stems, origin = [name], _origin()
     if narrowed_by:
         digest = zlib.crc32(os.fsencode(narrowed_by))
-        stems, origin["command"] = (
-            [f"narrowed/{name}.{digest:08x}", f"{name}-narrowed"],
-            narrowed_by,
-        )
+        stems = [f"narrowed/{name}.{digest:08x}", f"{name}-narrowed"]
+        origin["command"] = narrowed_by
     for stem in stems:
         for suffix, content in ((".origin.json", origin), (".json", results)):
             path = workspace.reports / f"{stem}{suffix}"
@@ -70,9 +68,8 @@ def write_junit(path: Path, suites: Mapping[str, Mapping[str, str | None]]) -> N
         for test, failure in tests.items():
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=test)
             if failure is not None:
-                ElementTree.SubElement(
-                    case, "failure", message=failure.split("\n")[0]
-                ).text = failure
+                summary = failure.split("\n")[0]
+                ElementTree.SubElement(case, "failure", message=summary).text = failure
     text = ElementTree.tostring(root, encoding="unicode")
     legal = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
     write_whole(path, f"<?xml version='1.0' encoding='utf-8'?>\n{legal}".encode())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gemel_bench.timings import TOLERANCE, Timing, fastest, ratios
+from gemel_bench.timings import TOLERANCE, Timing, defaults_of, fastest, ratios
 
 CLIFF = 1.25  # of a message's time over that of a longer one
 
@@ -74,7 +74,7 @@ def _slower_than_a_peer(defaults: Sequence[Timing], timings: Sequence[Timing]) -
 
 def cliffs(timings: Sequence[Timing]) -> Iterator[str]:
     """A line for each place where the default is slower than its users would expect."""
-    defaults = [t for t in timings if (t["kind"], t["name"]) == ("backend", "default")]
+    defaults = defaults_of(timings)
     yield from _slower_than_longer(defaults)
     yield from _slower_than_a_loop(defaults)
     yield from _slower_than_a_peer(defaults, timings)

@@ -10,7 +10,7 @@ from gemel_base.errors import UsageError
 from gemel_base.reports import format_table, write_report
 from gemel_base.workspace import ROOT, Workspace
 from gemel_bench import sweep
-from gemel_bench.timings import MIB, SIZES, TOLERANCE, Timing, fastest, ratios
+from gemel_bench.timings import MIB, SIZES, TOLERANCE, Timing, defaults_of, fastest, ratios
 
 FOLDER = ROOT / "build/sw/bench"
 
@@ -99,7 +99,7 @@ def comparisons(timings: Sequence[Timing]) -> tuple[list[str], list[list[str]]]:
 def behind(timings: Sequence[Timing], tables: Container[str]) -> Iterator[str]:
     """A line for each job and size at which a kernel beats the default, unless it has tables."""
     eligible = [t for t in timings if t["name"] not in tables]
-    for default in (t for t in timings if (t["kind"], t["name"]) == ("backend", "default")):
+    for default in defaults_of(timings):
         job, size = default["job"], default["bytes"]
         best = fastest(eligible, job, size, "kernel")
         if best and (ratio := best["gb_s"] / default["gb_s"]) > TOLERANCE:

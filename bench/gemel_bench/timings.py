@@ -26,6 +26,10 @@ class Timing(TypedDict):
     messages: int  # in a call
 
 
+def defaults_of(timings: Iterable[Timing]) -> list[Timing]:
+    return [t for t in timings if (t["kind"], t["name"]) == ("backend", "default")]
+
+
 def fastest(timings: Iterable[Timing], job: str, size: int, kind: str) -> Timing | None:
     cell = (t for t in timings if (t["job"], t["bytes"], t["kind"]) == (job, size, kind))
     return max(cell, key=lambda t: t["gb_s"], default=None)
@@ -35,7 +39,7 @@ def ratios(
     timings: Sequence[Timing], wanted: Iterable[tuple[str, str, Sequence[int]]]
 ) -> tuple[list[str], list[list[str]]]:
     """The header and the rows of a table. `wanted` has Gemel's job, the peers' job, and sizes."""
-    defaults = [t for t in timings if t["name"] == "default"]
+    defaults = defaults_of(timings)
     rows = []
     for job, peer_job, sizes in wanted:
         for size in sizes:

@@ -36,6 +36,5 @@ class Plan:
 class Findings:
     kernel: str = ""
     cases: int = 0
-    cycles: int = 0
     bins: dict[str, int] = field(default_factory=dict)  # every bin that applies, hit or not
     measured: dict[str, Any] = field(default_factory=dict)

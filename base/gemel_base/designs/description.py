@@ -1,6 +1,6 @@
 """A design's description, as its TOML file has it. docs/descriptions.md explains each key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -100,9 +100,7 @@ class Description:
     last_word_first: bool = False
     lengths: Sequence[int] | None = None
     output_bytes: int = 0
-    variant: Mapping[str, int] = field(
-        default_factory=dict
-    )  # Gemel's parameters, for its interface
+    variant: Mapping[str, int] = field(default_factory=dict)  # as the parameters of Gemel's core
 
     overlap: bool | None = None  # by default, wherever the roles let a design say no
     gaps: bool = True
@@ -183,25 +181,26 @@ def _check_values(keys: Mapping[str, Any], where: str) -> None:
             raise unknown(f"value of {key}", keys[key], choices, where)
 
 
-def read_description(path: Path, is_gemels: bool = False) -> Description:
-    where, table = str(path), read_toml(path)
-    if is_gemels:
-        computes = _interface(table, where, True)
-        known = _COMMON | _GEMELS | _BY_KIND.get(computes["interface"].kind, {})
-        keys: dict[str, Any] = dict(check_table(table, where, known, required=_COMMON))
-        _check_values(keys, where)
-        del keys["computes"]
-        return Description(where, is_gemels=True, **computes, **keys)
+def _checked(table: _Keys, where: str, known: _Keys, required: Collection[str]) -> _Keys:
+    """All its keys but `computes`."""
+    _check_values(check_table(table, where, known, required), where)
+    return {key: value for key, value in table.items() if key != "computes"}
 
+
+def read_gemels_description(path: Path) -> Description:
+    where, table = str(path), read_toml(path)
+    computes = _interface(table, where, True)
+    known = _COMMON | _GEMELS | _BY_KIND.get(computes["interface"].kind, {})
+    return Description(where, is_gemels=True, **computes, **_checked(table, where, known, _COMMON))
+
+
+def read_description(path: Path) -> Description:
+    where, table = str(path), read_toml(path)
     every_key = _COMMON | _USERS | _SOFTWARE | _HARDWARE
     for own in _BY_KIND.values():
         every_key |= own
-    keys = dict(check_table(table, where, every_key, required=["computes"]))
-    _check_values(keys, where)
-    del keys["computes"]
+    keys: _Keys = {"top": "", "ports": {}} | _checked(table, where, every_key, ["computes"])
     keys["files"] = _files(keys, path)
-    keys.setdefault("top", "")
-    keys.setdefault("ports", {})
     computes, is_code = _interface(table, where, False), is_software(keys["files"])
     kind = computes["interface"].kind
     is_core = kind is Kind.STREAM_CORE

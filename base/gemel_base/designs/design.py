@@ -73,6 +73,11 @@ class Design:
         sizes = self.description.interface.sizes
         return [role for role in sizes if role in given and role not in ("result", "mixed")]
 
+    @property
+    def loaded_operands(self) -> list[str]:
+        """Those that are written before a start, with a strobe of their own."""
+        return [role for role in self.operands if f"{role}_load" in self.roles]
+
     @cached_property
     def ordered_roles(self) -> list[str]:
         """Those to which the description's order applies."""
@@ -127,6 +132,10 @@ class Design:
 
     def is_input(self, role: str) -> bool:
         return is_input(self.roles[role], self.module)
+
+    def gate(self, role: str) -> str:
+        """A `Cycle`'s gate: that role, or none if the design has no port for it."""
+        return role if role in self.roles else ""
 
     def port(self, role: str) -> str:
         """The name to give in a message."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gemel_base.designs.description import Description, read_description
+from gemel_base.designs.description import Description, read_gemels_description
 from gemel_base.designs.design import Design
 from gemel_base.designs.elaboration import elaborate
 from gemel_base.designs.file_lists import FileSet
@@ -31,7 +31,7 @@ def gemel_description(top: str, parameters: Overrides | None = None) -> Descript
     path = gemel_files()[top].with_suffix(".toml")
     if not path.exists():
         raise UsageError(f"{top} has no description; write {path}")
-    description = read_description(path, is_gemels=True)
+    description = read_gemels_description(path)
     if description.top != top:
         raise UsageError(f"{path}: top must be {top}")
     return replace(description, parameters=parameters or {})

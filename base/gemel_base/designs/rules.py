@@ -123,14 +123,13 @@ def problems(design: Design) -> Iterator[str]:
         yield "random needs [shares]"
     if own.script:
         return
-    yield from {Kind.STEP: _step, Kind.OPERATION: _operation, Kind.MESSAGE: _message}[design.kind](
-        design
-    )
-    if (design.description.latency or "done" in design.roles) and "clock" not in design.roles:
+    by_kind = {Kind.STEP: _step, Kind.OPERATION: _operation, Kind.MESSAGE: _message}
+    yield from by_kind[design.kind](design)
+    if (own.latency or "done" in design.roles) and "clock" not in design.roles:
         yield "it needs a port for clock"
-    if not design.description.hold and "start" not in design.roles:
+    if not own.hold and "start" not in design.roles:
         yield "hold = false needs a port for start"
     yield from _orders(design)
     for key in NEIGHBOUR_KEYS - set(applicable_keys(design)):
-        if getattr(design.description, key) != getattr(Description, key):
+        if getattr(own, key) != getattr(Description, key):
             yield f"{key} does not apply with these roles"

@@ -35,6 +35,11 @@ def number(value: int, width: int) -> Bits:
     return tuple(value >> place & 1 for place in range(width))
 
 
+def integer(bits: Sequence[int]) -> int:
+    """The inverse of `number`."""
+    return sum(bit << place for place, bit in enumerate(bits))
+
+
 def pins_of(wires: Wires) -> list[tuple[str, int]]:
     return [(wire.port, wire.low + i) for wire in wires for i in range(wire.width)]
 
@@ -91,9 +96,8 @@ def shares_of(description: Description, module: Module) -> dict[str, list[Wire]]
         wires = [wire_named(text, direction, module, where) for text in texts]
         if len(wires) == 1 and (port := module.ports[wires[0].port]).width == wires[0].width:
             width = port.width // (len(port.dimensions[0]) if port.dimensions else 1)
-            wires = [replace(wires[0], low=n, width=width) for n in range(0, port.width, width)][
-                ::-1
-            ]
+            lows = reversed(range(0, port.width, width))
+            wires = [replace(wires[0], low=low, width=width) for low in lows]
         if len(wires) < 2 or len({(w.width, module.ports[w.port].direction) for w in wires}) > 1:
             raise UsageError(f"{where}: {name} needs two or more, of one width and direction")
         found[f"[{name}]" if description.script else name] = wires

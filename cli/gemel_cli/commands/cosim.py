@@ -15,7 +15,7 @@ from gemel_base.reports import format_table
 from gemel_base.workspace import private_folder, write_whole
 from gemel_cli.commands.designs import chosen_config, described_hardware
 from gemel_cli.commands.results import ResultFiles
-from gemel_cli.commands.simulation import chosen_plan, chosen_simulator, require_simd
+from gemel_cli.commands.simulation import HEADER, chosen_plan, chosen_simulator, require_simd
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
 from gemel_verif import suite
@@ -138,8 +138,7 @@ def _bench_core(settings: Settings, design: Design, plan: Plan) -> Outcome:
     outcome = suite.Job(settings.workspace, design, tests, plan, simulator, "bench").run()
     found = outcome.findings
     row = design.top, found.kernel or "-", found.cases, found.measured.get("cycles_per_block", "-")
-    header = "core", "golden kernel", "cases", "cycles a block", "result"
-    print(format_table(header, [(*row, "FAIL" if outcome.failures else "pass")]))
+    print(format_table(HEADER, [(*row, "FAIL" if outcome.failures else "pass")]))
     if skipped := found.measured.get("skipped"):
         print(f"Skipped: {skipped} cases of the vector files, which are not for these ports.")
     facts = {"seed": plan.seed, "kernel": found.kernel, "cases": found.cases, **found.measured}

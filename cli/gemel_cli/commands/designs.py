@@ -9,11 +9,7 @@ from gemel_base.designs.description import Description, read_description
 from gemel_base.designs.design import Design
 from gemel_base.designs.file_lists import FileSet
 from gemel_base.designs.interfaces import INTERFACES, Kind
-from gemel_base.designs.loading import (
-    describe,
-    load,
-    module_of,
-)
+from gemel_base.designs.loading import describe, load, module_of
 from gemel_base.errors import UsageError
 from gemel_cli.settings import Settings
 

@@ -45,9 +45,8 @@ def _showing_progress(folder: Path) -> Iterator[None]:
         while not ended.wait(_PROGRESS_SECONDS):
             with suppress(OSError):  # a job may be emptying its folder
                 lines = {path.read_text() for path in folder.rglob(PROGRESS)} - {""}
-                print(
-                    *(f"  {line}\n" for line in sorted(lines - shown)), sep="", end="", flush=True
-                )
+                for line in sorted(lines - shown):
+                    print(f"  {line}", flush=True)
                 shown |= lines
 
     (thread := threading.Thread(target=show)).start()
@@ -74,6 +73,12 @@ def _hardware(workspace: Workspace, runner: Runner, designs: Sequence[Design]) -
             yield replace(found, bounds=f"only {hardware.bounds_of(design)}")
 
 
+def _outcome(result: Result) -> str:
+    if result.passed:
+        return f"({result.method}; {result.seconds} s): proved {result.bounds}"
+    return f"({result.seconds} s): {result.result}\n    {result.detail}"
+
+
 def prove(settings: Settings) -> int:
     design, files, runner = described_design(settings), ResultFiles(settings), settings.runner()
     settings.refuse_the_rest()
@@ -96,17 +101,7 @@ def prove(settings: Settings) -> int:
             else _hardware(workspace, runner, designs)
         ):
             results.append(result)
-            start = f"{design.top} {result.property}"
-            if result.passed:
-                print(
-                    f"{start} ({result.method}; {result.seconds} s): proved {result.bounds}",
-                    flush=True,
-                )
-            else:
-                print(
-                    f"{start} ({result.seconds} s): {result.result}\n    {result.detail}",
-                    flush=True,
-                )
+            print(design.top, result.property, _outcome(result), flush=True)
     verdicts = {r.property: None if r.passed else f"{r.result}: {r.detail}" for r in results}
     files.write(design.top, verdicts, {"stimulus": stimulus, "proofs": list(map(asdict, results))})
     return int(any(verdicts.values()))

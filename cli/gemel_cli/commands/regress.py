@@ -9,7 +9,7 @@ from gemel_base.designs.configs import config, configs
 from gemel_base.designs.design import Design
 from gemel_base.reports import format_table, write_junit, write_report
 from gemel_cli.commands.designs import chosen_configs
-from gemel_cli.commands.simulation import chosen_plan, chosen_simulator, require_simd
+from gemel_cli.commands.simulation import HEADER, chosen_plan, chosen_simulator, require_simd
 from gemel_cli.settings import Settings
 from gemel_cli.toolchain import provide
 from gemel_verif import coverage, suite
@@ -27,21 +27,15 @@ def _is_narrowed(settings: Settings, flow: str) -> bool:
 
 
 def _runs(settings: Settings, flow: str) -> Iterator[tuple[Design, Plan, Simulator]]:
-    name, simulator, plan = (
-        settings.text("CONFIG"),
-        chosen_simulator(settings),
-        chosen_plan(settings),
-    )
+    name, simulator = settings.text("CONFIG"), chosen_simulator(settings)
     thorough = flow == "regress" and not settings.switch("QUICK")
     measured = flow == "regress" and not _is_narrowed(settings, flow)
+    plan = chosen_plan(settings)
     for design in chosen_configs(settings, flow):
         row = config(design.name)
         every_vector = thorough and "vectors" in row.flows and simulator.name == "verilator"
-        yield (
-            design,
-            replace(plan, thorough=thorough, every_vector=every_vector, coverage=measured),
-            simulator,
-        )
+        own = replace(plan, thorough=thorough, every_vector=every_vector, coverage=measured)
+        yield design, own, simulator
     if flow != "cosim" and not name and not settings.text("SIM"):
         # Icarus is slow, so it gets the quick traffic.
         icarus = replace(simulator, name="icarus")
@@ -130,8 +124,7 @@ def _report(settings: Settings, flow: str, results: Results) -> None:
         )
         for row in rows
     )
-    header = "core", "golden kernel", "cases", "cycles a block", "result"
-    print(f"\n{format_table(header, lines)}")
+    print(f"\n{format_table(HEADER, lines)}")
 
 
 def _report_coverage(settings: Settings, results: Results) -> bool:

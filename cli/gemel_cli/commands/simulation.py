@@ -1,4 +1,4 @@
-"""The settings that the simulation targets share."""
+"""What the simulation targets share."""
 
 from pathlib import Path
 
@@ -7,6 +7,8 @@ from gemel_base.errors import UsageError
 from gemel_cli.settings import Settings
 from gemel_verif.plan import Plan
 from gemel_verif.simulator import SIMULATORS, Simulator
+
+HEADER = "core", "golden kernel", "cases", "cycles a block", "result"
 
 
 def chosen_simulator(settings: Settings) -> Simulator:

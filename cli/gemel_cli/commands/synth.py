@@ -74,11 +74,8 @@ def _wanted(settings: Settings) -> list[tuple[Design, str]]:
     if not design:
         families = [only] if only else DEVICES
         return [(row.design(), each) for row in configs() for each in families if each in row.flows]
-    listed = [family for family in DEVICES if family in config(design.name).flows] or [
-        "ecp5",
-        "xc7",
-    ]
-    return [(design, family) for family in ([only] if only else listed)]
+    listed = [family for family in DEVICES if family in config(design.name).flows]
+    return [(design, family) for family in ([only] if only else listed or ["ecp5", "xc7"])]
 
 
 def _record(workspace: Workspace, entry: dict[str, Any], digests: dict[str, str]) -> None:
@@ -131,9 +128,7 @@ def synth(settings: Settings) -> int:
     for entry in runner.map(partial(_measure, workspace, routes), wanted):
         print(f"  {entry['config']} on {entry['device']}", flush=True)
         entries.append(entry)
-        if (
-            routes and entry["design"] == digests[entry["config"]]
-        ):  # and not one that PARAMS has changed
+        if routes and entry["design"] == digests[entry["config"]]:  # PARAMS has not changed it
             _record(workspace, entry, digests)
     lines = ([entry[key] or "-" for key in COLUMNS.values()] for entry in entries)
     print(f"\n{format_table(list(COLUMNS), lines)}")

@@ -26,9 +26,8 @@ def _count(settings: Settings, designs: Sequence[Design]) -> list[dict[str, Any]
         {"config": design.name, "cells": path.name, **asdict(gates)}
         for design, gates in zip(designs, runner.map(count, designs))
     ]
-    print(
-        f"\n{format_table(list(COLUMNS), ([e[key] for key in COLUMNS.values()] for e in entries))}"
-    )
+    lines = ([entry[key] for key in COLUMNS.values()] for entry in entries)
+    print(f"\n{format_table(list(COLUMNS), lines)}")
     return entries
 
 

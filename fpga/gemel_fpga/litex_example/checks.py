@@ -4,7 +4,7 @@ from gemel_base.errors import UsageError
 from gemel_base.workspace import Workspace
 from gemel_fpga.litex_example.sealing import HEADER_BYTES, TAG_BYTES, sealed
 from gemel_fpga.litex_example.simulation import EXAMPLE, HERE, Machine, System, machine_of
-from gemel_verif.firmware.expected import Status, number
+from gemel_verif.firmware.expected import Status, as_word
 from gemel_verif.firmware.program import LIBRARY, Reports, reports_in
 
 
@@ -20,7 +20,7 @@ def _require_live_checkers(machine: Machine) -> None:
 
 def _require_refusals(machine: Machine, flash: bytes) -> None:
     """One bit changes in each part of the image."""
-    refusal = dict.fromkeys(("boot status", "exit status"), number(Status.MISMATCH))
+    refusal = dict.fromkeys(("boot status", "exit status"), as_word(Status.MISMATCH))
     places = {
         "tag": TAG_BYTES - 1,
         "length": TAG_BYTES,

@@ -6,7 +6,7 @@ import gemel
 from gemel import hight
 from gemel_base.designs.configs import config
 from gemel_fpga.litex_example.simulation import System
-from gemel_verif.firmware.expected import Status, number
+from gemel_verif.firmware.expected import Status, as_word
 from gemel_verif.models import model_of
 from gemel_verif.models.timing import timing_of
 
@@ -91,7 +91,7 @@ def expected_reports(system: System) -> dict[str, bytes]:
     calls = [*outputs, "exit", *["boot", "first boot"] * dma]
     if system.has_hmac:
         outputs["first hello"] = gemel.hmac("sha3-256", b"key", b"hello").digest()
-    return outputs | {f"{name} status": number(errors.get(name, Status.OK)) for name in calls}
+    return outputs | {f"{name} status": as_word(errors.get(name, Status.OK)) for name in calls}
 
 
 def bare_cycles(algorithm: str) -> int:

@@ -5,24 +5,17 @@ from typing import Any
 from unittest.mock import patch
 
 import cocotb
-from cocotb.clock import Clock
-from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
-from cocotbext.axi import (
-    AxiResp,
-    AxiStreamBus,
-    AxiStreamFrame,
-    AxiStreamSink,
-    AxiStreamSource,
-)
+from cocotbext.axi import AxiResp, AxiStreamBus, AxiStreamFrame, AxiStreamSink, AxiStreamSource
 
 import gemel
 from gemel import hight
 from gemel_base.designs.registers import ACCELERATOR, read_registers
+from gemel_verif.benches.checks import CLOCK_NS, now_ns
+from gemel_verif.benches.context import start_clock
 from gemel_verif.benches.registers import RegisterPort, bits
 
 MAP = read_registers(ACCELERATOR)
-CLOCK_NS = 10
 KEY, IV = bytes(range(16)), bytes(range(16, 24))
 
 accel_test = cocotb.test(timeout_time=2, timeout_unit="ms")
@@ -54,7 +47,7 @@ class Accel(RegisterPort):
 
 async def start(dut: Any) -> Accel:
     dut.aresetn.value = 0
-    Clock(dut.aclk, CLOCK_NS, "ns", impl="gpi").start(start_high=False)
+    start_clock(dut.aclk)
     await ClockCycles(dut.aclk, 3)
     accel = Accel(dut)
     dut.aresetn.value = 1
@@ -84,16 +77,8 @@ async def the_map(dut: Any) -> None:
 @accel_test
 async def hashes(dut: Any) -> None:
     accel = await start(dut)
-    for length, unused_bits in (
-        (0, 0),
-        (1, 7),
-        (4, 0),
-        (4, 1),
-        (8, 2),
-        (127, 0),
-        (128, 0),
-        (131, 3),
-    ):
+    ends = (0, 0), (1, 7), (4, 0), (4, 1), (8, 2), (127, 0), (128, 0), (131, 3)
+    for length, unused_bits in ends:
         await accel.check_a_hash(length, unused_bits)
 
 
@@ -209,9 +194,9 @@ async def a_write_waits_for_the_core(dut: Any) -> None:
     await accel.start(CORE="LSH256")
     waits = []
     for at in range(0, len(message), 4):
-        began = get_sim_time("ns")
+        began = now_ns()
         await accel.write("DATA_IN", message[at : at + 4])
-        waits.append((get_sim_time("ns") - began) // CLOCK_NS)
+        waits.append((now_ns() - began) // CLOCK_NS)
     assert max(waits) > 200  # the small LSH takes no input while it compresses
     await accel.send(b"")
     assert await accel.receive(32) == gemel.new("lsh-256", message).digest()
@@ -222,10 +207,10 @@ async def a_write_that_can_never_be_taken_voids_the_job(dut: Any) -> None:
     accel = await start(dut)
     await accel.start(CORE="HIGHT", MODE="ECB")
     for _ in range(16):  # nothing is read, so the cipher fills up
-        began = get_sim_time("ns")
+        began = now_ns()
         if not await accel.try_write("DATA_IN", 1):
             break
-    assert 1024 <= (get_sim_time("ns") - began) // CLOCK_NS <= 1030
+    assert 1024 <= (now_ns() - began) // CLOCK_NS <= 1030
     await accel.expect_status("DONE", "ERROR")
     await accel.check_a_hash()
 

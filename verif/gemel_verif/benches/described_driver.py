@@ -12,7 +12,7 @@ from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols import exchange
 from gemel_base.designs.protocols.cycles import Breach, Stuck, reset, value_of
 from gemel_base.designs.protocols.message import can_send
-from gemel_base.designs.wiring import Bits, number
+from gemel_base.designs.wiring import Bits, integer, number
 from gemel_verif.benches.checks import Failure, first_difference
 from gemel_verif.benches.pins import Pins
 from gemel_verif.models.described import DescribedModel
@@ -108,6 +108,5 @@ class Driver:
             value = value_of(readings)
             if max(value) > 1:
                 raise Failure(f"{role} has unknown bits", operands)
-            digits = "".join(map(str, reversed(value)))
-            answers[role] = int(digits, 2).to_bytes(len(value) // 8, "little")
+            answers[role] = integer(value).to_bytes(len(value) // 8, "little")
         return answers

@@ -80,9 +80,21 @@ class Run:
         return next(iter(self.due[len(self.answers) :] or self.due[-1:]), None)
 
 
-def stall_pattern(rng: Random, chance: float, longest: int) -> Iterator[bool]:
+def _stall_pattern(rng: Random, chance: float, longest: int) -> Iterator[bool]:
     while True:
         yield from [rng.random() < chance] * rng.randint(1, longest)
+
+
+class Stalls:
+    """For each port, whether its driver pauses in the next cycle."""
+
+    def __init__(self, kind: str, rng: Random) -> None:
+        on_input, on_output, longest = STALLS[kind]
+        self.rng = None if kind == "none" else rng  # with no stalls, nothing is left to chance
+        self.settings, self.input, self.output, self.random = (
+            _stall_pattern(rng, chance, longest)
+            for chance in (on_input, on_input, on_output, on_input / 4)
+        )
 
 
 class StreamDriver:
@@ -288,7 +300,7 @@ class StreamDriver:
         run = Run(due=list(transfers), unconfigured=list(transfers))
         rng = Random(self.rng.random() if stall_seed is None else stall_seed)
         try:
-            await self._run(run, rng, stalls, interrupt, noisy, linger, check_data)
+            await self._run(run, Stalls(stalls, rng), interrupt, noisy, linger, check_data)
         finally:
             # For a failure in this run, or in what the scenario then checks of it.
             if current := run.current():
@@ -299,8 +311,7 @@ class StreamDriver:
     async def _run(
         self,
         run: Run,
-        rng: Random,
-        stalls: str,
+        stalls: Stalls,
         interrupt: Interrupt | None,
         noisy: bool,
         linger: int,
@@ -308,12 +319,6 @@ class StreamDriver:
     ) -> None:
         ports, source, sink, transfers = self.ports, self.source, self.sink, list(run.due)
         edge = RisingEdge(ports.clock)
-        input_chance, output_chance, longest = STALLS[stalls]
-        late_configuration, input_stalls, output_stalls = (
-            stall_pattern(rng, chance, longest)
-            for chance in (input_chance, input_chance, output_chance)
-        )
-        random_stalls = stall_pattern(rng, input_chance / 4, longest)
         for transfer in transfers:
             source.send_nowait(transfer.frame())
 
@@ -321,14 +326,14 @@ class StreamDriver:
         last_cycle = interrupt.cycle + ports.design.description.wipe_cycles if interrupt else -1
         source.pause = sink.pause = False
         while True:
-            if not configuring and run.unconfigured and not next(late_configuration):
+            if not configuring and run.unconfigured and not next(stalls.settings):
                 self._offer_configuration(run.unconfigured[0])
                 configuring = True
             is_stopped = bool(interrupt and cycle in interrupt.sink_stops)
-            if stalls != "none" or interrupt:
-                source.pause, sink.pause = next(input_stalls), next(output_stalls) or is_stopped
+            if stalls.rng or interrupt:
+                source.pause, sink.pause = next(stalls.input), next(stalls.output) or is_stopped
             if self.core.masked:
-                self._offer_random(not next(random_stalls))
+                self._offer_random(not next(stalls.random))
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
             if kind:
                 self._drive(kind, 1)
@@ -368,7 +373,6 @@ class StreamDriver:
                 until = min([cycle + self.patience, *(when for when in events if when >= cycle)])
                 skipped = await self._skip_while_busy(until - cycle)
                 cycle, quiet = cycle + skipped, quiet + skipped
-        findings.cycles += cycle
 
     async def _skip_while_busy(self, most_cycles: int) -> int:
         """Lets cycles pass in which no handshake is possible, and says how many."""

@@ -191,10 +191,8 @@ async def stops(driver: StreamDriver) -> None:
         long = replace(core.message(name, 34), output_bits=8 * core.block_bytes(name) + 200)
         messages = [long, replace(core.message(name, 0), save=True)] if core.saves else [long]
         for message in messages:
-            transfers, seed = (
-                [transfer(core, message), _random_transfer(core, 1)],
-                rng.getrandbits(32),
-            )
+            transfers = [transfer(core, message), _random_transfer(core, 1)]
+            seed = rng.getrandbits(32)
             beats = (await driver.run(transfers, stalls, stall_seed=seed)).output_cycles
             is_cut = core.is_extendable(name) and not message.save
             span = range(beats[0] - 3, beats[-1] + 2)

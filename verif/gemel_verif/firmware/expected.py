@@ -17,7 +17,7 @@ class Status(IntEnum):
     OK, ARGUMENT, NOT_FOUND, UNSUPPORTED, ORDER, TIMEOUT, FAILED, DENIED, MISMATCH = range(9)
 
 
-def number(value: int) -> bytes:
+def as_word(value: int) -> bytes:
     return value.to_bytes(4, "little")
 
 
@@ -77,10 +77,10 @@ def expected_reports() -> dict[str, bytes]:
         "engine refuses": Status.UNSUPPORTED,
     }
     others = {
-        "interrupt when idle": number(0),
-        "interrupt when busy": number(1),
+        "interrupt when idle": as_word(0),
+        "interrupt when busy": as_word(1),
         # Clean both buffers, barrier, start, poll until it is idle, barrier, invalidate.
         "hooks": b"Cc|S???|I",
         "hooks of a stall": b"Cc|SX?|I",
     }
-    return outputs | {f"{name} status": number(code) for name, code in statuses.items()} | others
+    return outputs | {f"{name} status": as_word(code) for name, code in statuses.items()} | others

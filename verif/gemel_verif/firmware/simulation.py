@@ -9,6 +9,7 @@ from gemel_base.designs.sources import gather
 from gemel_base.workspace import Workspace, private_folder
 from gemel_verif.executable import verilated
 from gemel_verif.firmware.program import (
+    HERE,
     LIBRARY,
     Reports,
     compile_firmware,
@@ -16,8 +17,6 @@ from gemel_verif.firmware.program import (
     output_of,
     reports_in,
 )
-
-HERE = Path(__file__).parent
 
 
 def run(workspace: Workspace) -> Reports:

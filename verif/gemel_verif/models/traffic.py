@@ -1,6 +1,6 @@
 """Random data for a design's neighbours to send, and the SIMD model's answers to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from gemel_base.designs.protocols import neighbours
 from gemel_base.designs.protocols.cycles import Breach, Sample
 from gemel_base.designs.protocols.moves import Neighbours, Operands, Word
 from gemel_base.designs.protocols.operation_moves import Request
-from gemel_base.designs.wiring import Bits, number
+from gemel_base.designs.wiring import Bits, integer, number
 from gemel_verif.models.described import DescribedModel
 from gemel_verif.models.message import Values, operand
 
@@ -21,8 +21,7 @@ def _word(value: bytes, width: int = 0) -> Word:
 
 
 def _bytes(bits: Bits) -> bytes:
-    value = sum(bit << place for place, bit in enumerate(bits))
-    return value.to_bytes(-(-len(bits) // 8), "little")
+    return integer(bits).to_bytes(-(-len(bits) // 8), "little")
 
 
 def _values(operands: Operands) -> Values:
@@ -38,7 +37,6 @@ class _Job(NamedTuple):
 class _Meaning:
     def __init__(self, design: Design, rng: Random) -> None:
         self._design, self._rng, self._model = design, rng, DescribedModel(design, rng)
-        self._steps: Iterator[tuple[str, Values, Values]]
         self._steps = (step for _ in count() for step in self._model.steps(rng))
 
     def compare(self, sample: Sample, role: str, places: Bits, right: Word, first: int) -> None:

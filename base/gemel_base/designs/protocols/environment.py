@@ -7,6 +7,7 @@ from typing import Any
 from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_base.designs.protocols.message import lengths_of
+from gemel_base.designs.wiring import integer
 
 
 def applicable_keys(design: Design) -> Iterator[str]:
@@ -48,7 +49,7 @@ def _unit(design: Design) -> str:
 
 
 def _source(design: Design) -> Iterator[str]:
-    own, roles = design.description, design.roles
+    own = design.description
     if design.kind is Kind.MESSAGE:
         pauses = "before any beat" if own.gaps else "between packets, but not within one"
         yield f"The source may pause for any time {pauses}."
@@ -60,7 +61,7 @@ def _source(design: Design) -> Iterator[str]:
             yield f"{design.port('input_last')} is low when no beat is offered."
     else:
         yield "The core may be idle for any time."
-    if loaded := [role for role in design.operands if f"{role}_load" in roles]:
+    if loaded := design.loaded_operands:
         gaps = "any" if own.gaps else "no"
         yield f"Loaded in order before each start, with {gaps} gaps: {', '.join(loaded)}."
     if direct := [role for role in design.operands if role not in loaded]:
@@ -92,8 +93,8 @@ def _host(design: Design, name: str) -> Iterator[str]:
     if design.kind is Kind.MESSAGE:
         yield f"The messages have {_listed(lengths_of(design))} bytes."
     if design.at_rest:
-        values = {role: sum(b << i for i, b in enumerate(v)) for role, v in design.at_rest.items()}
-        yield f"At rest: {', '.join(f'{role[1:-1]} = {v}' for role, v in values.items())}."
+        values = (f"{role[1:-1]} = {integer(bits)}" for role, bits in design.at_rest.items())
+        yield f"At rest: {', '.join(values)}."
     yield "An input is free wherever the script gives it no value."
 
 

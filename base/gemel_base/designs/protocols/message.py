@@ -108,13 +108,13 @@ def message(
     roles, description = design.roles, design.description
     held = {role: in_order(design, role, bits) for role, bits in operands.items() if role != "data"}
     if "start" in roles:
-        gate = "ready" if "ready" in roles else ""
+        gate = design.gate("ready")
         yield Cycle(held, gate, {"start": HIGH}, wait=bool(gate))
     held = held if description.hold else {}
 
     beats = deque(_beats(design, operands["data"]))
     answer = _Answer(design, description.answer_bits(len(operands["data"])))
-    gate = "input_ready" if "input_ready" in roles else ""
+    gate = design.gate("input_ready")
     offering, quiet = False, 0
     while beats or not answer.ended:
         offering = bool(beats) and (offering or not next(stalls))

@@ -52,7 +52,7 @@ def operation(
     roles, description = design.roles, design.description
     while "clock" in roles and next(stalls):
         yield Cycle()
-    gate = "ready" if "ready" in roles else ""
+    gate = design.gate("ready")
     loaded = [role for role in operands if f"{role}_load" in roles]
     if loaded and gate and "run" not in roles:
         yield Cycle(gate=gate, wait=True)

@@ -48,7 +48,7 @@ class OperationNeighbours:
     def __init__(self, design: Design, meaning: OperationMeaning) -> None:
         self.design, self._meaning = design, meaning
         self._roles, self._own = roles, own = design.roles, design.description
-        loaded = [role for role in design.operands if f"{role}_load" in roles]
+        loaded = design.loaded_operands
         self._loads = [(role, word) for role in loaded for word in words_of(design, role)]
         self._words = words_of(design, "result")
         self._is_fetched = "result_address" in roles or "result_next" in roles
@@ -79,14 +79,11 @@ class OperationNeighbours:
     def _load(self, board: Board, before: Board) -> Action:
         assert board.coming
         design, (role, word) = self.design, self._loads[board.words_loaded]
-        bits = dict(board.coming.operands)[role].bits[word * design.width(role) :][
-            : design.width(role)
-        ]
+        width = design.width(role)
+        bits = dict(board.coming.operands)[role].bits[word * width :][:width]
         values = {role: in_order(design, role, bits), f"{role}_load": HIGH}
         values |= address_of(design, role, word)
-        gate = "ready" * (
-            "ready" in self._roles and "run" not in self._roles and board is not before
-        )
+        gate = design.gate("ready") if "run" not in self._roles and board is not before else ""
         loaded = board._replace(words_loaded=board.words_loaded + 1)
         return Action("load", Cycle({}, gate, values), loaded, before)
 
@@ -100,7 +97,7 @@ class OperationNeighbours:
         task = Task(board.coming.results, 1 if "done" in roles else self._own.latency or 0)
         started = showing._replace(coming=None, words_loaded=0, tasks=(*board.tasks, task))
         started = started._replace(held=direct if self._holds else ())
-        cycle = Cycle(values, "ready" * ("ready" in roles), {"start": HIGH})
+        cycle = Cycle(values, self.design.gate("ready"), {"start": HIGH})
         yield Action(board.coming.name, cycle, started, showing if "run" in roles else before)
 
     def sources(self, board: Board) -> Sequence[Action]:

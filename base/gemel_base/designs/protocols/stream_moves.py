@@ -137,15 +137,15 @@ class StreamNeighbours:
             packets=(*board.packets, packet), is_spent=self.design.operations == 1
         )
 
+    def _beat(self, board: Board) -> dict[str, Bits]:
+        assert board.offer
+        return beat_of(self.design, board.offer.data.bits, board.offer.last)
+
     def _values(self, board: Board) -> dict[str, Bits]:
         packets = [each for each in board.packets if each.started and each.operands]
         values = dict(on_ports(self.design, packets[0].operands if packets else ()))
         if board.offer and "input_valid" in self._roles:
-            return (
-                values
-                | beat_of(self.design, board.offer.data.bits, board.offer.last)
-                | {"input_valid": HIGH}
-            )
+            values |= self._beat(board) | {"input_valid": HIGH}
         return values
 
     def _plain(self, name: str, board: Board) -> Action:
@@ -155,15 +155,12 @@ class StreamNeighbours:
         *earlier, packet = board.packets
         values = self._values(board) | dict(on_ports(self.design, packet.operands))
         packet = packet._replace(started=True, operands=packet.operands if self._own.hold else ())
-        gate = "ready" if "ready" in self._roles else ""
-        started = board._replace(packets=(*earlier, packet))
+        gate, started = self.design.gate("ready"), board._replace(packets=(*earlier, packet))
         return Action(name, Cycle(values, gate, {"start": HIGH}), started, if_shut)
 
     def _writing(self, name: str, board: Board, before: Board) -> Action:
         """A strobe is high only while the design is ready."""
-        assert board.offer
-        gate = "input_ready" if "input_ready" in self._roles else ""
-        beat = beat_of(self.design, board.offer.data.bits, board.offer.last) | {"input_write": HIGH}
+        gate, beat = self.design.gate("input_ready"), self._beat(board) | {"input_write": HIGH}
         return Action(name, Cycle(self._values(board), gate, beat), board, before)
 
     def _as_one(self, plain: Action, choices: list[Action]) -> Action:
@@ -302,10 +299,8 @@ class StreamNeighbours:
             now = now._replace(packets=now.packets[1:])
         finished = len(now.packets) < count
         if self._own.endless and len(now.packets) > 1 and now.packets[-1].started:
-            now, finished = (
-                now._replace(packets=now.packets[1:], stalled=None),
-                True,
-            )  # a start abandons it
+            # A start abandons the answer.
+            now, finished = now._replace(packets=now.packets[1:], stalled=None), True
         if is_serving or (sink.name == WAIT and not self._own.sink_waits):
             return Outcome(now, finished=finished)
         is_due = self._is_owed(board) and board.packets[0].ended and not finished

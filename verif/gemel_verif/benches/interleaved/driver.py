@@ -7,13 +7,12 @@ from typing import Any
 from cocotb.triggers import FallingEdge, RisingEdge
 
 from gemel_verif.benches.checks import now_ns
-from gemel_verif.benches.context import findings
-from gemel_verif.benches.driver import STALLS, Interrupt, Run, StreamDriver, stall_pattern
+from gemel_verif.benches.driver import Interrupt, Run, Stalls, StreamDriver
 from gemel_verif.benches.interleaved.source import LaneSource
 
 
 @dataclass(frozen=True)
-class Stuck:
+class StuckLane:
     """A lane that gets only so many beats until all the others have been answered."""
 
     lane: int
@@ -45,7 +44,7 @@ class _Lanes:
 
 class LaneDriver(StreamDriver):
     source: LaneSource
-    stuck: Stuck | None = None
+    stuck: StuckLane | None = None
 
     def _connect_source(self) -> Any:
         self.at_once = len(self.ports.room)
@@ -118,24 +117,18 @@ class LaneDriver(StreamDriver):
     async def _run(
         self,
         run: Run,
-        rng: Random,
-        stalls: str,
+        stalls: Stalls,
         interrupt: Interrupt | None,
         noisy: bool,
         linger: int,
         check_data: bool,
     ) -> None:
         ports, source, edge = self.ports, self.source, RisingEdge(self.ports.clock)
-        dice = None if stalls == "none" else rng
+        dice = stalls.rng
         dealt = self._deal(len(run.due), dice)
         lanes = _Lanes(run, dealt, self.at_once)
         for lane, transfers in enumerate(lanes.sent):
             source.send(lane, transfers)
-        input_chance, output_chance, longest = STALLS[stalls]
-        late_configuration, input_stalls, output_stalls = (
-            stall_pattern(rng, chance, longest)
-            for chance in (input_chance, input_chance, output_chance)
-        )
         # A source that heeds room_o must never find the port closed. Another may hold it up.
         heeds_room = bool(self.stuck or (dice and dice.random() < 0.5))
         inspect = None
@@ -143,15 +136,15 @@ class LaneDriver(StreamDriver):
         cycle = quiet = room = ready = 0
         while True:
             offered = 0
-            if next(late_configuration):
+            if next(stalls.settings):
                 self._offer_configuration(None)
             else:
                 offered = self._configure(lanes, ready, dice)
             if not source.on_offer:
                 allowed = self._lanes_to_feed(lanes, room if heeds_room else None)
-                source.offer(None if next(input_stalls) else source.next_lane(allowed, dice))
+                source.offer(None if next(stalls.input) else source.next_lane(allowed, dice))
             is_stopped = bool(interrupt and cycle in interrupt.sink_stops)
-            self.sink.pause = next(output_stalls) or is_stopped
+            self.sink.pause = next(stalls.output) or is_stopped
             kind = interrupt.kind if interrupt and interrupt.cycle == cycle else None
             if kind:
                 ports[kind].value = 1
@@ -193,7 +186,6 @@ class LaneDriver(StreamDriver):
                 break
             assert quiet <= self.patience, f"lanes {waiting}: nothing has moved for {quiet} cycles"
         self._offer_configuration(None)
-        findings.cycles += cycle
         if not interrupt:
             answers = [iter(each.answers) for each in lanes.runs]
             run.answers = [next(answers[lane]) for lane in dealt]

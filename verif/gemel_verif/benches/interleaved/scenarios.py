@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gemel_verif.benches.context import amount, findings
 from gemel_verif.benches.driver import STALLS, StreamDriver
-from gemel_verif.benches.interleaved.driver import LaneDriver, Stuck
+from gemel_verif.benches.interleaved.driver import LaneDriver, StuckLane
 from gemel_verif.benches.transfers import Transfer, transfer
 from gemel_verif.models import lsh
 
@@ -79,7 +79,7 @@ async def stalled_lane(driver: StreamDriver) -> None:
     beats = block // core.lanes
     stops = [0, 1, beats - 1, beats, beats + 1, 2 * beats, *driver.rng.sample(range(2 * beats), 6)]
     for number, stop in enumerate(stops[: amount(every, len(stops))]):
-        driver.stuck, ends = Stuck(number % every, stop), []
+        driver.stuck, ends = StuckLane(number % every, stop), []
         for blocks in (3, 4):
             await driver.reset()
             run = await driver.run(_transfers(driver, every, blocks * block))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import NamedTuple
 
+from gemel_base.designs.wiring import integer
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.transfers import Transfer
 from gemel_verif.models.core import Core
@@ -23,7 +24,7 @@ class Beat(NamedTuple):
 def _beats(core: Core, transfer: Transfer, lane: int) -> Iterator[Beat]:
     size, in_block = core.lanes, core.block_bytes(transfer.message.algorithm) // core.lanes
     for i, (data, user) in enumerate(zip(blocks(transfer.data, size), transfer.user)):
-        keep = sum(bit << place for place, bit in enumerate(transfer.keep[i * size :][:size]))
+        keep = integer(transfer.keep[i * size :][:size])
         last = i + 1 == len(transfer.user)
         yield Beat(lane, number(data), keep, last, user, last or (i + 1) % in_block == 0)
 

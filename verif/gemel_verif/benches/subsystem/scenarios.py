@@ -3,11 +3,10 @@
 from dataclasses import replace
 from random import Random
 
-from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiProt
 
-from gemel_verif.benches.checks import CLOCK_NS
+from gemel_verif.benches.checks import CLOCK_NS, now_ns
 from gemel_verif.benches.context import amount, bench_test, design, findings
 from gemel_verif.benches.ports import Ports
 from gemel_verif.benches.registers import MAP, bits
@@ -57,8 +56,7 @@ async def the_map(ports: Ports, rng: Random) -> None:
     assert await system.wait_for() == FAILED
     for job in jobs.hashes(system.built):
         await system.check(job, b"")
-        data = system.message(job, 40)
-        assert await system.by_register(job, data, job.answer(b"", data)) == DONE
+        await system.check_by_register(job, b"", system.message(job, 40))
 
 
 @bench_test
@@ -70,10 +68,7 @@ async def macs(ports: Ports, rng: Random) -> None:
             await system.check(job.using("PORT"), system.key)
             await system.check(job.using("LOADED"), loaded)
         for data in (b"", system.message(job, 40)):
-            assert (
-                await system.by_register(job.using("PORT"), data, job.answer(system.key, data))
-                == DONE
-            )
+            await system.check_by_register(job.using("PORT"), system.key, data)
 
 
 @bench_test
@@ -84,11 +79,11 @@ async def verified_tags(ports: Ports, rng: Random) -> None:
 
     async def timed(job: Job, tag: bytes) -> tuple[int, float]:
         await system.write("TAG", tag + rng.randbytes(64 - len(tag)))
-        began = get_sim_time()
+        began = now_ns()
         await system.start(job.verifying())
         await system.give("SOURCE_LAST", (0, 20))
         await RisingEdge(ports.dut.irq_o)
-        return await system.read("STATUS"), get_sim_time() - began
+        return await system.read("STATUS"), now_ns() - began
 
     for job in (job.using("PORT") for job in jobs.macs(system.built) if job.can_verify):
         tag = job.answer(system.key, system.memory[:20])
@@ -117,10 +112,7 @@ async def ciphers(ports: Ports, rng: Random) -> None:
             await system.check(job.using(name), key)
         await system.write("KEY", 0)  # a part of that key, which only its own jobs mind
         await system.check_refusal(job)
-        data = rng.randbytes(8)
-        assert (
-            await system.by_register(job.using("PORT"), data, job.answer(system.key, data)) == DONE
-        )
+        await system.check_by_register(job.using("PORT"), system.key, rng.randbytes(8))
 
 
 @bench_test
@@ -321,12 +313,12 @@ async def rates(ports: Ports, rng: Random) -> None:
     for job in (jobs.hashes(system.built)[0], jobs.hmacs(system.built)[0].using("PORT")):
         await system.write("CONFIG", job.config | bits("CONFIG", "STREAM"))
         await system.write("OUTPUT_BITS", job.output_bits)
-        began = get_sim_time("ns")
+        began = now_ns()
         await system.command("START")
         await system.give("SOURCE_LAST", (1, length))
         await system.give("TARGET_BYTES", (0x9000, 64))
         await RisingEdge(ports.dut.irq_o)
-        cycles.append(round((get_sim_time("ns") - began) / CLOCK_NS))
+        cycles.append(round((now_ns() - began) / CLOCK_NS))
         answer = job.answer(system.key, system.memory[1 : 1 + length])
         assert system.memory[0x9000 : 0x9000 + len(answer)] == answer
         findings.cases += 1

@@ -12,6 +12,7 @@ from cocotbext.axi import AxiBus, AxiSlave, MemoryRegion
 from gemel_verif.benches.context import design, findings, start_clock, stimulus
 from gemel_verif.benches.registers import RegisterPort, bits
 from gemel_verif.benches.subsystem.jobs import IV, KEY_BYTES, Job
+from gemel_verif.models.message import number, xor
 
 MEMORY_BYTES = 0x10000  # an access beyond them gets SLVERR
 SOURCES, TARGETS = range(0, 0x8000, 0x1000), range(0x8000, MEMORY_BYTES, 0x1000)
@@ -20,10 +21,6 @@ DONE, FAILED = bits("STATUS", "DONE"), bits("STATUS", "DONE", "ERROR")
 _MAX_POLLS = 20_000
 
 Piece = tuple[int, int]  # an address and a length
-
-
-def xor(a: bytes, b: bytes) -> bytes:
-    return bytes(x ^ y for x, y in zip(a, b, strict=True))
 
 
 class System(RegisterPort):
@@ -61,8 +58,8 @@ class System(RegisterPort):
         if is_given_up:
             await self.write("PORT_USES", 0)
         dut.key_valid_i.value = 1
-        dut.key_i.value = int.from_bytes(xor(self.key, mask), "little")
-        dut.key_mask_i.value = int.from_bytes(mask, "little")
+        dut.key_i.value = number(xor(self.key, mask))
+        dut.key_mask_i.value = number(mask)
         dut.key_uses_i.value = bits("PORT_USES", *uses)
         await RisingEdge(dut.aclk)
         dut.key_i.value, dut.key_uses_i.value = 0, bits("PORT_USES", *ALL_USES)
@@ -180,6 +177,9 @@ class System(RegisterPort):
     async def check(self, job: Job, key: bytes, pieces: int = 1) -> None:
         data = self.message(job)
         assert await self.by_dma(job, data, job.answer(key, data), pieces) == DONE
+
+    async def check_by_register(self, job: Job, key: bytes, data: bytes) -> None:
+        assert await self.by_register(job, data, job.answer(key, data)) == DONE
 
     async def check_refusal(self, job: Job) -> None:
         await self.start(job)
