@@ -9,8 +9,9 @@ import pytest
 from gemel import golden
 from gemel_base.designs.module import Module
 from gemel_base.designs.sources import gather
-from gemel_formal.engine.logic.bits import Logic, to_int
+from gemel_formal.engine.logic.bits import Logic
 from gemel_formal.engine.logic.circuit import node_of
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.software.kernels import prove, run
 from gemel_formal.software.kernels.code import llvm_ir
@@ -24,10 +25,7 @@ def evaluate(logic, inputs, result):
         for bits, data in inputs
         for i, bit in enumerate(bits)
     }
-    values = logic.simulate(patterns, 1)
-    return to_int(tuple(values[node_of(bit)] ^ bit & 1 for bit in result)).to_bytes(
-        len(result) // 8, "little"
-    )
+    return concrete(logic.simulate(patterns, 1), result).to_bytes(len(result) // 8, "little")
 
 
 @pytest.mark.parametrize("primitive", ["lsh256", "keccak1600", "hight"])

@@ -13,6 +13,7 @@ from gemel_formal.engine.code import ptx
 from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.logic.bits import Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import node_of
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.verdicts import NotProved
 
 ROWS, TABLE, CONSTANTS = 100, 0xB4, bytes(range(200, 212))
@@ -185,8 +186,7 @@ def run(body, row, symbolic=(), thread_number=0):
     thread.call("probe", constant(address - 48 * thread_number, 64) + constant(-3, 64))
     given = {node_of(bit): row[i] >> j & 1 for i in symbolic for j, bit in enumerate(words[i])}
     values = logic.simulate(given, 1)
-    results = (thread.read(address + at, 64) for at in (32, 40))
-    return [to_int(tuple(values[node_of(bit)] ^ bit & 1 for bit in word)) for word in results]
+    return [concrete(values, thread.read(address + at, 64)) for at in (32, 40)]
 
 
 @pytest.mark.parametrize("name", PROBES)

@@ -9,10 +9,10 @@ from gemel_base.designs.design import Design
 from gemel_base.designs.interfaces import Kind
 from gemel_formal.described.algorithms.trial import Trial, Values
 from gemel_formal.described.other_orders import other_readings
-from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.described.trials import rounds_of_trials, trials
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, split
 from gemel_formal.engine.logic.equivalence import METHODS, Claim, prove
+from gemel_formal.engine.logic.values import concrete, in_hex
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.spec.primitives import Primitives
 

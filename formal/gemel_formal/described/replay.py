@@ -15,8 +15,9 @@ from gemel_base.designs.protocols.cycles import Reading
 from gemel_base.designs.sources import as_options
 from gemel_base.designs.wiring import Wire, collect
 from gemel_base.workspace import ROOT
-from gemel_formal.described.session import Sample, Session, concrete
+from gemel_formal.described.session import Sample, Session
 from gemel_formal.engine.logic.bits import Bits
+from gemel_formal.engine.logic.values import concrete
 
 _HEADER = """\
 // The inputs with which {top} goes wrong, one clock cycle at a time. It writes replay.vcd.

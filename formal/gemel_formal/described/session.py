@@ -15,6 +15,7 @@ from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant
 from gemel_formal.engine.logic.circuit import INPUT, node_of
 from gemel_formal.engine.logic.equivalence import ONES, PATTERNS
 from gemel_formal.engine.logic.unmasking import Unmasker
+from gemel_formal.engine.logic.values import RandomRuns
 from gemel_formal.engine.netlist.reader import UNDEFINED, Netlist, Ports
 from gemel_formal.engine.verdicts import NotProved
 
@@ -77,7 +78,7 @@ class Session:
         self._undefined: list[Bits] = []  # in each frame
         self._noise: list[Ports] = []  # likewise, on the inputs
         self._started = 0
-        self._random, self._values = random.Random(0), [0]
+        self._runs = RandomRuns(logic, PATTERNS)
         shares = max((1 + len(others) for others in design.shares.values()), default=0)
         self._unmasker = Unmasker(logic, shares) if shares else None
         self._masks = Masks(design, logic.inputs, logic.bit_xor)
@@ -103,13 +104,10 @@ class Session:
         """The bit as 0 or 1, if it is provably always that."""
         if bit < 2:
             return bit
-        known = len(self._values)
-        new = enumerate(self.logic.nodes[known:], known)
-        patterns = {i: self._random.getrandbits(PATTERNS) for i, node in new if node[0] == INPUT}
-        value = self.logic.simulate(patterns, ONES, self._values)[node_of(bit)]
+        (value,) = self._runs.of((bit,))
         if value not in (0, ONES):
             return bit
-        usual = value & 1 ^ bit & 1
+        usual = value & 1
         exception = abc.satisfy(self.logic, bit ^ usual, self.folder, _CONTROL_SECONDS)
         return usual if exception is None else bit
 
@@ -209,13 +207,3 @@ class Session:
         elif cycle.gate == "done" and self._started:
             self.latencies |= {frame + 1 - self._started for frame in sample.frames}
             self._started = 0
-
-
-def concrete(values: list[int], bits: Bits) -> int:
-    """The number that the bits make, given each node's value in one simulation."""
-    return sum((values[node_of(bit)] ^ bit & 1) << place for place, bit in enumerate(bits))
-
-
-def in_hex(values: list[int], bits: Bits) -> str:
-    """Bytes in the standard's order, whatever the ports' order is."""
-    return concrete(values, bits).to_bytes(-(-len(bits) // 8), "little").hex() or "(empty)"

@@ -12,7 +12,6 @@ from gemel_formal.described.algorithms.trial import Values
 from gemel_formal.described.code.build import Code
 from gemel_formal.described.code.harness import roles_of
 from gemel_formal.described.code.layout import laid_out, states_in
-from gemel_formal.described.session import concrete, in_hex
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.llvm.writers import own_functions, written_elsewhere
 from gemel_formal.engine.code.machine import Leak, Violation
@@ -20,6 +19,7 @@ from gemel_formal.engine.code.processor import Processor
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import LANE, MIXED, in_lane, node_of
 from gemel_formal.engine.logic.equivalence import Claim, prove
+from gemel_formal.engine.logic.values import concrete, in_hex
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 EXACT_CALLS = 3  # after these, a global that still changes is taken to hold any value

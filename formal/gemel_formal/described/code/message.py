@@ -25,11 +25,11 @@ from gemel_formal.described.code.session import (
     blurred,
 )
 from gemel_formal.described.search.graph import PROGRESS
-from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, RanOff, Violation
 from gemel_formal.engine.logic.bits import Bits, constant, from_bytes, join, to_bytes
 from gemel_formal.engine.logic.circuit import LANE
 from gemel_formal.engine.logic.equivalence import METHODS
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 
 HUGE = "is safe at huge lengths"

@@ -24,11 +24,11 @@ from gemel_formal.described.code.findings import (
 from gemel_formal.described.code.harness import states_of
 from gemel_formal.described.code.layout import fitting_words, laid_out
 from gemel_formal.described.judge import Answers, judge, passes_one_test
-from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.machine import Leak, Violation
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, to_bytes
 from gemel_formal.engine.logic.circuit import LANE, in_lane, lane_of
 from gemel_formal.engine.logic.equivalence import seen_to_differ
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 from gemel_formal.spec.primitives import Primitives
 

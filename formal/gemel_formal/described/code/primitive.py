@@ -12,12 +12,12 @@ from pathlib import Path
 
 from gemel_formal.described.code.session import FalseDebt, Script, Session
 from gemel_formal.described.code.template import Template
-from gemel_formal.described.session import in_hex
 from gemel_formal.engine.code.machine import UNSET, Leak, Machine, Violation
 from gemel_formal.engine.code.processor import Processor
 from gemel_formal.engine.logic.bits import Bits, constant, is_constant, join, to_int
 from gemel_formal.engine.logic.circuit import LANE
 from gemel_formal.engine.logic.linear_words import PublicLogic, Sum
+from gemel_formal.engine.logic.values import in_hex
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
 # An argument's number, and then the offset of each pointer that is followed from there.

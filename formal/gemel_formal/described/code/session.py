@@ -12,13 +12,13 @@ from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.code.build import Code
 from gemel_formal.described.code.findings import ALIGNED, CONSTANT_TIME
 from gemel_formal.described.code.harness import roles_of
-from gemel_formal.described.session import concrete
 from gemel_formal.engine.code.every_length import EveryLength
 from gemel_formal.engine.code.machine import UNSET, Leak, Region, Violation
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import INPUT, LANE, MIXED, node_of
 from gemel_formal.engine.logic.equivalence import METHODS, Claim, prove
 from gemel_formal.engine.logic.functions import Uninterpreted
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.verdicts import Counterexample
 from gemel_formal.spec.primitives import Primitives
 

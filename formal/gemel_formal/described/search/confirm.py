@@ -25,9 +25,10 @@ from gemel_formal.described.search.data import ExactData
 from gemel_formal.described.search.graph import Suspicion
 from gemel_formal.described.search.machine import Move
 from gemel_formal.described.search.meanings import neighbours_of
-from gemel_formal.described.session import RandomLogic, Session, in_hex
+from gemel_formal.described.session import RandomLogic, Session
 from gemel_formal.engine.logic.bits import Bits, Logic, is_constant, join
 from gemel_formal.engine.logic.equivalence import Claim, prove
+from gemel_formal.engine.logic.values import in_hex
 from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.spec.primitives import Primitives

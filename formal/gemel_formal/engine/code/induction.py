@@ -199,8 +199,7 @@ class Loop:
             kind, a, b = self.logic.nodes[node]
             bit = LANE | node << 1
             if bit not in names and (renamed(a), renamed(b)) != (a, b):
-                gate = self.logic.xor if kind == XOR else self.logic.and_
-                image[bit] = gate(renamed(a), renamed(b))
+                image[bit] = self.logic.gate(kind, renamed(a), renamed(b))
         return tuple(map(renamed, bits))
 
     def _abstract(self, state: Snapshot, result: Bits, carried: Bits) -> Snapshot:

@@ -61,6 +61,9 @@ class Circuit:
             return if_set if select else if_clear
         return self.xor(if_clear, self.and_(select, self.xor(if_set, if_clear)))
 
+    def gate(self, kind: int, a: int, b: int) -> int:
+        return self.xor(a, b) if kind == XOR else self.and_(a, b)
+
     def _gate(self, kind: int, a: int, b: int) -> int:
         if a > b:
             a, b = b, a

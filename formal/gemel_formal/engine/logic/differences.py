@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gemel_formal.engine.logic.bits import Bits, Logic, join
 from gemel_formal.engine.logic.circuit import INPUT, node_of
+from gemel_formal.engine.logic.values import value_of
 
 State = tuple[str, dict[int, int]]  # a name, and bits by their place
 
@@ -17,8 +18,7 @@ class Simulated:
     example: Sequence[int]  # each node's value in the counterexample
 
     def behaviour(self, bit: int) -> tuple[int, int]:
-        flip = bit & 1
-        return self.usual[node_of(bit)] ^ self.ones * flip, self.example[node_of(bit)] ^ flip
+        return value_of(self.usual, bit, self.ones), value_of(self.example, bit, 1)
 
     def up_to_inversion(self, bit: int) -> tuple[int, int]:
         return self.behaviour(bit ^ self.behaviour(bit)[0] & 1)

@@ -13,10 +13,11 @@ from itertools import islice
 from pathlib import Path
 
 from gemel_formal.engine.logic import abc
-from gemel_formal.engine.logic.bits import Bits, Logic, join, split, to_int
+from gemel_formal.engine.logic.bits import Bits, Logic, join, split
 from gemel_formal.engine.logic.circuit import AND, INPUT, LANE, XOR, Circuit, node_of
 from gemel_formal.engine.logic.differences import Simulated, first_difference
 from gemel_formal.engine.logic.rare_inputs import TRIES, rare_inputs
+from gemel_formal.engine.logic.values import Values, concrete, value_of
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 PATTERNS = 128
@@ -41,9 +42,23 @@ class Claim:
     cuts: Sequence[tuple[str, Bits]] = ()
     stored: Bits = ()  # what a design's registers have held, which helps to locate a fault
 
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for bits in self.results for pair in zip(self.expected, bits))
 
-def _value(values: Sequence[int], bit: int, ones: int = ONES) -> int:
-    return values[node_of(bit)] ^ (ones if bit & 1 else 0)
+
+def _difference(values: Values, pair: Pair) -> int:
+    """The runs in which the two bits differ."""
+    return value_of(values, pair[0], ONES) ^ value_of(values, pair[1], ONES)
+
+
+def _telling_inputs(
+    pairs: Iterable[Pair], patterns: Mapping[int, int], values: Values
+) -> dict[int, int] | None:
+    """Those of a run in which some pair differs."""
+    for pair in pairs:
+        if runs := _difference(values, pair):
+            return {node: bits >> runs.bit_length() - 1 & 1 for node, bits in patterns.items()}
+    return None
 
 
 def _signature(value: int) -> int:
@@ -58,9 +73,8 @@ def _refute(
     values = claim.logic.simulate(inputs, 1)
 
     def words(bits: Bits) -> list[str]:
-        concrete = tuple(_value(values, bit, 1) for bit in bits)
-        chunks = split(concrete, claim.word_width)
-        return [f"{to_int(word):0{-(-len(word) // 4)}x}" for word in chunks]
+        chunks = split(bits, claim.word_width)
+        return [f"{concrete(values, word):0{-(-len(word) // 4)}x}" for word in chunks]
 
     expected = words(claim.expected)
     got = next((got for got in map(words, claim.results) if got != expected), None)
@@ -79,7 +93,7 @@ def _refute(
 
 def _where(claim: Claim, run: Simulated) -> str:
     """A constant, such as an empty message's digest, says nothing of the way to it."""
-    pairs = (pair for bits in claim.results for pair in zip(claim.expected, bits))
+    pairs = claim.pairs()
     wrong = (a for a, b in pairs if run.behaviour(a)[1] != run.behaviour(b)[1] and run.varies(a))
     first = tuple(islice(wrong, 1))
     found = first_difference(run, claim.cuts, first, join(claim.results), claim.stored)
@@ -95,7 +109,7 @@ def _random_patterns(circuit: Circuit) -> dict[int, int]:
 def seen_to_differ(circuit: Circuit, first: Bits, second: Bits) -> bool:
     """On some random inputs. False proves nothing."""
     values = circuit.simulate(_random_patterns(circuit), ONES)
-    return any(_value(values, a) != _value(values, b) for a, b in zip(first, second))
+    return any(_difference(values, pair) for pair in zip(first, second))
 
 
 class _Rounds:
@@ -118,8 +132,7 @@ class _Rounds:
             if kind == INPUT:
                 bit = local.inputs(1)[0]
             else:
-                gate = local.xor if kind == XOR else local.and_
-                bit = gate(image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1)
+                bit = local.gate(kind, image[node_of(a)] ^ a & 1, image[node_of(b)] ^ b & 1)
             signature, flip = _signature(values[node]), values[node] & 1
             if signature in cut_points:
                 if signature not in self.classes:
@@ -136,7 +149,7 @@ class _Rounds:
     def bad_cut_points(self) -> set[int]:
         """Those that hide a relation on which some debt depends."""
         values = self.circuit.simulate(_random_patterns(self.circuit), ONES)
-        false = [(a, b) for a, b in self.debts if _value(values, a) != _value(values, b)]
+        false = [pair for pair in self.debts if _difference(values, pair)]
         support = set(self.circuit.cone(join(false))) if false else set()
         return {key for key, (free, _) in self.classes.items() if node_of(free) in support}
 
@@ -198,20 +211,6 @@ def miter(circuit: Circuit, pairs: Sequence[Pair]) -> int:
     return differences[0]
 
 
-def _refute_if_they_differ(
-    claim: Claim,
-    patterns: Mapping[int, int],
-    values: Sequence[int],
-    usual: Sequence[int],
-    folder: Path,
-) -> None:
-    for a, b in (pair for bits in claim.results for pair in zip(claim.expected, bits)):
-        if difference := _value(values, a) ^ _value(values, b):
-            column = difference.bit_length() - 1
-            example = {node: pattern >> column & 1 for node, pattern in patterns.items()}
-            raise _refute(claim, example, folder, usual)
-
-
 def _rare_patterns(circuit: Circuit, bits: Bits, folder: Path) -> tuple[dict[int, int], list[int]]:
     """Patterns that set off some rare gates before the bits, and the values on random ones."""
     patterns, share = _random_patterns(circuit), PATTERNS // TRIES
@@ -223,22 +222,12 @@ def _rare_patterns(circuit: Circuit, bits: Bits, folder: Path) -> tuple[dict[int
     return patterns, usual
 
 
-def _by_rare_inputs(circuit: Circuit, pairs: Sequence[Pair], folder: Path) -> dict[int, int]:
-    """Inputs on which a pair differs. ABC can take minutes to reach such a fault."""
-    patterns, _ = _rare_patterns(circuit, join(pairs), folder)
-    values = circuit.simulate(patterns, ONES)
-    for a, b in pairs:
-        if difference := _value(values, a) ^ _value(values, b):
-            return {
-                node: bits >> difference.bit_length() - 1 & 1 for node, bits in patterns.items()
-            }
-    return {}
-
-
 def refute_by_rare_inputs(claim: Claim, folder: Path) -> None:
     """Raise a Counterexample if one is found. Returning proves nothing."""
     patterns, usual = _rare_patterns(claim.logic, join([claim.expected, *claim.results]), folder)
-    _refute_if_they_differ(claim, patterns, claim.logic.simulate(patterns, ONES), usual, folder)
+    values = claim.logic.simulate(patterns, ONES)
+    if (example := _telling_inputs(claim.pairs(), patterns, values)) is not None:
+        raise _refute(claim, example, folder, usual)
 
 
 def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
@@ -247,15 +236,14 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
         raise NotProved("the result does not have the expected size")
     if max(join([claim.expected, *claim.results])) >= 2 * LANE:
         raise NotProved("the result depends on another lane or on uninitialised storage")
-    pairs = sorted(
-        {(a, b) for bits in claim.results for a, b in zip(claim.expected, bits) if a != b}
-    )
+    pairs = sorted({(a, b) for a, b in claim.pairs() if a != b})
     if not pairs:
         return "identical terms"
 
     patterns = _random_patterns(claim.logic)
     values = claim.logic.simulate(patterns, ONES)
-    _refute_if_they_differ(claim, patterns, values, values, folder)
+    if (example := _telling_inputs(claim.pairs(), patterns, values)) is not None:
+        raise _refute(claim, example, folder, values)
 
     rounds = _split_into_rounds(claim, pairs, values)
     local, image, debts = rounds.circuit, rounds.image, rounds.debts
@@ -263,7 +251,9 @@ def prove(claim: Claim, folder: Path, abc_only: bool = False) -> str:
         debts = list(_differing_forms(local, debts))
     if not debts:
         return "identical terms" if abc_only else "normal form"
-    rare = _by_rare_inputs(local, debts, folder)
+    # ABC can take minutes to reach a fault that these find at once.
+    rare_patterns, _ = _rare_patterns(local, join(debts), folder)
+    rare = _telling_inputs(debts, rare_patterns, local.simulate(rare_patterns, ONES))
     found = rare or abc.satisfy(local, miter(local, debts), folder, ABC_SECONDS)
     if found is None:
         return "ABC"

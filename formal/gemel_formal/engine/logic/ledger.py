@@ -12,6 +12,7 @@ from typing import Any
 from gemel_formal.engine.logic.bits import Bits, Logic, join
 from gemel_formal.engine.logic.circuit import INPUT, XOR
 from gemel_formal.engine.logic.equivalence import METHODS, ONES, PATTERNS, Claim, prove
+from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.verdicts import Counterexample, NotProved
 
 _BATCH_NODES = 300_000  # the proof of a batch takes several times the memory of its nodes
@@ -117,7 +118,6 @@ class Ledger:
             try:
                 methods.append(prove(claim, folder))
             except Counterexample as example:
-                values, pairs = example.values, zip(claim.expected, claim.results[0])
-                wrong = (values[a >> 1] ^ values[b >> 1] != (a ^ b) & 1 for a, b in pairs)
+                wrong = (concrete(example.values, pair) in (1, 2) for pair in claim.pairs())
                 raise FalseDebt(next(self.debts[d] for d, w in zip(debts, wrong) if w)) from None
         return max(methods, key=METHODS.index)

@@ -6,7 +6,7 @@ The rest hold at the start, and are proved by induction together with the bit.
 """
 
 import random
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -14,18 +14,13 @@ from gemel_formal.engine.logic import abc
 from gemel_formal.engine.logic.bits import Bits
 from gemel_formal.engine.logic.circuit import INPUT, XOR, Circuit, node_of
 from gemel_formal.engine.logic.equivalence import miter
+from gemel_formal.engine.logic.values import Values, value_of
 
 PATTERNS = 4096
 ONES = (1 << PATTERNS) - 1
 _SMALL_DEPTH = 3
 _QUIET_STEPS = 4  # that break no guess, before the solver is asked
 _MAX_SOLVER_CALLS = 64
-
-Values = Mapping[int, int] | Sequence[int]  # by node
-
-
-def value_of(values: Values, bit: int) -> int:
-    return values[node_of(bit)] ^ ONES * (bit & 1)
 
 
 def random_inputs(ports: Iterable[Bits]) -> Iterator[dict[int, int]]:
@@ -65,11 +60,11 @@ class Correspondence:
         for node in self._classes:
             kind, a, b = self._circuit.nodes[node]
             if node in guesses:
-                values[node] = value_of(values, guesses[node])
+                values[node] = value_of(values, guesses[node], ONES)
             elif node in latches:
                 values[node] = latches[node]
             elif node:
-                x, y = value_of(values, a), value_of(values, b)
+                x, y = value_of(values, a, ONES), value_of(values, b, ONES)
                 values[node] = x ^ y if kind == XOR else x & y
         return values
 
@@ -92,7 +87,7 @@ class Correspondence:
     def _breaks_a_guess(self, patterns: Mapping[int, int]) -> bool:
         state = self._evaluate({q: patterns[q] for q in self._next}, self._guesses())
         values = self._circuit.simulate({**patterns, **state}, ONES)
-        after = {q: value_of(values, d) for q, d in self._next.items()}
+        after = {q: value_of(values, d, ONES) for q, d in self._next.items()}
         return self.observe(self._evaluate(after, {}))
 
     def _step(self, output: int) -> tuple[Circuit, int, dict[int, int]]:
@@ -103,7 +98,7 @@ class Correspondence:
             return bits[node_of(bit)] ^ bit & 1
 
         def gate(bits: Mapping[int, int], kind: int, a: int, b: int) -> int:
-            return (step.xor if kind == XOR else step.and_)(image(bits, a), image(bits, b))
+            return step.gate(kind, image(bits, a), image(bits, b))
 
         inputs = {}
         for node, (kind, a, b) in list(enumerate(self._circuit.nodes))[1:]:

@@ -8,7 +8,8 @@ from gemel_formal.engine.logic import abc
 from gemel_formal.engine.logic.bits import Bits, Logic, join
 from gemel_formal.engine.logic.circuit import node_of
 from gemel_formal.engine.logic.equivalence import miter
-from gemel_formal.engine.netlist.correspondence import ONES, Correspondence, random_inputs, value_of
+from gemel_formal.engine.logic.values import value_of
+from gemel_formal.engine.netlist.correspondence import ONES, Correspondence, random_inputs
 from gemel_formal.engine.netlist.reader import UNDEFINED, Netlist
 from gemel_formal.engine.verdicts import NotProved, Refuted
 
@@ -86,15 +87,15 @@ def prove_same(
     search, state_now = Correspondence(logic, latches), dict[int, int]()
     for cycle, noise in enumerate(islice(random_inputs(ports), _SEARCH_CYCLES), 1):
         values = logic.simulate(noise | state_now, ONES)
-        if runs := value_of(values, differ):
+        if runs := value_of(values, differ, ONES):
             names = (name for name in sorted(first.outputs) for _ in first.outputs[name])
-            pairs = zip(names, *results)
-            wrong = {n for n, a, b in pairs if (value_of(values, a) ^ value_of(values, b)) & runs}
+            ours, theirs = ([value_of(values, bit, ONES) for bit in bits] for bits in results)
+            wrong = {name for name, a, b in zip(names, ours, theirs) if (a ^ b) & runs}
             reason = f"{', '.join(sorted(wrong))} can differ in cycle {cycle}"
             (folder / "difference.txt").write_text(f"With random inputs, {reason}.\n")
             raise Refuted(reason, folder / "difference.txt")
         search.observe(values)
-        state_now = {node_of(q): value_of(values, d) for q, d in latches.items()}
+        state_now = {node_of(q): value_of(values, d, ONES) for q, d in latches.items()}
 
     sizes = f"{len(first.flops)} and {len(second.flops)} registers"
     if search.proves_zero(differ, ports, folder, seconds):

@@ -9,17 +9,15 @@ Simulation proposes the registers, and each proposal is a debt that ABC proves f
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from random import Random
 
 from gemel_formal.engine.logic import abc
 from gemel_formal.engine.logic.bits import Logic
-from gemel_formal.engine.logic.circuit import INPUT, node_of
 from gemel_formal.engine.logic.equivalence import ABC_SECONDS, miter
+from gemel_formal.engine.logic.values import RandomRuns
 from gemel_formal.engine.netlist.probing.gates import Gates
 from gemel_formal.engine.verdicts import NotProved
 
 _PATTERNS = 1 << 13
-_ONES = (1 << _PATTERNS) - 1
 
 View = frozenset[int]  # flip-flops and inputs that are not public
 
@@ -59,25 +57,21 @@ class Blinding:
                 loads, logic.and_(consumed, follows_line) ^ 1, logic.or_(follows_line, strays)
             )
 
-        rng = Random(0)
-        inputs = (node for node, gate in enumerate(logic.nodes) if node and gate[0] == INPUT)
-        self._values = logic.simulate({n: rng.getrandbits(_PATTERNS) for n in inputs}, _ONES)
+        self._runs = RandomRuns(logic, _PATTERNS)
         self.line_of = {
             q: min(seen)
             for q, seen in readers.items()
-            if len(seen) == 1 and not self._value(faults[q])
+            if len(seen) == 1 and self._runs.of((faults[q],)) == (0,)
         }
         self._debts |= {faults[q] for q in self.line_of}
         # One of these could keep a word that is not consumed yet, and so cancel it later.
         self.unblinded = sorted(readers.keys() - self.line_of.keys())
 
-    def _value(self, bit: int) -> int:
-        return self._values[node_of(bit)] ^ (_ONES if bit & 1 else 0)
-
     def take_turns(self, first: int, second: int) -> bool:
         """Whether two blinded registers never load on the same edge."""
         a, b = self._loads[first], self._loads[second]
-        if self._value(a) & self._value(b):
+        in_a, in_b = self._runs.of((a, b))
+        if in_a & in_b:
             return False
         self._debts.add(self._logic.and_(a, b))
         return True
