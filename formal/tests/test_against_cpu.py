@@ -1,6 +1,5 @@
 """The models of LLVM and of Yosys's cells are trusted code, and must give the real answers."""
 
-import platform
 import random
 import subprocess
 
@@ -15,7 +14,7 @@ from gemel_formal.engine.logic.values import concrete
 from gemel_formal.engine.netlist.reader import Netlist
 from gemel_formal.software.kernels import prove, run
 from gemel_formal.software.kernels.code import llvm_ir
-from gemel_formal.software.kernels.table import kernels
+from gemel_formal.software.kernels.table import HOST, kernels
 
 
 def evaluate(logic, inputs, result):
@@ -33,8 +32,7 @@ def test_llvm_circuit_of_the_default_kernel(primitive, tmp_path):
     real = next(
         k for k in golden.kernels() if k.primitive == primitive and k.runnable and k.lanes == 1
     )
-    target = "x86-64" if platform.machine() == "x86_64" else "aarch64"
-    kernel = next(row for row in kernels(target) if row.name == real.name)
+    kernel = next(row for row in kernels(HOST) if row.name == real.name)
     case = run.Case(rounds=2 if primitive == "keccak1600" else 0)
     (claim,) = prove.claims(kernel, llvm_ir(kernel, None, tmp_path), [case])
     generator = random.Random(1)

@@ -2,7 +2,6 @@
 
 import platform
 import random
-import subprocess
 from functools import partial
 
 import pytest
@@ -32,17 +31,8 @@ def prove(folder, form, right, wrong):
         module, _ = compilers.linked_ir(KERNEL.target, root, [source], folder, ROLLED)
         machine = partial(llvm.Interpreter, module)
     else:
-        command = [
-            "cc",
-            "-shared",
-            "-fPIC",
-            *ROLLED,
-            *compilers.options(root),
-            source,
-            "-o",
-            "kernel.so",
-        ]
-        subprocess.run(command, cwd=folder, check=True)
+        options = ["-shared", "-fPIC", *ROLLED, *compilers.options(root)]
+        compilers.run("cc", *options, source, "-o", folder / "kernel.so")
         machine = partial(x86.Interpreter, Program(folder / "kernel.so"))
     return equals_specification(KERNEL, Code(form, machine), [Case(rate_words=2, rounds=1)], folder)
 

@@ -7,7 +7,7 @@ from gemel_formal.software.library.build import build
 from gemel_formal.software.library.library_proofs import MAIN, subjects
 from gemel_formal.software.library.session import Session
 
-# As docs/software-proofs.md lists them.
+# As docs/trust.md lists them.
 ONLY_TESTED = r"gemel_(golden_|kernel_|backend_|cpu_|primitive_name|status_text|version)|.*_device"
 
 

@@ -31,10 +31,7 @@ def test_a_fault_survives_without_its_proof_and_not_with_it(design, tmp_path):
 
 @pytest.mark.parametrize(
     ("wrong", "equivalent"),
-    [
-        ("!busy_q && ready_q;", True),
-        ("!busy_q ^ (block_i[31:0] == 32'h5eed1e55);", False),
-    ],
+    [("!busy_q && ready_q;", True), ("!busy_q ^ (block_i[31:0] == 32'h5eed1e55);", False)],
 )
 def test_only_a_harmless_fault_is_equivalent(design, tmp_path, wrong, equivalent):
     fault = Fault("", Bug("", "gemel_keccak_permute.sv", "!busy_q;", wrong), [])

@@ -157,16 +157,8 @@ def compare(instructions, forms, slots, folder, can_run=True):
 def test_general_instructions(instructions, tmp_path):
     names = instructions.cased_in(scalar) - {"push", "pop", "leave", "rep movs", "rep stos", "lea"}
     names |= {kind + code for kind in ("cmov", "set") for code in CONDITIONS}
-    names -= {
-        "cdqe",
-        "cwde",
-        "cqo",
-        "cdq",
-        "mul",
-        "mulx",
-        "div",
-        "idiv",
-    }  # these use rdx, or no operand
+    # These use rdx, or have no operand.
+    names -= {"cdqe", "cwde", "cqo", "cdq", "mul", "mulx", "div", "idiv"}
     forms = {name: scalar_forms(name) for name in sorted(names)}
     forms |= {text: [text] for text in SEQUENCES}
     assert set(compare(instructions, forms, GENERAL, tmp_path)) == set(forms)

@@ -23,10 +23,10 @@ def lengths_from(block: int, position: int, exhaustive: bool) -> list[int]:
     return edges(block, position)
 
 
-def updates(block: int, exhaustive: bool) -> Iterator[tuple[int, int]]:
-    """Each position, with each of those lengths."""
+def updates(block: int) -> Iterator[tuple[int, int]]:
+    """Each position, with each of its usual lengths."""
     for position in range(block):
-        yield from ((position, length) for length in lengths_from(block, position, exhaustive))
+        yield from ((position, length) for length in lengths_from(block, position, False))
 
 
 def huge(block: int, position: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Proves described RTL within bounds, under a few fixed patterns of stalls."""
+"""Runs described RTL under a few fixed patterns of stalls, which proves it within bounds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

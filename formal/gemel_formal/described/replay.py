@@ -58,10 +58,8 @@ def _checks(
         ]
         width, mask = design.width(reading.role), sum(1 << place for place in reading.places)
         wanted = sum(concrete(values, (next(bits),)) << place for place in reading.places)
-        seen, right = (
-            f"({_value(design, reading.role)}) & {width}'h{mask:x}",
-            f"{width}'h{wanted:x}",
-        )
+        seen = f"({_value(design, reading.role)}) & {width}'h{mask:x}"
+        right = f"{width}'h{wanted:x}"
         report = f'$fatal(1, "{design.port(reading.role)} is %h, not %h", {seen}, {right})'
         yield frames[-1], f"    if (({seen}) !== {right})\n      {report};"
 
@@ -147,11 +145,7 @@ def _bench(session: Session, results: Results, values: list[int], culprit: str) 
     ]
     checks += [_not_again(session, culprit, values)] if culprit else []
     lines = ["`timescale 1ns / 1ps", "module replay;", *_instance(module)]
-    lines += [
-        "  initial begin",
-        '    $dumpfile("replay.vcd");',
-        "    $dumpvars;",
-    ]
+    lines += ["  initial begin", '    $dumpfile("replay.vcd");', "    $dumpvars;"]
 
     def clock(level: int) -> str:
         return "".join(

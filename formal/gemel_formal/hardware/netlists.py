@@ -26,6 +26,15 @@ PLANTED_IN = "hight-iterative-ecb"
 CELL_MODELS = {"ice40": "+/ice40/cells_sim.v", "ecp5": "+/lattice/cells_sim_ecp5.v"}
 
 
+def with_cell_models(top: str, netlist: str, models: str, proc: str) -> str:
+    """Yosys commands that read a mapped netlist, and put each cell's model in its place."""
+    return f"""\
+design -reset; read_rtlil {netlist}
+read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {models}
+hierarchy -check -top {top}; setattr -mod -unset whitebox =*; {proc}
+delete t:$specify2 t:$specify3 t:$specrule; flatten; hierarchy -top {top} -purge_lib"""
+
+
 def _equals_rtl(design: Design, source: Module, prepare: str, folder: Path) -> str:
     rtl = Netlist(design.module, folder)
     made = Netlist(source, folder, f"{prepare}\n{keeping_names(rtl)}")
@@ -59,14 +68,8 @@ def _prove_gates(design: Design, family: str, planted: bool, folder: Path) -> st
     )
     if planted:
         (folder / "gates.il").write_text(_with_a_wrong_table((folder / "gates.il").read_text()))
-    with_models = (
-        "design -reset; read_rtlil gates.il; "
-        f"read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {CELL_MODELS[family]}; "
-        f"hierarchy -check -top {design.top}; setattr -mod -unset whitebox =*; proc; "
-        "delete t:$specify2 t:$specify3 t:$specrule; flatten; "
-        f"hierarchy -top {design.top} -purge_lib"
-    )
-    return _equals_rtl(design, design.module, with_models, folder)
+    gates = with_cell_models(design.top, "gates.il", CELL_MODELS[family], "proc")
+    return _equals_rtl(design, design.module, gates, folder)
 
 
 def _prove_export(design: Design, form: str, planted: bool, folder: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gemel_base.designs.design import Design
-from gemel_formal.engine.logic.bits import Bits, constant, is_constant
+from gemel_formal.engine.logic.bits import HIGH, LOW, Bits, is_constant
 from gemel_formal.engine.netlist.by_role import ByRole
 from gemel_formal.engine.netlist.explore import HELD, STATE, Explorer, State, Step, Violation
 from gemel_formal.engine.netlist.reader import Netlist, Ports
@@ -16,8 +16,6 @@ from gemel_formal.hardware.contracts import contract_of
 from gemel_formal.hardware.secrecy import key_schedule, prove_clear
 from gemel_formal.hardware.sharing import without_masks
 from gemel_formal.spec.primitives import Primitives
-
-LOW, HIGH = (0,), (1,)
 
 
 class _Phase(NamedTuple):
@@ -34,7 +32,7 @@ class _Pair:
         self._algorithm = cache(
             partial(self._contract.algorithm, Primitives(explorer.logic, explorer.cuts))
         )
-        self._view = lru_cache(maxsize=256)(lambda flops: self._run(self._model, flops, {})[0])
+        self._view = lru_cache(maxsize=256)(lambda flops: self._run_model(flops, {})[0])
         self._split = len(self._core.flops)
         # A marked block keeps these symbols all the way through, and so does a key that is held.
         self._marks = "marked" in self._model.inputs
@@ -47,10 +45,9 @@ class _Pair:
         self.draining: Ports = {role: quiet[role] for role in quiet if role in self.widths}
         self.results_seen = 0
 
-    def _run(self, model: Netlist, flops: Bits, given: Ports) -> tuple[Ports, Bits]:
-        ports = model.inputs.items()
-        inputs = {name: given.get(name) or constant(0, len(nets)) for name, nets in ports}
-        return model.cycle(self._explorer.logic, inputs, flops)
+    def _run_model(self, flops: Bits, given: Ports) -> tuple[Ports, Bits]:
+        inputs = {**self._model.zero_inputs(), **given}
+        return self._model.cycle(self._explorer.logic, inputs, flops)
 
     def _concrete(self, bits: Bits) -> Bits:
         if not is_constant(bits):
@@ -85,7 +82,7 @@ class _Pair:
         core_flops, model_flops = state.bits[: self._split], state.bits[self._split :]
         outputs, core_after = self._core.cycle(self._explorer.logic, inputs, core_flops)
         given = {**inputs, **{f"any_{role}": bits for role, bits in outputs.items()}}
-        model, model_after = self._run(self._model, model_flops, given)
+        model, model_after = self._run_model(model_flops, given)
         for role, bits in outputs.items() if state.phase else ():
             if not self._explorer.owe(bits, model[role]):
                 raise Violation(f"{self._core.design.port(role)} is wrong")
@@ -94,7 +91,7 @@ class _Pair:
         applies = not cleared and self._concrete(model["applies"]) == HIGH
         if applies:
             image = self._algorithm(model["argument"])
-            _, model_after = self._run(self._model, model_flops, given | {"image": image})
+            _, model_after = self._run_model(model_flops, given | {"image": image})
         view = self._view(model_after)
 
         mark = state.phase.mark if isinstance(state.phase, _Phase) else ()

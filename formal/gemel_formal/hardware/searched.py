@@ -17,6 +17,8 @@ from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.proof import Proof, Tier, design_proof
 
 _STATES = 250_000  # CBC decryption has the most, about 180,000
+# Whether the search closes, by mode; a hash has none. CTR's outgrows the limit on memory.
+_CLOSES = {"": True, "ecb": True, "cbc": True, "ctr": False}
 
 
 def _prove(design: Design, folder: Path) -> str:
@@ -32,7 +34,7 @@ def proofs() -> Iterator[Proof]:
         core = row.design()
         core = replace(core, description=replace(core.description, state_limit=_STATES))
         for design in as_messages(core):
-            name = design.description.interface.name
-            if name != "hight-ctr":  # its search outgrows the memory limit on these cores
-                property_ = f"{name}, every length and handshake"
+            interface = design.description.interface
+            if _CLOSES[interface.mode]:
+                property_ = f"{interface.name}, every length and handshake"
                 yield design_proof("search", property_, _prove, design, tier)

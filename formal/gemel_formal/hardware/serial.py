@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gemel_base.designs.design import Design
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, join, split
+from gemel_formal.engine.logic.bits import HIGH, LOW, Bits, Logic, is_constant, join, split
 from gemel_formal.engine.netlist.by_role import ByRole
 from gemel_formal.engine.netlist.explore import FRESH, HELD, STATE, Explorer, State, Step, Violation
 from gemel_formal.engine.netlist.reader import Netlist, Ports
@@ -20,7 +20,6 @@ from gemel_formal.hardware.contracts import contract_of
 from gemel_formal.hardware.contracts.contract import SerialContract
 from gemel_formal.spec.primitives import Primitives
 
-LOW, HIGH = (0,), (1,)
 _OFFERS = ("ready", "result_valid")
 _HANDSHAKE = ("valid", "finish", "result_ready")
 
@@ -74,8 +73,7 @@ class _Pair:
             raise NotProved(f"an output depends on {self._core.design.port('clear')}")
 
     def _run_model(self, flops: Bits, given: Ports) -> tuple[Ports, Bits]:
-        ports = self._model.inputs.items()
-        inputs = {name: given.get(name) or constant(0, len(nets)) for name, nets in ports}
+        inputs = {**self._model.zero_inputs(), **given}
         return self._model.cycle(self._explorer.logic, inputs, flops)
 
     def _held(self, flops: _Flops) -> dict[str, Bits]:

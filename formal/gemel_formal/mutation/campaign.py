@@ -1,6 +1,5 @@
 """Draws each fault from its seed, and runs the proofs against it."""
 
-import platform
 import random
 import shutil
 from collections.abc import Iterator, Sequence
@@ -19,7 +18,7 @@ from gemel_formal.mutation.fault import Fault, Fires, first_objection
 from gemel_formal.mutation.rtl_faults import units
 from gemel_formal.proof import Proof
 from gemel_formal.software.kernels import kernel_proofs
-from gemel_formal.software.kernels.table import kernels
+from gemel_formal.software.kernels.table import HOST, kernels
 from gemel_formal.software.library import library_proofs
 
 _MAX_DRAWS = 400
@@ -56,12 +55,11 @@ def areas(boards: Sequence[Design], proofs: Sequence[Proof], folder: Path) -> It
         yield Area(name, [unit for unit in found if unit.design.kind in kinds], in_rtl)
 
     tests, runnable = Tests.build(folder), {row.name for row in golden.kernels() if row.runnable}
-    rows = kernels("aarch64" if platform.machine() == "aarch64" else "x86-64")
     sources = [
         Source(
             row.name, row.source, [p for p in kernel_proofs.proofs_of(row) if not p.planted], tests
         )
-        for row in rows
+        for row in kernels(HOST)
         if row.name in runnable and row.source.startswith("simd/")
     ]
     yield Area("kernel", sources, (Fires.VALUE, Fires.LANE, Fires.VALUE))

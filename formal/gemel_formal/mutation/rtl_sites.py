@@ -85,10 +85,8 @@ class Sites:
     def _site(self, expression: Any, type_: Any, scope: _Scope) -> Iterator[Site]:
         start, end = expression.sourceRange.start, expression.sourceRange.end
         if type_.isIntegral and not type_.isEnum:
-            file, span = (
-                self._manager.getFullPath(start.buffer).name,
-                slice(start.offset, end.offset),
-            )
+            file = self._manager.getFullPath(start.buffer).name
+            span = slice(start.offset, end.offset)
             signals = _signals(expression) + scope.inputs
             yield Site(file, span, type_.bitWidth, scope.parameters, scope.lanes, signals)
 

@@ -28,8 +28,14 @@ def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
     return spec.hight(spec.hight_schedule(operands["key"]), operands["block"], interface.decrypts)
 
 
-def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
-    block = partial(spec.hight, spec.hight_schedule(operands["key"]))
+def run_mode(
+    interface: Interface, spec: Primitives, key: Bits, iv: Bits, data: Bits
+) -> tuple[Bits, Bits]:
+    """The output, and the IV with which a message goes on."""
+    block = partial(spec.hight, spec.hight_schedule(key))
     cipher = Cipher(spec.logic, partial(block, decrypt=False), partial(block, decrypt=True))
-    mode = interface.mode.upper()
-    return cipher.run(mode, interface.decrypts, operands.get("iv", ()), operands["data"])[0]
+    return cipher.run(interface.mode.upper(), interface.decrypts, iv, data)
+
+
+def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
+    return run_mode(interface, spec, operands["key"], operands.get("iv", ()), operands["data"])[0]

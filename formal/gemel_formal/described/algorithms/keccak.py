@@ -35,6 +35,9 @@ def operation(interface: Interface, spec: Primitives, operands: Values) -> Bits:
     return spec.keccak(operands["state"])
 
 
+def sponge(interface: Interface, spec: Primitives) -> Sponge:
+    return Sponge(spec.logic, spec.keccak, 1600, 8 * interface.block_bytes, interface.suffix)
+
+
 def message(interface: Interface, spec: Primitives, operands: Values, bits: int) -> Bits:
-    sponge = Sponge(spec.logic, spec.keccak, 1600, 8 * interface.block_bytes, interface.suffix)
-    return sponge.digest(operands["data"], bits)
+    return sponge(interface, spec).digest(operands["data"], bits)

@@ -119,10 +119,8 @@ class _Survey:
     def instance(self, symbol: Any) -> None:
         for connection in symbol.portConnections:
             if connection.expression is not None and connection.port.kind == SymbolKind.Port:
-                flow, inner = (
-                    self._wire(symbol, [connection.expression]),
-                    connection.port.internalSymbol,
-                )
+                flow = self._wire(symbol, [connection.expression])
+                inner = connection.port.internalSymbol
                 self._connect(_symbols(flow.inputs), {inner})
                 self._connect({inner}, _symbols(flow.blocking))
 

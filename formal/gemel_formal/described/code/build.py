@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from gemel_base.designs.design import Design
@@ -187,4 +186,4 @@ def _linked(design: Design, folder: Path) -> Code:
 
 
 def build(design: Design, form: str, folder: Path) -> Code:
-    return (_linked if form == LINKED else partial(_from_ir, form=form))(design, folder=folder)
+    return _linked(design, folder) if form == LINKED else _from_ir(design, form, folder)

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from gemel_base.designs.design import Design
 from gemel_formal.calling import bounds
-from gemel_formal.described.code.session import WELL_ALIGNED, Call, Context, Script, Session
+from gemel_formal.described.algorithms import keccak
+from gemel_formal.described.code.session import WELL_ALIGNED, Call, Case, Context, Session
 from gemel_formal.described.code.template import Template
 from gemel_formal.engine.logic.bits import Bits, join
 from gemel_formal.engine.verdicts import NotProved
@@ -50,9 +51,9 @@ def _turn(job: _Job) -> tuple[bool, bool, Stage]:
 class Suspicion(Exception):
     """Something went wrong from a template, which also holds contexts that no calls lead to."""
 
-    def __init__(self, reason: str, scripts: list[Script]) -> None:
+    def __init__(self, reason: str, cases: list[Case]) -> None:
         super().__init__(reason)
-        self.scripts = scripts
+        self.cases = cases
 
 
 @dataclass(eq=False)
@@ -74,7 +75,7 @@ class _Meaning:
 class _Known:
     blocks: tuple[tuple[int, int], ...]
     template: Template
-    scripts: list[Script]  # that led to it: the first, and each that widened it
+    cases: list[Case]  # that led to it: the first, and each that widened it
 
 
 class _Standard:
@@ -90,7 +91,7 @@ class _Standard:
             )
             self.initial = self.hash.initial_state()
         else:
-            self.hash = Sponge(logic, session.spec.keccak, 1600, 8 * self.block, interface.suffix)
+            self.hash = keccak.sponge(interface, session.spec)
             self.initial = zeros(1600)
         self.meaning = cache(self._meaning)
         self.absorbed, self.squeezed = cache(self._absorbed), cache(self._squeezed)
@@ -158,24 +159,24 @@ class Induction:
         self._known: dict[Stage, _Known] = {}
         self._pending: set[_Job] = set()
         self._standard = _Standard(session())
-        self.cases = 0
+        self.case_count = 0
 
     def prove(self) -> None:
         """The sessions' debts are yet to be paid."""
         session, standard = self._standard.session, self._standard
         session.play((Call("init"),))
         empty = standard.meaning(standard.initial, ())
-        self._arrive(session.script, session.context(), [(START, empty)])
+        self._arrive(session.case, session.context(), [(START, empty)])
         while self._pending:
             self._pending.remove(job := min(self._pending, key=_turn))
             if (session := self._session()) is not self._standard.session:
                 self._standard = _Standard(session)
-            scripts = self._known[job.stage].scripts
+            cases = self._known[job.stage].cases
             try:
                 self._do(job)
             except NotProved as error:
-                last = session.script[len(scripts[0]) :]
-                raise Suspicion(str(error), [script + last for script in scripts]) from None
+                last = session.case[len(cases[0]) :]
+                raise Suspicion(str(error), [case + last for case in cases]) from None
 
     def _do(self, job: _Job) -> None:
         stage, meaning = job.stage, self._standard.any_meaning(job.stage, job.is_ending)
@@ -191,29 +192,29 @@ class Induction:
     def _resume(self, stage: Stage, meaning: _Meaning) -> Session:
         session, known = self._standard.session, self._known[stage]
         cells = known.template.filled(meaning.sources)
-        session.resume(known.scripts[0], Context(known.blocks, cells))
+        session.resume(known.cases[0], Context(known.blocks, cells))
         return session
 
     def _sweeps(
         self, step: str, stage: Stage, meaning: _Meaning
-    ) -> Iterator[tuple[int, Script, Context, Bits]]:
+    ) -> Iterator[tuple[int, Case, Context, Bits]]:
         """The longest first, as those leave a state of symbols."""
         every = [*bounds.lengths(self._block), *[self._longest] * (stage.position < 2)]
         aligned = every if self._sees_alignment else bounds.edges(self._block, stage.position)
         for align, lengths in ((1, every), (WELL_ALIGNED, aligned)):
             session, call = self._resume(stage, meaning), Call(step, align=align)
-            earlier, end = session.script, stage.position + max(lengths)
+            earlier, end = session.case, stage.position + max(lengths)
             data = session.secret("data", end)[8 * stage.position :] if step == "update" else ()
             for length, seen in sorted(session.sweep(call, lengths, data).items(), reverse=True):
-                session.blame(script := (*earlier, call.with_length(length)))
-                self.cases += 1
-                yield length, script, *seen
+                session.blame(case := (*earlier, call.with_length(length)))
+                self.case_count += 1
+                yield length, case, *seen
 
     def _update(self, stage: Stage, meaning: _Meaning) -> None:
         start = self._standard.meaning(meaning.state, ())
-        for length, script, context, _ in self._sweeps("update", stage, meaning):
+        for length, case, context, _ in self._sweeps("update", stage, meaning):
             choices = self._standard.absorbed(start, stage.position + length)
-            self._arrive(script, context, choices if length else [(stage, meaning), *choices])
+            self._arrive(case, context, choices if length else [(stage, meaning), *choices])
 
     def _digest(self, stage: Stage, meaning: _Meaning) -> None:
         spec = self._standard.hash
@@ -222,7 +223,7 @@ class Induction:
         else:
             digest = spec.squeeze(spec.end(meaning.state, meaning.pending), self._digest_bits)
         for align in (1, WELL_ALIGNED) if self._sees_alignment or stage.position < 2 else (1,):
-            session, self.cases = self._resume(stage, meaning), self.cases + 1
+            session, self.case_count = self._resume(stage, meaning), self.case_count + 1
             self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
 
     def _end(self, stage: Stage, meaning: _Meaning) -> None:
@@ -234,7 +235,7 @@ class Induction:
             *standard.squeezed(padded, self._block),
             (stage._replace(phase=Phase.ENDED), meaning),
         ]
-        self._arrive(session.script, session.context(), choices)
+        self._arrive(session.case, session.context(), choices)
 
     def _squeeze(self, stage: Stage, meaning: _Meaning) -> None:
         standard, block = self._standard, self._block
@@ -244,20 +245,18 @@ class Induction:
         step, spec = "squeeze" if "squeeze" in self._steps else "final", standard.sponge
         output = cache(lambda blocks: spec.squeeze(start.state, 8 * blocks * block))
         unchanged = stage._replace(phase=max(stage.phase, Phase.ENDED)), meaning
-        for length, script, context, got in self._sweeps(step, stage, meaning):
+        for length, case, context, got in self._sweeps(step, stage, meaning):
             end = offset + length
             self._expect(got, output(-(-end // block))[8 * offset : 8 * end])
             if step == "squeeze":
                 choices = standard.squeezed(start, end)
-                self._arrive(script, context, choices if length else [*choices, unchanged])
+                self._arrive(case, context, choices if length else [*choices, unchanged])
 
     def _expect(self, got: Bits, expected: Bits) -> None:
         if not self._standard.session.owe(got, expected):
             raise NotProved("the output is not the standard's")
 
-    def _arrive(
-        self, script: Script, context: Context, choices: list[tuple[Stage, _Meaning]]
-    ) -> None:
+    def _arrive(self, case: Case, context: Context, choices: list[tuple[Stage, _Meaning]]) -> None:
         """The context must fit one of the choices, all of which mean the same."""
         for stage, meaning in choices:
             known = self._known.get(stage)
@@ -277,11 +276,11 @@ class Induction:
             if is_held and session.owe(got, template.said_of(template.filled(meaning.sources))):
                 meaning.fitted[template] = got
                 if not known or template is not known.template:
-                    scripts = [*(known.scripts if known else ()), script]
-                    self._known[stage] = _Known(context.blocks, template, scripts)
+                    cases = [*(known.cases if known else ()), case]
+                    self._known[stage] = _Known(context.blocks, template, cases)
                     self._pending |= {_Job(True, stage), _Job(stage.phase > Phase.ABSORBING, stage)}
                 return
         others = [
-            s for stage, _ in choices if stage in self._known for s in self._known[stage].scripts
+            s for stage, _ in choices if stage in self._known for s in self._known[stage].cases
         ]
-        raise Suspicion("the context does not hold the standard's state", [script, *others])
+        raise Suspicion("the context does not hold the standard's state", [case, *others])

@@ -12,15 +12,15 @@ from random import Random
 from gemel_base.designs.design import Design
 from gemel_formal.calling import bounds
 from gemel_formal.described.code import build, replay
+from gemel_formal.described.code.cases import Cases
 from gemel_formal.described.code.contexts import Induction, Suspicion
 from gemel_formal.described.code.findings import CONSTANT_TIME, Findings, Line, refutation
 from gemel_formal.described.code.primitive import StandIn, Summary, summarise
-from gemel_formal.described.code.scripts import Scripts
 from gemel_formal.described.code.session import (
     WELL_ALIGNED,
     Call,
+    Case,
     FalseDebt,
-    Script,
     Session,
     blurred,
 )
@@ -43,13 +43,13 @@ class _BranchesOnIv(Exception):
     """That is no leak, but only a counter that is a number can be followed."""
 
 
-def _spelt(script: Script) -> str:
-    return ", ".join(map(str, script))
+def _spelt(case: Case) -> str:
+    return ", ".join(map(str, case))
 
 
 class _Prover:
     def __init__(self, design: Design, form: str) -> None:
-        self._design, self._form, self._scripts = design, form, Scripts(design)
+        self._design, self._form, self._cases = design, form, Cases(design)
         self.findings, self._folder = Findings(), Path()
         self._summary: Summary | None = None
         self._current: Session | None = None
@@ -64,7 +64,7 @@ class _Prover:
     def _new(self, secrets: Secrets, stands_in: bool = False) -> Session:
         summary = self._summary if stands_in else None
         session = Session(self._design, self._code, secrets, is_opaque=bool(summary))
-        session.report = lambda claim, reason: self._report(claim, reason, session.script)
+        session.report = lambda claim, reason: self._report(claim, reason, session.case)
         if summary:
             StandIn(session, summary)
         return session
@@ -72,7 +72,7 @@ class _Prover:
     def _session(self) -> Session:
         """One that is not too large."""
         if self._current:
-            (self._folder / PROGRESS).write_text(f"{self._form}: at {_spelt(self._current.script)}")
+            (self._folder / PROGRESS).write_text(f"{self._form}: at {_spelt(self._current.case)}")
         if self._current and len(self._current.logic.nodes) > _MAX_NODES:
             self._settle()
         self._current = self._current or self._new(self._fixed, stands_in=True)
@@ -83,61 +83,57 @@ class _Prover:
         try:
             self._methods += [session.settle(self._folder)] if session else []
         except FalseDebt as debt:
-            raise Suspicion("the result is wrong for rare data", [debt.script]) from None
+            raise Suspicion("the result is wrong for rare data", [debt.case]) from None
 
-    def _any_data(self, script: Script) -> Secrets:
+    def _any_data(self, case: Case) -> Secrets:
         rng = Random(0)
-        sizes = {"data": sum(self._scripts.existing(call) for call in script), "key": 16, "iv": 8}
+        sizes = {"data": sum(self._cases.existing(call) for call in case), "key": 16, "iv": 8}
         return {**{name: from_bytes(rng.randbytes(n)) for name, n in sizes.items()}, **self._fixed}
 
-    def _replay(self, script: Script, secrets: Secrets, stem: str) -> Path:
-        is_huge = self._scripts.is_huge(script[-1])
+    def _replay(self, case: Case, secrets: Secrets, stem: str) -> Path:
+        is_huge = self._cases.is_huge(case[-1])
         expected = (
-            b""
-            if is_huge
-            else to_bytes(Session(self._design, self._code, secrets).expected(script))
+            b"" if is_huge else to_bytes(Session(self._design, self._code, secrets).expected(case))
         )
         data = {name: to_bytes(bits) for name, bits in secrets.items()}
-        statements = replay.calls(
-            self._design, script, data, expected, self._scripts.part * is_huge
-        )
+        statements = replay.calls(self._design, case, data, expected, self._cases.part * is_huge)
         return replay.write(self._design, self._folder, stem, statements)
 
-    def _report(self, claim: str, reason: str, script: Script) -> None:
+    def _report(self, claim: str, reason: str, case: Case) -> None:
         if claim not in self.findings.found:
-            script = script or self._scripts.tests()[0]
-            write = partial(self._replay, script, self._any_data(script))
-            self.findings.add(claim, self._folder, f"{_spelt(script)}: {reason}", write)
+            case = case or self._cases.tests()[0]
+            write = partial(self._replay, case, self._any_data(case))
+            self.findings.add(claim, self._folder, f"{_spelt(case)}: {reason}", write)
 
     def _refuted(
         self,
-        script: Script,
+        case: Case,
         secrets: Secrets,
         reason: str,
         notes: Iterable[str] = (),
         stem: str = "replay",
     ) -> Refuted:
-        write = partial(self._replay, script, secrets)
-        return refutation(self._folder, stem, f"{_spelt(script)}: {reason}", write, notes)
+        write = partial(self._replay, case, secrets)
+        return refutation(self._folder, stem, f"{_spelt(case)}: {reason}", write, notes)
 
-    def _test(self, script: Script, secrets: Secrets) -> None:
+    def _test(self, case: Case, secrets: Secrets) -> None:
         session = self._new(secrets)
         try:
-            got, expected = map(to_bytes, (session.play(script), session.expected(script)))
+            got, expected = map(to_bytes, (session.play(case), session.expected(case)))
         except Violation as fault:
             reason = str(fault).replace("depends on data", "depends on uninitialised memory")
-            raise self._refuted(session.script, secrets, reason) from None
+            raise self._refuted(session.case, secrets, reason) from None
         if got != expected:
             at = next(i for i, (a, b) in enumerate(zip(got, expected)) if a != b)
             given = ["data", *session.operands]
             notes = [f"{name}: {to_bytes(secrets[name]).hex() or '(empty)'}" for name in given]
             reason = f"byte {at} of the result is {got[at]:02x}, not {expected[at]:02x}"
-            raise self._refuted(script, secrets, reason, notes)
+            raise self._refuted(case, secrets, reason, notes)
 
-    def _play(self, session: Session, script: Script) -> bool:
+    def _play(self, session: Session, case: Case) -> bool:
         """Whether it seems right, which its debts are yet to show."""
         try:
-            return session.owe(session.play(script), session.expected(script))
+            return session.owe(session.play(case), session.expected(case))
         except Leak as leak:
             self._leaked(session, leak)
             raise
@@ -146,17 +142,17 @@ class _Prover:
         if session.is_public(leak.bits):
             raise _BranchesOnIv
         if max(leak.bits) < LANE:
-            self._report(CONSTANT_TIME, str(leak), session.script)
+            self._report(CONSTANT_TIME, str(leak), session.case)
             raise NotProved(str(leak))
 
-    def _decide(self, script: Script) -> None:
-        """Refute that one script, if it is wrong for any data."""
-        self._test(script, self._any_data(script))
+    def _decide(self, case: Case) -> None:
+        """Refute that one case, if it is wrong for any data."""
+        self._test(case, self._any_data(case))
         session = self._new(self._fixed, stands_in=True)
-        if not self._play(session, script):
+        if not self._play(session, case):
             name = self._design.description.software.primitive
             raise NotProved(
-                f"{_spelt(script)} passes a test, but not with a stand-in for {name}, "
+                f"{_spelt(case)} passes a test, but not with a stand-in for {name}, "
                 "so other code may compute the primitive too. Leave primitive out"
             )
         try:
@@ -166,73 +162,71 @@ class _Prover:
             numbers = {
                 name: constant(concrete(debt.values, bits), len(bits)) for name, bits in secrets
             }
-            self._test(script, {**self._any_data(script), **numbers})
+            self._test(case, {**self._any_data(case), **numbers})
             raise NotProved(
-                f"{_spelt(script)} is wrong for a state to which no data was found"
+                f"{_spelt(case)} is wrong for a state to which no data was found"
             ) from None
 
     def _confirm(self, suspicion: Suspicion) -> None:
-        scripts = [
-            whole for script in suspicion.scripts for whole in self._scripts.completed(script)
-        ]
-        for script in scripts:
-            self._test(script, self._any_data(script))
-        for script in scripts[:3]:
-            self._decide(script)
+        cases = [whole for case in suspicion.cases for whole in self._cases.completed(case)]
+        for case in cases:
+            self._test(case, self._any_data(case))
+        for case in cases[:3]:
+            self._decide(case)
 
-    def _require_right(self, session: Session, script: Script) -> None:
+    def _require_right(self, session: Session, case: Case) -> None:
         with suppress(Violation):
-            if self._play(session, script):
+            if self._play(session, case):
                 return
-        raise Suspicion(f"{_spelt(script)} fails after other calls", [script])
+        raise Suspicion(f"{_spelt(case)} fails after other calls", [case])
 
-    def _each(self, scripts: Iterable[Script]) -> int:
-        for script in (scripts := list(scripts)):
-            self._require_right(self._session(), script)
+    def _each(self, cases: Iterable[Case]) -> int:
+        for case in (cases := list(cases)):
+            self._require_right(self._session(), case)
         self._settle()
-        return len(scripts)
+        return len(cases)
 
     def _second_updates(self, session: Session, position: int) -> int:
         """From a real context. Those that leave the same one need only one ending."""
-        lengths, ending = bounds.lengths(self._scripts.block), self._scripts.ending()
+        lengths, ending = bounds.lengths(self._cases.block), self._cases.ending()
         session.play(start := (Call("init"), Call("update", position)))
         data = session.secret("data", position + max(lengths))[8 * position :]
         for length, (context, _) in session.sweep(Call("update"), lengths, data).items():
             if session.is_new((position + length, context.blocks, blurred(context.cells))):
-                session.resume(script := (*start, Call("update", length)), context)
+                session.resume(case := (*start, Call("update", length)), context)
                 got = join(session.call(call, ()) for call in ending)
-                if not session.owe(got, session.expected(script + ending)):
+                if not session.owe(got, session.expected(case + ending)):
                     raise Violation("the output is not the standard's")
         return len(lengths)
 
     def _two_updates(self) -> int:
         count = 0
-        for position in range(self._scripts.block):
+        for position in range(self._cases.block):
             session = self._session()
             try:
                 count += self._second_updates(session, position)
             except NotProved as error:
-                raise Suspicion(str(error), [session.script]) from None
+                raise Suspicion(str(error), [session.case]) from None
         return count
 
     def _sees_alignment(self) -> bool:
         """Whether some calls take more instructions or fewer when their buffers are aligned."""
         session = self._session()
 
-        def work(script: Script) -> int:
-            self._require_right(session, script)
+        def work(case: Case) -> int:
+            self._require_right(session, case)
             return session.executed
 
         return self._code.sees_addresses and any(
-            work(script) != work(tuple(call._replace(align=WELL_ALIGNED) for call in script))
-            for script in self._scripts.tests()
+            work(case) != work(tuple(call._replace(align=WELL_ALIGNED) for call in case))
+            for case in self._cases.tests()
         )
 
     def _learn(self) -> None:
         if self._code.primitive:
             session = self._new({})
             try:
-                self._summary = summarise(session, self._scripts.tests()[0], self._folder)
+                self._summary = summarise(session, self._cases.tests()[0], self._folder)
             except Leak as leak:
                 with suppress(_BranchesOnIv):
                     self._leaked(session, leak)
@@ -242,35 +236,35 @@ class _Prover:
 
     def _cover(self) -> tuple[int, str]:
         """How many cases were run, and what they show."""
-        scripts, is_quick = self._scripts, bool(self._summary)
-        if scripts.is_cipher:
+        cases, is_quick = self._cases, bool(self._summary)
+        if cases.is_cipher:
             try:
-                return self._each(scripts.of_cipher(every=True)), scripts.reach_of_cipher()
+                return self._each(cases.of_cipher(every=True)), cases.reach_of_cipher()
             except _BranchesOnIv:
                 count = 0
-                for number, counter in enumerate(scripts.counters()):
+                for number, counter in enumerate(cases.counters()):
                     self._current, self._fixed = None, {"iv": counter}
-                    count += self._each(scripts.of_cipher(every=not number))
-                return count, scripts.reach_of_cipher(with_counters=True)
-        if not scripts.is_streaming:
-            return self._each(scripts.of_one_call(is_quick)), scripts.reach_of_one_call(is_quick)
-        longest = scripts.longest if is_quick else 0
+                    count += self._each(cases.of_cipher(every=not number))
+                return count, cases.reach_of_cipher(with_counters=True)
+        if not cases.is_streaming:
+            return self._each(cases.of_one_call(is_quick)), cases.reach_of_one_call(is_quick)
+        longest = cases.longest if is_quick else 0
         induction = Induction(self._design, self._session, longest, self._sees_alignment())
         try:
             induction.prove()
             self._settle()
-            return induction.cases, scripts.reach_of_induction()
+            return induction.case_count, cases.reach_of_induction()
         except Suspicion as suspicion:
             self._current = None
             self._confirm(suspicion)
             why = f"The induction over more calls failed, because {suspicion}"
         count = self._two_updates() if is_quick else 0
-        count += self._each(scripts.of_stream())
-        return count, f"{scripts.reach_of_stream(is_quick)}. {why}"
+        count += self._each(cases.of_stream())
+        return count, f"{cases.reach_of_stream(is_quick)}. {why}"
 
     def prove(self, folder: Path) -> Proved:
         self._folder = folder
-        self._test(script := self._scripts.tests()[0], self._any_data(script))
+        self._test(case := self._cases.tests()[0], self._any_data(case))
         self._learn()
         self._is_ready = True
         try:
@@ -285,30 +279,30 @@ class _Prover:
     def try_huge(self, folder: Path) -> Proved:
         if not self._is_ready:
             raise NotProved("the runs of the first line ended early")
-        self._current, scripts, part = None, self._scripts.huge(), self._scripts.part
-        for script in scripts:
-            session, secrets = self._session(), self._any_data(script)
-            *earlier, last = script
+        self._current, cases, part = None, self._cases.huge(), self._cases.part
+        for case in cases:
+            session, secrets = self._session(), self._any_data(case)
+            *earlier, last = case
             try:
                 session.play(tuple(earlier))
                 taken = sum(call.taken for call in earlier)
-                data = session.secret("data", taken + self._scripts.existing(last))[8 * taken :]
+                data = session.secret("data", taken + self._cases.existing(last))[8 * taken :]
                 session.call(last, data, limit=part)
             except RanOff:
                 continue
             except Leak as leak:
-                raise NotProved(f"{_spelt(script)}: {leak}") from None
+                raise NotProved(f"{_spelt(case)}: {leak}") from None
             except Violation as fault:
-                raise self._refuted(session.script, secrets, str(fault), stem="huge") from None
+                raise self._refuted(session.case, secrets, str(fault), stem="huge") from None
             except NotProved as error:
-                raise NotProved(f"{_spelt(script)}: {error}. {_LIMIT}") from None
+                raise NotProved(f"{_spelt(case)}: {error}. {_LIMIT}") from None
             if max(last.taken, last.given) <= bounds.LARGEST_BUFFER:
-                raise self._refuted(script, secrets, f"it returns too soon. {_LIMIT}", stem="huge")
+                raise self._refuted(case, secrets, f"it returns too soon. {_LIMIT}", stem="huge")
         try:
             self._settle()
         except Suspicion as suspicion:
-            raise NotProved(f"{_spelt(suspicion.scripts[0])} may fail for rare data") from None
-        method = f"{self._code.method}, {len(scripts)} cases"
+            raise NotProved(f"{_spelt(suspicion.cases[0])} may fail for rare data") from None
+        method = f"{self._code.method}, {len(cases)} cases"
         return Proved(method, f"only as far as the first {part} bytes of each buffer")
 
 

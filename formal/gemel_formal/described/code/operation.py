@@ -14,13 +14,7 @@ from gemel_formal.described.algorithms import algorithm_of
 from gemel_formal.described.algorithms.trial import Trial, Values
 from gemel_formal.described.code import build, replay
 from gemel_formal.described.code.calls import Calls, Mixed, States, Triggered
-from gemel_formal.described.code.findings import (
-    ALIGNED,
-    CONSTANT_TIME,
-    Findings,
-    Line,
-    refutation,
-)
+from gemel_formal.described.code.findings import ALIGNED, CONSTANT_TIME, Findings, Line, refutation
 from gemel_formal.described.code.harness import states_of
 from gemel_formal.described.code.layout import fitting_words, laid_out
 from gemel_formal.described.judge import Answers, judge, passes_one_test

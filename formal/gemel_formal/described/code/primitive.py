@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby
 from pathlib import Path
 
-from gemel_formal.described.code.session import FalseDebt, Script, Session
+from gemel_formal.described.code.session import Case, FalseDebt, Session
 from gemel_formal.described.code.template import Template
 from gemel_formal.engine.code.machine import UNSET, Leak, Machine, Violation
 from gemel_formal.engine.code.processor import Processor
@@ -195,21 +195,21 @@ class _Isolated:
             (trace := folder / "primitive.txt").write_text(
                 f"{in_hex(debt.values, self._sources[1])}\n"
             )
-            raise Refuted(
-                f"{name} is wrong for the argument in the trace",
-                trace,
-            ) from None
+            raise Refuted(f"{name} is wrong for the argument in the trace", trace) from None
         registers = machine.changed_registers() if isinstance(machine, Processor) else ()
         return Summary(
-            *(method, len(self._argument), literals, sorted(self._aligned), sorted(self._mirrors)),
-            *(
-                reads,
-                before,
-                writes,
-                after,
-                Template(tuple(b if b < 2 else UNSET for b in returned)),
-            ),
-            *(frozenset(registers), _skew(self._caller.machine)),
+            method=method,
+            argument_bits=len(self._argument),
+            literals=literals,
+            aligned=sorted(self._aligned),
+            pointers=sorted(self._mirrors),
+            reads=reads,
+            before=before,
+            writes=writes,
+            after=after,
+            returned=Template(tuple(bit if bit < 2 else UNSET for bit in returned)),
+            registers=frozenset(registers),
+            stack_skew=_skew(self._caller.machine),
         )
 
 
@@ -229,10 +229,10 @@ def _reachable(machine: Machine, arguments: Sequence[Bits]) -> list[int]:
     return [cell for region in regions.values() for cell in region.cells if cell > 1]
 
 
-def summarise(session: Session, script: Script, folder: Path) -> Summary:
-    """From the first call that the script makes with an argument of symbols alone."""
+def summarise(session: Session, case: Case, folder: Path) -> Summary:
+    """From the first call that the case makes with an argument of symbols alone."""
     name = session.design.description.software.primitive
-    session.expected(script)
+    session.expected(case)
     candidates = [argument for argument in session.spec.results if min(argument) > 1]
 
     def learn(arguments: Sequence[Bits]) -> None:
@@ -243,7 +243,7 @@ def summarise(session: Session, script: Script, folder: Path) -> Summary:
 
     session.machine.stand_ins[session.code.primitive] = learn
     try:
-        session.play(script)
+        session.play(case)
     except _Learnt as learnt:
         return learnt.summary
     raise NotProved(f"no call of {name} is given just one block's argument. Leave primitive out")

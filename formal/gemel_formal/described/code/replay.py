@@ -8,7 +8,7 @@ from pathlib import Path
 from gemel_base.designs.design import Design
 from gemel_base.designs.software import MACHINE_CODE, Language, written_in
 from gemel_formal.described.code import build, harness
-from gemel_formal.described.code.session import Script
+from gemel_formal.described.code.session import Case
 
 _SANITIZE = ("-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
@@ -39,14 +39,14 @@ def operations(design: Design, data: Mapping[str, bytes], count: int, align: int
 
 
 def calls(
-    design: Design, script: Script, secrets: Mapping[str, bytes], expected: bytes, part: int
+    design: Design, case: Case, secrets: Mapping[str, bytes], expected: bytes, part: int
 ) -> Iterator[str]:
     """With a `part`, only so much of the last call's buffers exists, and it must not return."""
     yield table(design, {role: secret(secrets[role]) for role in harness.roles_of(design)})
     yield "uint8_t *source, *target;"
     data = secrets["data"]
-    for number, (step, taken, given, align) in enumerate(script, 1):
-        in_part = [part and number == len(script) and length > part for length in (taken, given)]
+    for number, (step, taken, given, align) in enumerate(case, 1):
+        in_part = [part and number == len(case) and length > part for length in (taken, given)]
         whole = secret(data[:taken], align), f"gemel_buffer({given}, {align})"
         for name, buffer, is_huge in zip(("source", "target"), whole, in_part):
             yield f"{name} = {f'gemel_in_part({part})' if is_huge else buffer};"

@@ -42,7 +42,7 @@ class Call(NamedTuple):
         return self.step + f"({', '.join(lengths)})" * bool(lengths)
 
 
-Script = tuple[Call, ...]
+Case = tuple[Call, ...]  # in turn, from blank variables
 
 
 class Context(NamedTuple):
@@ -53,8 +53,8 @@ class Context(NamedTuple):
 
 
 class FalseDebt(Exception):
-    def __init__(self, script: Script, values: list[int]) -> None:
-        self.script, self.values = script, values
+    def __init__(self, case: Case, values: list[int]) -> None:
+        self.case, self.values = case, values
 
 
 class Specification(Primitives):
@@ -119,9 +119,9 @@ class Session(Symbols):
         self.report: Callable[[str, str], None] = lambda claim, reason: None
         self.is_public = cache(self._is_public)
 
-        self._earlier: Script = ()
-        self._making: Callable[[], Script] = tuple  # the call that is running
-        self._debts: dict[tuple[int, int], Script] = {}
+        self._earlier: Case = ()
+        self._making: Callable[[], Case] = tuple  # the call that is running
+        self._debts: dict[tuple[int, int], Case] = {}
         self._seen: set[Hashable] = set()
         self.executed = 0  # instructions, since the last resumption
         self._variables = []
@@ -137,14 +137,14 @@ class Session(Symbols):
         self._blank = self.context()
 
     @property
-    def script(self) -> Script:
+    def case(self) -> Case:
         """The calls so far."""
         return self._earlier + self._making()
 
-    def blame(self, script: Script) -> None:
+    def blame(self, case: Case) -> None:
         """For the debts that follow."""
         self._owe_for_arguments()
-        self._earlier = script
+        self._earlier = case
 
     def is_new(self, key: Hashable) -> bool:
         count = len(self._seen)
@@ -168,7 +168,7 @@ class Session(Symbols):
         if (bit := self.machine.settled(bit)) != 1:
             if bit == 0 or bit >= LANE:
                 raise self.machine.fault(otherwise)
-            self._debts.setdefault((bit, 1), self.script)
+            self._debts.setdefault((bit, 1), self.case)
 
     def signatures(self, cells: Sequence[int]) -> list[int | None]:
         """Bits that are equal have equal ones. Garbage has none."""
@@ -181,8 +181,8 @@ class Session(Symbols):
             self._add_debts(*self.functions.debts.pop())
 
     def _add_debts(self, got: Bits, expected: Bits) -> None:
-        script = self.script
-        self._debts |= {pair: script for pair in zip(got, expected) if pair[0] != pair[1]}
+        case = self.case
+        self._debts |= {pair: case for pair in zip(got, expected) if pair[0] != pair[1]}
 
     def owe(self, got: Bits, expected: Bits) -> bool:
         """If the two are alike on random data, take on the debt of proving them equal."""
@@ -214,9 +214,9 @@ class Session(Symbols):
             cells += region.up_to(region.width)
         return Context(tuple(blocks), tuple(cells))
 
-    def resume(self, script: Script, context: Context | None = None) -> None:
+    def resume(self, case: Case, context: Context | None = None) -> None:
         """Go on as if those calls had left that context. By default, it is blank."""
-        self.blame(script)
+        self.blame(case)
         self._making, self.executed, machine, start = tuple, 0, self.machine, 0
         while machine.heap:
             machine.free(machine.heap.pop())
@@ -227,9 +227,8 @@ class Session(Symbols):
         machine.heap = {base for base, _ in blocks[len(self._variables) :]}
 
     def _buffers(self, call: Call, data: Bits, room: int) -> tuple[Region, Region]:
-        return self.machine.buffer(len(data) // 8, call.align, data), self.machine.buffer(
-            room, call.align
-        )
+        source = self.machine.buffer(len(data) // 8, call.align, data)
+        return source, self.machine.buffer(room, call.align)
 
     def _run(self, step: str, source: Region, target: Region, *lengths: int | Bits) -> None:
         taken, given = lengths
@@ -276,18 +275,18 @@ class Session(Symbols):
         self._making = tuple
         return seen
 
-    def expected(self, script: Script) -> Bits:
+    def expected(self, case: Case) -> Bits:
         """All that the calls must give, joined."""
-        data = self.secret("data", sum(call.taken for call in script))
-        interface, bits = self.design.description.interface, 8 * sum(c.given for c in script)
+        data = self.secret("data", sum(call.taken for call in case))
+        interface, bits = self.design.description.interface, 8 * sum(c.given for c in case)
         operands = self.operands | {"data": data}
         return algorithm_of(self.design).message(interface, self.spec, operands, bits)
 
-    def play(self, script: Script) -> Bits:
+    def play(self, case: Case) -> Bits:
         """From blank variables. Gives all the output, joined."""
         self.resume(())
         outputs, taken = [], 0
-        for call in script:
+        for call in case:
             taken += call.taken
             outputs.append(self.call(call, self.secret("data", taken)[8 * (taken - call.taken) :]))
         output = join(outputs)
@@ -298,8 +297,6 @@ class Session(Symbols):
 
 def blurred(cells: Bits) -> Bits:
     """With no difference between one piece of garbage and another."""
-    return (
-        cells
-        if not cells or max(cells) < MIXED
-        else tuple(UNSET if c >= MIXED else c for c in cells)
-    )
+    if max(cells, default=0) < MIXED:
+        return cells
+    return tuple(UNSET if cell >= MIXED else cell for cell in cells)

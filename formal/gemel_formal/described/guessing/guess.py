@@ -17,7 +17,7 @@ from gemel_base.designs.protocols.environment import narrowings
 from gemel_base.errors import UsageError
 from gemel_formal.described.guessing import names
 from gemel_formal.described.guessing.names import Wiring
-from gemel_formal.described.guessing.probing import Probe, cleared_by
+from gemel_formal.described.guessing.short_runs import ShortRuns, cleared_by
 from gemel_formal.described.hardware import Hardware
 from gemel_formal.described.judge import passes_one_test, without_pauses
 from gemel_formal.described.other_orders import other_readings
@@ -80,7 +80,7 @@ def _ties(module: Module, wiring: Wiring) -> Iterator[dict[str, int]]:
 class _Guesser:
     def __init__(self, module: Module, netlist: Netlist, folder: Path) -> None:
         self._module, self._subject = module, Hardware(netlist, folder)
-        self._probe = Probe(netlist, folder)
+        self._runs = ShortRuns(netlist, folder)
 
     def _described(self, description: Description) -> Design | None:
         with suppress(UsageError):
@@ -122,7 +122,7 @@ class _Guesser:
         """The design with these ports, if it gives one right answer."""
         for design in self._supposed(family[0], wiring, tie):
             is_step = design.kind is Kind.STEP
-            for interface in family if is_step else self._probe.computed(design, family):
+            for interface in family if is_step else self._runs.computed(design, family):
                 named = self._changed(
                     design, interface=interface, output_bytes=_output_bytes(interface)
                 )

@@ -10,13 +10,12 @@ from gemel_base.designs.protocols import neighbours
 from gemel_base.designs.protocols.cycles import Sample
 from gemel_base.designs.protocols.moves import Neighbours, Operands, Word
 from gemel_base.designs.protocols.operation_moves import Request
-from gemel_formal.described.algorithms import algorithm_of
+from gemel_formal.described.algorithms import algorithm_of, hight, keccak
 from gemel_formal.described.search.data import Data
 from gemel_formal.described.trials import trials
 from gemel_formal.engine.logic.bits import Bits, from_bytes, is_constant, resize
-from gemel_formal.spec.hashes import LshHash, Sponge
+from gemel_formal.spec.hashes import LshHash
 from gemel_formal.spec.lsh import LSH
-from gemel_formal.spec.modes import Cipher
 from gemel_formal.spec.primitives import Primitives
 from gemel_formal.spec.word import to_bytes
 
@@ -176,12 +175,8 @@ class CipherMeaning(_StreamMeaning):
         return job
 
     def _one_block(self, key: Word, chain: Word | None, block: Word) -> tuple[Bits, Word | None]:
-        function = partial(self.spec.hight, self.spec.hight_schedule(key.bits))
-        cipher = Cipher(
-            self.spec.logic, partial(function, decrypt=False), partial(function, decrypt=True)
-        )
-        mode, register = self.interface.mode.upper(), chain.bits if chain else ()
-        output, register = cipher.run(mode, self.interface.decrypts, register, block.bits)
+        iv = chain.bits if chain else ()
+        output, register = hight.run_mode(self.interface, self.spec, key.bits, iv, block.bits)
         return output, chain and self.data.word(register)
 
     def _advanced(self, job: Job) -> Job:
@@ -225,10 +220,9 @@ class HashMeaning(_StreamMeaning):
         self._steps = cache(self._step)
         self.is_plain = cache(super().is_plain)  # type: ignore[method-assign]
 
-    def _lsh(self, compress: Callable[[Bits, Bits], Bits]) -> LshHash:
-        return LshHash(
-            self.spec.logic, compress, self.interface.word_bits, self.interface.sizes["result"]
-        )
+    def _lsh(self) -> LshHash:
+        interface, spec = self.interface, self.spec
+        return LshHash(spec.logic, spec.lsh, interface.word_bits, interface.sizes["result"])
 
     def begin(self, operands: Operands) -> Job:
         if self._is_sponge:
@@ -238,12 +232,8 @@ class HashMeaning(_StreamMeaning):
 
     def closed(self, job: Job) -> Job:
         rest = job.filling.bits[: 8 * job.filled] if job.filling else ()
-        if self._is_sponge:
-            block = Sponge(self.spec.logic, tuple, 1600, self._rate, self.interface.suffix).pad(
-                rest
-            )
-        else:
-            block = self._lsh(self.spec.lsh).pad(rest)
+        hash_ = keccak.sponge(self.interface, self.spec) if self._is_sponge else self._lsh()
+        block = hash_.pad(rest)
         return job._replace(blocks=(*job.blocks, self.data.word(block)), filling=None, filled=0)
 
     def _step(self, chain: Word, block: Word | None) -> Word:
@@ -265,7 +255,7 @@ class HashMeaning(_StreamMeaning):
             job = self._advanced(job)
         assert job.chain
         if not self._is_sponge:
-            return self._lsh(self.spec.lsh).output(job.chain.bits)
+            return self._lsh().output(job.chain.bits)
         answer = job.chain.bits[: self._rate]
         return answer + (
             self.whole_answer(job._replace(is_due=True), size - self._rate // 8)

@@ -65,11 +65,9 @@ class LengthLogic(RepeatingLogic):
 class EveryLength:
     def __init__(self, machine: Machine) -> None:
         assert isinstance(machine.logic, LengthLogic)
-        self._machine, self._bits, self._tables = (
-            machine,
-            machine.logic.length,
-            machine.logic.tables,
-        )
+        self._machine = machine
+        self._bits = machine.logic.length
+        self._tables = machine.logic.tables
         self._live = 0
         self.length = 0  # the least of those that are running
 

@@ -155,7 +155,7 @@ class Machine(ABC):
             if isinstance(key, int):
                 self.map(key, bits, writable=True)
             else:
-                registers[key] = self._settled(bits)
+                registers[key] = self._with_unknowns(bits)
         self._load(snapshot.place[0], registers)
 
     def checkpoint(self) -> Callable[[], None]:
@@ -379,10 +379,10 @@ class Machine(ABC):
         if UNSET in bits:
             if region.shared_as:
                 raise self.refuse(f"a read of {region.shared_as}")
-            bits = region.cells[span] = self._settled(bits)
+            bits = region.cells[span] = self._with_unknowns(bits)
         return bits
 
-    def _settled(self, bits: Bits) -> Bits:
+    def _with_unknowns(self, bits: Bits) -> Bits:
         fresh = iter(self.logic.unknown(bits.count(UNSET)))
         return tuple([next(fresh) if bit == UNSET else bit for bit in bits])
 

@@ -251,11 +251,9 @@ class Processor(Machine):
 
     def _checkpoint(self) -> Callable[[], None]:
         """Of the stack, only the part in use is copied."""
-        registers, generation, deepest = (
-            self.registers.copy(),
-            self.registers.generation,
-            self._deepest,
-        )
+        registers = self.registers.copy()
+        generation = self.registers.generation
+        deepest = self._deepest
         rest = self.flags, self.address, self._checked, self._last
         stack, start = self.region_at(self._stack), 8 * (deepest - self._stack)
         cells = stack.up_to(stack.width)[start:]

@@ -11,6 +11,7 @@ from itertools import chain
 from gemel_formal.engine.logic.circuit import LANE, MIXED, NODE_MASK, Circuit
 
 Bits = tuple[int, ...]
+LOW, HIGH = (0,), (1,)
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 _BITS = bytes.maketrans(b"01", b"\0\1")

@@ -14,11 +14,7 @@ from pathlib import Path
 from typing import Protocol
 
 from gemel_formal.engine.logic.bits import Bits
-from gemel_formal.engine.logic.equivalence import (
-    ONES,
-    Claim,
-    refute_by_rare_inputs,
-)
+from gemel_formal.engine.logic.equivalence import ONES, Claim, refute_by_rare_inputs
 from gemel_formal.engine.logic.ledger import FalseDebt, Ledger
 from gemel_formal.engine.netlist.reader import Ports
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted

@@ -16,9 +16,8 @@ from gemel_formal.engine.verdicts import NotProved
 
 Cell = dict[str, Any]
 
-KINDS = {"$meminit": "init", "$meminit_v2": "init", "$memrd": "read", "$memrd_v2": "read"} | {
-    "$memwr_v2": "write"
-}
+KINDS = {"$meminit": "init", "$meminit_v2": "init", "$memrd": "read", "$memrd_v2": "read"}
+KINDS["$memwr_v2"] = "write"
 
 
 def _word_index(c: Operands, offset: int, size: int) -> tuple[Bits, int]:

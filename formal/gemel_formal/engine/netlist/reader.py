@@ -12,7 +12,7 @@ from gemel_base.designs.causes import naming_the_cause
 from gemel_base.designs.module import Module
 from gemel_base.designs.wiring import Wire
 from gemel_base.yosys import yosys
-from gemel_formal.engine.logic.bits import Bits, Logic, join
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, join
 from gemel_formal.engine.netlist.cells import CAN_BE_UNDEFINED, MODELS
 from gemel_formal.engine.netlist.evaluator import Cell, Evaluator, Flop, Nets
 from gemel_formal.engine.netlist.memories import replace_memories
@@ -187,6 +187,9 @@ class Netlist:
 
     def free_inputs(self, logic: Logic) -> dict[str, Bits]:
         return {name: logic.inputs(len(nets)) for name, nets in self.inputs.items()}
+
+    def zero_inputs(self) -> dict[str, Bits]:
+        return {name: constant(0, len(nets)) for name, nets in self.inputs.items()}
 
     def evaluator(self, logic: Logic, outputs: Collection[str] | None = None) -> Evaluator:
         """Of only what reaches those outputs, or else of everything."""

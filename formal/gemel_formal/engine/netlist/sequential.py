@@ -23,7 +23,7 @@ def declared_state(netlist: Netlist) -> Bits:
 
 def after_reset(netlist: Netlist, power_on: Bits, reset: Wire) -> Bits:
     logic = Logic()
-    low = {name: (0,) * len(nets) for name, nets in netlist.inputs.items()}
+    low = netlist.zero_inputs()
     low[reset.port] = (int(not reset.inverted),)
     # In the second cycle, a register with no reset takes its value from those that have one.
     return netlist.cycle(logic, low, netlist.cycle(logic, low, power_on)[1])[1]

@@ -15,10 +15,8 @@ WIDTHS = (32, 64)
 def proofs_of(design: Design, tier: Tier = Tier.DEFAULT) -> list[Proof]:
     """The first refutes a fault. The second shows that its assumptions leave room for work."""
     later = Tier.DEFAULT if tier is Tier.QUICK else Tier.ALL
-    exact, lively = (
-        "AXI rules, every register, exact data path",
-        "real traffic flows under those assumptions",
-    )
+    exact = "AXI rules, every register, exact data path"
+    lively = "real traffic flows under those assumptions"
     return [
         design_proof("accel", exact, prove_accel, design, tier),
         design_proof("accel", lively, cover_accel, design, later),

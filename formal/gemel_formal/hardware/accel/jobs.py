@@ -1,12 +1,11 @@
 """Writes and runs the SymbiYosys job of one configuration of the accelerator."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from gemel_base.designs.design import Design
 from gemel_base.designs.module import Module
-from gemel_formal.checkers import checker_files
+from gemel_formal.checkers import by_name, checker_files, with_files
 from gemel_formal.engine.netlist import sby
 from gemel_formal.engine.netlist.sby import Task
 
@@ -23,13 +22,9 @@ _TASKS = {
 
 def harness(top: str, design: Design, own: Iterable[str], monitors: Iterable[Path]) -> Module:
     """The design's files `own` in their monitors, which have stand-ins for the rest."""
-    sources = design.module.sources
-    files = {Path(name).name: sources.files[name] for name in own} | checker_files()
-    for path in (HERE.parent / "stream/checks.svh", *monitors):
-        files[path.name] = path.read_bytes()
-    order = tuple(name for name in files if name.endswith(".sv"))
+    sources = with_files(design.module.sources, own, checker_files() | by_name(monitors))
     settings = {name: value for name, value in design.parameters.items() if name.isupper()}
-    return Module(top, replace(sources, files=files, order=order), settings)
+    return Module(top, sources, settings)
 
 
 def _harness(design: Design) -> Module:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from gemel_base.designs.design import Design
+from gemel_formal.checkers import with_files
 from gemel_formal.engine.verdicts import NotProved
 from gemel_formal.hardware.contracts import contract_of
 
@@ -49,9 +49,5 @@ def with_stand_in(
         raise NotProved(f"the description of {core.top} names no primitive")
     sources, swapped = core.module.sources, core.primitive.module.sources.order
     kept = [name for name in sources.order if name not in swapped or "_pkg." in name]
-    files = {"checks.svh": (Path(__file__).parents[1] / "stream/checks.svh").read_bytes()}
-    files |= {Path(name).name: sources.files[name] for name in kept} | stand_in(core.primitive)
-    order = tuple(name for name in files if name.endswith(".sv"))
-    return replace(
-        core, module=replace(core.module, sources=replace(sources, files=files, order=order))
-    )
+    sources = with_files(sources, kept, stand_in(core.primitive))
+    return replace(core, module=replace(core.module, sources=sources))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, join
+from gemel_formal.engine.logic.bits import HIGH, LOW, Bits, Logic, constant, is_constant, join
 from gemel_formal.engine.logic.circuit import MIXED
 from gemel_formal.engine.logic.equivalence import Claim
 from gemel_formal.engine.netlist.by_role import ByRole
@@ -18,7 +18,6 @@ from gemel_formal.engine.netlist.reader import Netlist, Ports
 from gemel_formal.hardware.interleaved.contract import LANES
 from gemel_formal.spec.primitives import Primitives
 
-LOW, HIGH = (0,), (1,)
 CLEAR: Ports = {"clear": HIGH}
 _BLOCK_CYCLES = 3 * LANES  # whole turns, from a request until its last row is in
 

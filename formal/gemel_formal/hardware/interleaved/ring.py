@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from gemel_base.designs.design import Design
-from gemel_formal.engine.logic.bits import Bits, join
+from gemel_formal.engine.logic.bits import HIGH, LOW, Bits, join
 from gemel_formal.engine.logic.circuit import MIXED
 from gemel_formal.engine.logic.equivalence import prove, refute_by_rare_inputs
 from gemel_formal.engine.netlist.by_role import ByRole
@@ -18,7 +18,7 @@ from gemel_formal.engine.netlist.explore import Violation
 from gemel_formal.engine.netlist.reader import Netlist, Ports
 from gemel_formal.engine.verdicts import Counterexample, NotProved, Refuted
 from gemel_formal.hardware.interleaved.contract import LANES, lane_contract
-from gemel_formal.hardware.interleaved.pair import CLEAR, HIGH, LOW, Pair, RandomPair, State
+from gemel_formal.hardware.interleaved.pair import CLEAR, Pair, RandomPair, State
 
 MAX_STATES = 20
 WAIT: Ports = {"clear": LOW, "valid": LOW, "init": LOW}

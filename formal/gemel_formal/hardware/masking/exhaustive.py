@@ -1,7 +1,7 @@
 """Counts what each probe on the gadgets sees, over every sharing and every random word.
 
 This is the definition of probing security, with no argument in between. It reaches only a few
-cycles of a small circuit, where it also serves as a check on the argument in probing.py.
+cycles of a small circuit, where it also serves as a check on the argument in probes.py.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,10 +26,8 @@ def gadgets() -> Design:
     inputs = ("clock", "random_valid", "key", "key_mask", "random")
     roles = dict.fromkeys(inputs, Role("input")) | {"random_ready": Role("output")}
     interface = Interface("gadgets", Kind.SYSTEM, "", roles | {"sum": Role("output")})
-    ports, files = (
-        {r: r for r in interface.roles},
-        FileSet([Path(__file__).with_name("gadgets.sv")]),
-    )
+    ports = {r: r for r in interface.roles}
+    files = FileSet([Path(__file__).with_name("gadgets.sv")])
     return load("masking gadgets", Description("gadgets.sv", interface, "gadgets", ports, files))
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from gemel_base.designs.design import Design
 from gemel_base.yosys import SYNTHESIZE
 from gemel_formal.hardware.masking.masking_proofs import masked_cores, probing_proof
-from gemel_formal.hardware.netlists import CELL_MODELS
+from gemel_formal.hardware.netlists import CELL_MODELS, with_cell_models
 from gemel_formal.proof import Proof, Tier
 
 MODELS = CELL_MODELS | {"xc7": "+/xilinx/cells_sim.v"}
+_TIERS = {("hight-masked", "ecp5"): Tier.DEFAULT, ("hight-masked", "xc7"): Tier.DEFAULT}
 # Each LUT cell's parameter for its table, its inputs from the lowest, and its output.
 _LUTS = {
     "ecp5": {"LUT4": ("INIT", "A B C D", "Z")},
@@ -38,10 +39,8 @@ write_file luts.v <<END
 {luts}
 END
 techmap -map luts.v
-select {design.top}; write_rtlil -selected mapped.il; design -reset; read_rtlil mapped.il
-read_verilog -defer -DNO_INCLUDES -DNO_ICE40_DEFAULT_ASSIGNMENTS {MODELS[family]}
-hierarchy -check -top {design.top}; setattr -mod -unset whitebox =*; proc -noopt
-delete t:$specify2 t:$specify3 t:$specrule; flatten; hierarchy -top {design.top} -purge_lib
+select {design.top}; write_rtlil -selected mapped.il
+{with_cell_models(design.top, "mapped.il", MODELS[family], "proc -noopt")}
 opt_clean; dffunmap; techmap t:$lut %n"""
 
 
@@ -52,5 +51,4 @@ def proof_of(design: Design, family: str, tier: Tier) -> Proof:
 def proofs() -> Iterator[Proof]:
     for design, _ in masked_cores():
         for family in MODELS:
-            is_usual = design.name == "hight-masked" and family in ("ecp5", "xc7")
-            yield proof_of(design, family, Tier.DEFAULT if is_usual else Tier.ALL)
+            yield proof_of(design, family, _TIERS.get((design.name, family), Tier.ALL))

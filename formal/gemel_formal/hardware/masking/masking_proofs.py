@@ -35,10 +35,8 @@ def probing_proof(
     design: Design, tier: Tier, netlist: str = "the RTL's gates", commands: str = AS_WRITTEN
 ) -> Proof:
     """That the output shows the answer and nothing else is the stream proof's part."""
-    property_, prove = (
-        f"no probe on {netlist} learns the key",
-        partial(prove_probing, commands=commands),
-    )
+    property_ = f"no probe on {netlist} learns the key"
+    prove = partial(prove_probing, commands=commands)
     proof = design_proof("probing", property_, prove, design, tier)
     return replace(proof, leans_on=[core_proofs.proof_of("stream", design)])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from gemel_base.designs.design import Design
 from gemel_base.designs.module import Module
 from gemel_base.errors import UsageError
-from gemel_formal.checkers import checker_files
+from gemel_formal.checkers import by_name, checker_files, with_files
 from gemel_formal.engine.netlist import sby
 from gemel_formal.engine.netlist.sby import Task
 from gemel_formal.hardware.contracts.stand_in import with_stand_in
@@ -32,8 +32,8 @@ _INTERLEAVED_TASKS = {
 }
 
 
-def harness_files(*names: str) -> dict[str, bytes]:
-    return {name: (HERE / name).read_bytes() for name in names}
+def _files(*names: str) -> dict[str, bytes]:
+    return by_name(HERE / name for name in names)
 
 
 def harness_of(design: Design) -> str:
@@ -54,11 +54,11 @@ def _initial_values(design: Design) -> bytes:
 
 def _monitors(design: Design) -> dict[str, bytes]:
     if design.is_interleaved:
-        return harness_files("turn_monitor.sv")
+        return _files("turn_monitor.sv")
     hashes = ["serial_hash_monitor.sv" if design.is_serial else "hash_monitor.sv"]
     kmac = ["kmac_header_monitor.sv", "kmac_monitor.sv"]
     names = design.for_algorithm({"hight": [], "keccak": hashes, "kmac": kmac, "lsh": hashes})
-    files = harness_files(*names)
+    files = _files(*names)
     if design.description.interface.algorithm == "lsh" and not design.is_serial:
         files["initial_values.svh"] = _initial_values(design)
     return files
@@ -70,17 +70,10 @@ def _harness(design: Design) -> Module:
         with_stand_in(design, lane_stand_in) if design.is_interleaved else with_stand_in(design)
     )
     top, sources = harness_of(design), swapped.module.sources
-    files = dict(sources.files)
-    files |= checker_files() | harness_files(
-        "port_monitor.sv", *(path.name for path in sorted(HERE.glob("*.svh")))
-    )
-    files |= _monitors(design)
-    files |= harness_files(f"{top}.sv")
-    order = tuple(name for name in files if name.endswith(".sv"))
+    files = checker_files() | by_name(sorted(HERE.glob("*.svh"))) | _files("port_monitor.sv")
+    sources = with_files(sources, sources.files, files | _monitors(design) | _files(f"{top}.sv"))
     defines = {"PRIMITIVE": f"dut.{design.description.primitive}"}
-    return Module(
-        top, replace(sources, files=files, order=order, defines=defines), design.parameters
-    )
+    return Module(top, replace(sources, defines=defines), design.parameters)
 
 
 def prove_stream(design: Design, folder: Path) -> str:

@@ -1,6 +1,6 @@
 `include "checks.svh"
 
-// The rules that the three cores share. Nothing is assumed of the traffic, only a first reset.
+// The rules that all stream cores share. Nothing is assumed of the traffic, only a first reset.
 module port_monitor #(
   parameter int DATA_WIDTH = 64
 ) (

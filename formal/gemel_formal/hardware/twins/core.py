@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gemel_base.designs.design import Design
 from gemel_formal.engine.code.machine import Violation
-from gemel_formal.engine.logic.bits import Bits, constant, is_constant, join, split
+from gemel_formal.engine.logic.bits import HIGH, LOW, Bits, constant, is_constant, join, split
 from gemel_formal.engine.netlist.by_role import ByRole
 from gemel_formal.engine.netlist.reader import Ports
 from gemel_formal.engine.verdicts import NotProved
@@ -14,7 +14,6 @@ from gemel_formal.hardware.contracts.stand_in import with_stand_in
 from gemel_formal.software.library.session import Session
 
 MAX_CYCLES = 2000
-LOW, HIGH = (0,), (1,)
 
 Algorithm = Callable[[Session, Bits], Bits]
 Inputs = tuple[tuple[str, Bits], ...]

@@ -3,7 +3,6 @@
 Both run on the same symbols, the core with no stalls. The specification only suggests cut points.
 """
 
-import platform
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -23,7 +22,7 @@ from gemel_formal.planted import Bug, with_bug
 from gemel_formal.proof import Proof
 from gemel_formal.software.kernels import kernel_proofs, run
 from gemel_formal.software.kernels.code import Code, llvm_ir, machine_code
-from gemel_formal.software.kernels.table import SCHEDULE_BITS, Kernel, kernels
+from gemel_formal.software.kernels.table import HOST, SCHEDULE_BITS, Kernel, kernels
 from gemel_formal.spec.primitives import Primitives
 
 MAX_CYCLES = 1000
@@ -31,8 +30,7 @@ READER = machine_code if kernel_proofs.READS_MACHINE_CODE else llvm_ir
 
 
 def _row(name: str) -> Kernel:
-    target = "aarch64" if platform.machine() == "aarch64" else "x86-64"
-    return next(kernel for kernel in kernels(target) if kernel.name == name)
+    return next(kernel for kernel in kernels(HOST) if kernel.name == name)
 
 
 def default_kernel(design: Design) -> Kernel:
@@ -99,8 +97,6 @@ def proofs() -> Iterator[Proof]:
     for design, tier in core_proofs.designs(Kind.PRIMITIVE):
         kernel = default_kernel(design)
         proof = partial(Proof, "twins", inputs=[design, *kernel_proofs.inputs_of(READER)])
-        property_, prove = (
-            f"netlist equals the kernel {kernel.name}",
-            partial(_prove, design, kernel),
-        )
+        property_ = f"netlist equals the kernel {kernel.name}"
+        prove = partial(_prove, design, kernel)
         yield proof(property_, design.name, partial(prove, None), tier=tier, run_with=prove)

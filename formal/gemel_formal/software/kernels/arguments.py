@@ -18,8 +18,9 @@ class Shape:
     rounds: int
 
 
+STANDARD_RATES = (72, 104, 136, 144, 168)
 SHAPES = [
-    *(Shape(1600, rate, 24) for rate in (72, 104, 136, 144, 168)),
+    *(Shape(1600, rate, 24) for rate in STANDARD_RATES),
     *(Shape(1600, rate, 12) for rate in (136, 168)),
     # Two words a block, which keeps the proofs of many sponges cheap.
     *(Shape(1600, 16, rounds) for rounds in (12, 24)),

@@ -13,6 +13,7 @@ from gemel_formal.engine.code.machine import Violation
 from gemel_formal.engine.code.ptx import Entry, Thread
 from gemel_formal.engine.logic.bits import Bits, RepeatingLogic, constant, join, resize
 from gemel_formal.engine.logic.equivalence import Claim
+from gemel_formal.software.kernels.arguments import STANDARD_RATES
 from gemel_formal.spec.hashes import LshHash, Sponge
 from gemel_formal.spec.primitives import Primitives
 
@@ -21,7 +22,6 @@ THREADS = 128
 ALIGNMENTS = (*range(1, 9), 16)
 # Thread blocks, and threads in them, from the first to the last that a grid can have.
 PLACES = ((0, 0), (3, 31), (0x12345, 77), (2**31 - 2, THREADS - 1))
-STANDARD_RATES = (72, 104, 136, 144, 168)
 MAX_MESSAGE_BYTES = 600
 
 

@@ -1,5 +1,6 @@
 """The library's table of kernels, for any target."""
 
+import platform
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from gemel_formal.engine.logic.bits import Bits, join, split
 from gemel_formal.software.kernels.compilers import SW, clang
 
 SCHEDULE_BITS = 8 * 136
+HOST = "aarch64" if platform.machine() == "aarch64" else "x86-64"
 
 
 def _enumeration(name: str) -> dict[str, int]:

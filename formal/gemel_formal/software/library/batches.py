@@ -8,10 +8,10 @@ from gemel_formal.engine.logic.bits import Bits, join
 from gemel_formal.software.kernels.table import Kernel
 from gemel_formal.software.library import lsh, sponge
 from gemel_formal.software.library.session import Case, Session
+from gemel_formal.software.library.sponge import SHA3_256, SHAKE128
 
 Hash = lsh.Variant | sponge.Function
 
-SHAKE128, SHA3_256 = sponge.standard(128, 0x1F), sponge.standard(256, 0x06, 256)
 WIDE: list[Hash] = [(32, 256), (64, 509), SHA3_256, SHAKE128]
 # A suffix of 8 bits can need a block of its own.
 LONG_SUFFIX = sponge.Function(1600, 16, 12, 0x80, 260)

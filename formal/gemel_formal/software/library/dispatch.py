@@ -101,7 +101,7 @@ def cases(target: str) -> Iterator[Case]:
 
 def _messages(primitive: str, counts: Iterable[int]) -> Iterator[Case]:
     """With as many inputs as each kernel wants and can take, and one more."""
-    hash_: Any = {"LSH256": (32, 256), "LSH512": (64, 512)}.get(primitive, in_step.SHA3_256)
+    hash_: Any = {"LSH256": (32, 256), "LSH512": (64, 512)}.get(primitive, sponge.SHA3_256)
     for count in counts:
         if primitive == "HIGHT":
             yield (hight.update, "ECB", False, "", 0, 64 * count)

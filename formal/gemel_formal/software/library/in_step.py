@@ -6,10 +6,9 @@ from itertools import accumulate, pairwise
 from gemel_formal.calling import bounds
 from gemel_formal.engine.logic.bits import Bits
 from gemel_formal.software.library.session import Case, Session
-from gemel_formal.software.library.sponge import Function, standard
+from gemel_formal.software.library.sponge import SHA3_256, SHAKE128, SHAKE256, Function
 
 STRUCT = "gemel_sponge_many_ctx"
-SHAKE128, SHAKE256, SHA3_256 = standard(128, 0x1F), standard(256, 0x1F), standard(256, 0x06, 256)
 # Two words a block keep the cases cheap. A suffix of 8 bits can need a block of its own.
 NARROW, NARROW_FIXED = Function(1600, 16, 12, 0x80), Function(1600, 16, 24, 0x06, 259)
 MOST = 16

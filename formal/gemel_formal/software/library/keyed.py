@@ -59,10 +59,6 @@ def hmac_cases() -> Iterator[Case]:
             yield (hmac, family, variant, 3, 8, length)
 
 
-def _expect_started(s: Session, address: int, function: sponge.Function, prefix: Bits) -> None:
-    sponge.expect_absorbed(s, address, function, zeros(1600), prefix)
-
-
 def cshake(s: Session, security: int, name_length: int, custom_length: int) -> None:
     name, custom = s.secret("name", name_length), s.secret("customization", custom_length)
     function = sponge.standard(security, 0)
@@ -70,7 +66,7 @@ def cshake(s: Session, security: int, name_length: int, custom_length: int) -> N
     function = replace(function, suffix=suffix)
     strings = (security, s.buffer(name), name_length, s.buffer(custom), custom_length)
     s.call("gemel_cshake_init", address := s.blank(sponge.STRUCT), *strings, NULL)
-    _expect_started(s, address, function, prefix)
+    sponge.expect_absorbed(s, address, function, zeros(1600), prefix)
     if name_length == custom_length:
         data, output = s.secret("data", name_length + 1), s.output(name_length + 2)
         s.call(
@@ -99,7 +95,7 @@ def kmac(s: Session, security: int, key_bits: int, custom_length: int, tag_bits:
             s.call("gemel_kmac", *keyed, s.buffer(data), length + 1, tag, length, NULL)
             message = prefix + data + function.ending()
             s.expect_at(tag, function.specification(s).digest(message, tag_bits))
-    _expect_started(s, address, function, prefix)
+    sponge.expect_absorbed(s, address, function, zeros(1600), prefix)
 
 
 def sp800_185_cases() -> Iterator[Case]:

@@ -35,19 +35,11 @@ def _finish(s: Session, address: int, security: int, message: Bits, string: Bits
     s.expect_wiped(address, STRUCT)
 
 
-def in_pieces(s: Session, security: int, lengths: Sequence[int]) -> None:
+def in_pieces(s: Session, security: int, lengths: Sequence[int], lent_bytes: int = 0) -> None:
     rest = message = s.secret("data", sum(lengths))
     s.call("gemel_kt_init", address := s.blank(STRUCT), security, NULL)
-    for length in lengths:
-        s.call("gemel_kt_update", address, s.buffer(rest[: 8 * length]), length)
-        rest = rest[8 * length :]
-    _finish(s, address, security, message)
-
-
-def with_a_buffer(s: Session, security: int, lengths: Sequence[int]) -> None:
-    rest = message = s.secret("data", sum(lengths))
-    s.call("gemel_kt_init", address := s.blank(STRUCT), security, NULL)
-    s.call("gemel_kt_lend", address, s.output(2 * CHUNK + 1), 2 * CHUNK + 1)
+    if lent_bytes:
+        s.call("gemel_kt_lend", address, s.output(lent_bytes), lent_bytes)
     for length in lengths:
         s.call("gemel_kt_update", address, s.buffer(rest[: 8 * length]), length)
         rest = rest[8 * length :]
@@ -81,7 +73,7 @@ def cases() -> Iterator[Case]:
     yield (customized, 128, 17, 41)
     yield (in_pieces, 128, (1, CHUNK - 1, 0, 5, 2 * CHUNK))
     yield from ((at_once, 128, chunks * CHUNK + 400, 0) for chunks in (1, 3))
-    yield (with_a_buffer, 128, (5, 2 * CHUNK, 2 * CHUNK - 5, 2 * CHUNK + 3))
+    yield (in_pieces, 128, (5, 2 * CHUNK, 2 * CHUNK - 5, 2 * CHUNK + 3), 2 * CHUNK + 1)
     yield from ((by_leaves, 128, count) for count in (0, 2))
     yield (at_once, 256, 1, 1)
     yield (at_once, 256, 3 * CHUNK + 1, 0)

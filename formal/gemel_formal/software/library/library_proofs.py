@@ -8,6 +8,7 @@ from pathlib import Path
 from gemel_formal.planted import Bug
 from gemel_formal.proof import Proof, Tier
 from gemel_formal.software.kernels import kernel_proofs
+from gemel_formal.software.kernels.arguments import STANDARD_RATES
 from gemel_formal.software.kernels.table import kernels
 from gemel_formal.software.library import (
     base,
@@ -70,7 +71,7 @@ def _hashes(target: str, exhaustive: bool) -> Iterator[Subject]:
     """The subjects that have both usual bounds and wider ones."""
     for word in (32, 64):
         yield Subject(f"LSH-{8 * word}", _LSH, partial(lsh.cases, word, exhaustive))
-    for rate in (72, 104, 136, 144, 168):
+    for rate in STANDARD_RATES:
         cases = partial(sponge.standard_cases, rate, exhaustive)
         yield Subject(f"sponges of rate {rate}", _SPONGE, cases)
     cases = partial(batches.cases, _backends(target, hight_too=False), kernels(target), exhaustive)

@@ -12,14 +12,7 @@ from gemel_formal.calling.symbols import PiecewiseLogic, Symbols
 from gemel_formal.engine.code.every_length import EveryLength
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
 from gemel_formal.engine.code.machine import RanOff, Violation, refuting_faults
-from gemel_formal.engine.logic.bits import (
-    Bits,
-    constant,
-    from_bytes,
-    join,
-    split,
-    to_int,
-)
+from gemel_formal.engine.logic.bits import Bits, constant, from_bytes, join, split, to_int
 from gemel_formal.engine.logic.circuit import MIXED
 from gemel_formal.engine.logic.equivalence import METHODS, Claim, prove
 from gemel_formal.engine.logic.functions import Uninterpreted

@@ -62,6 +62,7 @@ def standard(security: int, suffix: int, digest_bits: int = 0, rounds: int = 24)
     return Function(1600, 200 - security // 4, rounds, suffix, digest_bits)
 
 
+SHAKE128, SHAKE256, SHA3_256 = standard(128, 0x1F), standard(256, 0x1F), standard(256, 0x06, 256)
 # The name of each one-shot call, and its leading arguments.
 STANDARD: dict[tuple[str, tuple[int, ...]], Function] = {
     **{("gemel_sha3", (n,)): standard(n, 0x06, n) for n in (224, 256, 384, 512)},
@@ -230,7 +231,7 @@ def _streaming_cases(function: Function, exhaustive: bool) -> Iterator[Case]:
     for position in range(rate):
         yield (update, function, position, *bounds.lengths_from(rate, position, exhaustive))
     if not function.digest_bits:
-        yield from ((squeeze, function, *pair) for pair in bounds.updates(rate, exhaustive=False))
+        yield from ((squeeze, function, *pair) for pair in bounds.updates(rate))
         yield from ((squeeze, function, rate, length) for length in bounds.lengths(rate))
 
 

@@ -8,12 +8,7 @@ from functools import partial
 
 from gemel_formal.calling.opaque import Opaque
 from gemel_formal.engine.code.llvm.interpreter import Interpreter
-from gemel_formal.engine.logic.bits import (
-    Bits,
-    constant,
-    join,
-    split,
-)
+from gemel_formal.engine.logic.bits import Bits, constant, join, split
 from gemel_formal.software.kernels import arguments
 from gemel_formal.software.kernels.cpus import cpus
 from gemel_formal.software.kernels.table import FEATURES, MODELS, SCHEDULE_BITS, Kernel

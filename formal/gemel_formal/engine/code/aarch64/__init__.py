@@ -1,1 +1,1 @@
-"""An interpreter for the AArch64 machine code that compilers make of the kernels."""
+"""An interpreter for AArch64 machine code."""

@@ -1,1 +1,1 @@
-"""An interpreter for the part of LLVM IR that clang makes of the kernels."""
+"""An interpreter for the integer part of LLVM IR."""

@@ -1,1 +1,1 @@
-"""An interpreter for the x86-64 machine code that compilers make of the kernels."""
+"""An interpreter for x86-64 machine code."""

@@ -1,6 +1,6 @@
-// A job's `control` task proves every CHECK, and finds its own invariant. `data` assumes those, and
-// proves each LEMMA by induction; if that fails, `search` looks for a trace from reset. `cover`
-// reaches every REACH. A design with no primitive to slow it is proved WHOLE, both kinds at once.
+// A stream core's `control` task proves every CHECK. `data` assumes those, and proves each LEMMA by
+// induction; if that fails, a search looks for a trace from reset. `cover` reaches every REACH.
+// A design with no primitive to slow it is proved WHOLE, both kinds at once.
 // A monitor that uses these has a signal `started`, which rises after the first reset.
 //
 // A monitor states its claim on the core's ports, and on those of the contract that stands in for

@@ -5,14 +5,14 @@ from itertools import product
 
 from gemel_base.designs.design import Design
 from gemel_formal.calling import bounds
-from gemel_formal.described.code.session import WELL_ALIGNED, Call, Script
+from gemel_formal.described.code.session import WELL_ALIGNED, Call, Case
 from gemel_formal.engine.logic.bits import Bits, from_bytes
 
 _ALIGNMENTS = (1, WELL_ALIGNED)
 _CIPHER_BLOCKS = (5, 9, 17, 33)  # beyond the widths of vectors
 
 
-class Scripts:
+class Cases:
     def __init__(self, design: Design) -> None:
         interface, software = design.description.interface, design.description.software
         self._steps, self._most = software.steps, software.max_length
@@ -35,7 +35,7 @@ class Scripts:
     def _whole(self, length: int) -> int:
         return length - length % self._unit
 
-    def ending(self, *lengths: int) -> Script:
+    def ending(self, *lengths: int) -> Case:
         """With output of those lengths, if it has no fixed one."""
         lengths = lengths or (32,)
         if "squeeze" in self._steps:
@@ -47,32 +47,32 @@ class Scripts:
     def _update(self, length: int) -> Call:
         return Call("update", self._whole(length), self._whole(length) * self.is_cipher)
 
-    def of(self, updates: tuple[int, ...], outputs: tuple[int, ...] = (), align: int = 1) -> Script:
+    def of(self, updates: tuple[int, ...], outputs: tuple[int, ...] = (), align: int = 1) -> Case:
         if self.is_streaming:
-            script = (Call("init"), *map(self._update, updates), *self.ending(*outputs))
+            case = (Call("init"), *map(self._update, updates), *self.ending(*outputs))
         else:
             taken = self._whole(sum(updates))
             given = taken if self.is_cipher else self._digest or sum(outputs or (32,))
-            script = (Call("call", taken, given),)
-        return tuple(c._replace(align=align) if c.taken or c.given else c for c in script)
+            case = (Call("call", taken, given),)
+        return tuple(c._replace(align=align) if c.taken or c.given else c for c in case)
 
-    def tests(self) -> list[Script]:
+    def tests(self) -> list[Case]:
         block = self.block
         return [self.of((2 * block,), (9,)), self.of((1, block + 22), (1, block + 22))]
 
-    def completed(self, script: Script) -> Iterator[Script]:
+    def completed(self, case: Case) -> Iterator[Case]:
         """With calls after it that show what it left, and with a block before it."""
         if not self.is_streaming or self.is_cipher:
-            yield script
+            yield case
             return
-        for start in (script, (script[0], self._update(self.block), *script[1:])):
+        for start in (case, (case[0], self._update(self.block), *case[1:])):
             if start[-1].step in ("init", "update"):
                 yield start + self.ending()
                 yield (*start, self._update(self.block + 1), *self.ending(self.block + 1))
             else:
                 yield (*start, *[Call("squeeze", 0, self.block + 1)] * ("squeeze" in self._steps))
 
-    def of_cipher(self, every: bool) -> Iterator[Script]:
+    def of_cipher(self, every: bool) -> Iterator[Case]:
         """A third update shows what the second left."""
         positions = range(0, self.block if self.is_streaming else 1, self._unit)
         lengths = bounds.lengths(self.block) if every else bounds.edges(self.block)
@@ -102,7 +102,7 @@ class Scripts:
     def _few(self) -> list[int]:
         return sorted({*range(9), *bounds.edges(self.block)})
 
-    def of_one_call(self, every: bool) -> Iterator[Script]:
+    def of_one_call(self, every: bool) -> Iterator[Case]:
         lengths = [*bounds.lengths(self.block), self.longest] if every else self._few()
         for align in _ALIGNMENTS:
             yield from (self.of((length,), align=align) for length in lengths)
@@ -115,7 +115,7 @@ class Scripts:
         lengths = ", ".join(map(str, self._few()))
         return f"only for the lengths {lengths}. Name the primitive for the rest"
 
-    def of_stream(self) -> Iterator[Script]:
+    def of_stream(self) -> Iterator[Case]:
         for position, align in product((0, 1, self.block - 1), _ALIGNMENTS):
             for length in bounds.edges(self.block, position):
                 yield self.of((position, length), align=align)
@@ -131,9 +131,9 @@ class Scripts:
         calls = "updates and squeezes" if "squeeze" in self._steps else "updates"
         return f"for any number of {calls}, each of 0 to {2 * self.block + 1} bytes"
 
-    def huge(self) -> list[Script]:
+    def huge(self) -> list[Case]:
         """The last call of each has a huge length."""
-        found = list[Script]()
+        found = list[Case]()
         for position in (0, 1, self.block - 1) if self.is_streaming and self._unit == 1 else (0,):
             near = {*bounds.huge(self.block, position), self._most}
             for length in sorted({self._whole(n) for n in near if n <= self._most}):

@@ -49,7 +49,7 @@ def cleared_by(netlist: Netlist, port: str, level: int) -> int:
     return sum(len(set(bits)) == 1 for bits in zip(*[after() for _ in range(4 * _RESET_TRIES)]))
 
 
-class Probe:
+class ShortRuns:
     def __init__(self, netlist: Netlist, folder: Path) -> None:
         self._netlist, self._folder, self._logic = netlist, folder, _Quiet()
         self._expected = cache(self._answer_of)
