@@ -16,6 +16,7 @@ jobs:
         # Each run has a new seed.
         target:
           - formal ALL=1
+          - test-compilers test-c-long test-python-long
           - regress SEED=${{ github.run_number }}
           - mutate SEED=${{ github.run_number }}
           - mutate-proofs SEED=${{ github.run_number }}

@@ -99,6 +99,9 @@ def test_the_area_comes_first_and_may_come_alone(make, tmp_path):
         f"module m(input clk, input [7:0] d, output reg [7:0] q); {logic} endmodule"
     )
     settings = {"RTL": tmp_path / "m.v", "TOP": "m", "FAMILY": "ice40"}
+    settings["JSON"] = results = tmp_path / "results.json"
     alone = re.search(r"^m +ice40 +(\d+) +(\d+) +-$", make("synth", AREA=1, **settings), re.M)
+    assert "fits" not in results.read_text()
     area = rf"{alone[1]} LUT, {alone[2]} FF; now placing"
     assert re.search(rf"(?s){area}.*ice40 +{alone[1]} +{alone[2]} +\d", make("synth", **settings))
+    assert "fits" in results.read_text()

@@ -103,7 +103,8 @@ def fit_users_design(settings: Settings, design: Design) -> int:
     fitted = fit(settings.workspace, design, family, routes, partial(_tell_area, design.top))
     line = design.top, family, fitted.lut, fitted.ff, fitted.fmax_mhz or "-"
     print(f"\n{format_table(('module', 'family', 'LUT', 'FF', 'MHz'), [line])}")
-    files.write(design.top, {f"fits {device}": None}, {"family": family, **asdict(fitted)})
+    claim = f"fits {device}" if fitted.fmax_mhz else f"maps to the cells of {device}"
+    files.write(design.top, {claim: None}, {"family": family, **asdict(fitted)})
     return 0
 
 
