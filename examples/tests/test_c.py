@@ -34,6 +34,8 @@ WRITERS = {
         "static void put(int n) { mask = n; } void set(void) { put(1); }", f"{ONCE}put(0)"),
     "a public helper": ("void put(int n) { mask = n; }", f"{ONCE}put(0)"),
     "a pointer that the call leaves": ("int *at; void set(void) { *at = 1; }", "at = &mask"),
+    "a pointer that a later call leaves": (
+        "int *at; void set(void) { *at = 1; }", "static int n; if (n) at = &mask; n = 1"),
 }  # fmt: skip
 
 FAULTS = {

@@ -159,7 +159,7 @@ class Calls:
             machine.write(machine.address_of(name), bits)
 
     def shared_globals(self, operands: States) -> set[str]:
-        """Those that other code may write, by name or through a pointer that a call leaves."""
+        """Those that other code may write by name."""
         module = self._code.module
         if not module or not any(variable.writable for variable in module.globals.values()):
             return set()
@@ -172,7 +172,7 @@ class Calls:
         machine.on_misaligned = lambda _: None
         first._run_on(operands)
         own = own_functions(module, "gemel_call", machine.entered)
-        return written_elsewhere(module, own) | machine.globals_pointed_to()
+        return written_elsewhere(module, own)
 
     def results(
         self, operands: States, shared: Collection[str], folder: Path
@@ -202,6 +202,7 @@ class Calls:
             self._restore(machine, state)
             yield self._call(operands, folder)
             before, state = first | state, self._state(machine)
+            unsettled |= machine.globals_pointed_to()  # other code may write through the pointer
             for name, known in state.items():
                 if is_shared(name) or (len(seen) >= EXACT_CALLS and known != before[name]):
                     unsettled.add(name)
