@@ -45,6 +45,9 @@ def loaded(folder, script, computes="sha3-256", more=""):
         ("while True: host.tick()", "over 100000 cycles"),
         ("host.poll(lambda: host.tick()['done'], 2)", "under that mask"),
         ("host.poll(lambda: [host.tick()['q'], host.tick()][0], 0)", "in its last cycle"),
+        ("seen = host.tick(); host.poll(lambda: seen['done'], 1)", "in its last cycle"),
+        ("n = iter((0, 1)); host.poll(lambda: host.tick(go=next(n))['done'], 1)", "each time"),
+        ("host.poll(lambda: (host.tick(), host.set(go=1))[0]['done'], 1)", "each time"),
         ("host.apb()", 'name the port for psel, as in psel="port"'),
         ("host.apb(sel='go')", "unknown signal 'sel'"),
         ("raise SystemExit(0)", "0"),
@@ -65,6 +68,11 @@ def test_a_mistake_is_named(tmp_path, line, cause):
         ("def drive(host, message): pass", r"must define drive\(host, data\)"),
         ("async def drive(host, data): pass", "plain function"),
         ("", "must define drive"),
+        (
+            "def drive(host, data):\n host.set(go=0); seen = host.tick(); host.set(go=1)\n"
+            " host.pause(); return seen['q']",
+            "ends with a pause in which go is not at rest",
+        ),
     ],
 )
 def test_it_must_return_all_of_the_answer_as_read(tmp_path, script, cause):

@@ -93,12 +93,10 @@ def test_a_fault_that_needs_a_pause_is_refuted(project, right, wrong, verdict):
     assert project.replay(output) != 0
 
 
-@pytest.mark.parametrize(
-    ("bridge", "bus", "step"),
-    [(APB, "host.apb()", 4), (WISHBONE, 'host.wishbone("wb_", word_addresses=True)', 1)],
-    ids=["apb", "wishbone"],
-)
-def test_the_other_buses(project, bridge, bus, step):
+ON_WISHBONE = (WISHBONE, 'host.wishbone("wb_", word_addresses=True)', 1)
+
+
+def bridged(project, bridge, bus, step):
     (project.path / "peripheral.sv").write_text(bridge)
     project.edit("peripheral.py", 'host.axi_lite("s_")', bus)
     for call, word in (("write(", 8), ("poll(", 8), ("read(", 6)):
@@ -109,9 +107,25 @@ def test_the_other_buses(project, bridge, bus, step):
         ("aresetn", "rst_n"),
     ):
         project.edit("peripheral.toml", right, wrong)
+
+
+@pytest.mark.parametrize("bus", [(APB, "host.apb()", 4), ON_WISHBONE], ids=["apb", "wishbone"])
+def test_the_other_buses(project, bus):
+    bridged(project, *bus)
     project.dv("prove peripheral.toml")
     project.edit("register_file.sv", "32'(busy)", "32'b0")
     assert "REFUTED" in project.dv("prove peripheral.toml", passes=False)
+
+
+@pytest.mark.parametrize("port", ["wb_err_o", "wb_rty_o"])
+def test_wishbones_error_comes_in_place_of_its_ack(project, port):
+    bridged(project, *ON_WISHBONE)
+    error = f"assign {port} = wb_stb_i && wb_we_i && wb_adr_i == 8 && !wb_ack_o;"
+    project.edit("peripheral.sv", "wb_ack_o);", f"wb_ack_o, {port});\n{error}")
+    output = project.dv("prove peripheral.toml", passes=False)
+    assert re.search(f"REFUTED .*{port} is not 0", output)
+    project.edit("peripheral.sv", "== 8", "== 9")
+    project.dv("prove peripheral.toml")
 
 
 @pytest.mark.long
@@ -131,3 +145,33 @@ def test_a_forgotten_strobe_is_named(project):
     project.edit("peripheral.sv", "aclk,", "aclk, hold,")
     output = project.dv("prove peripheral.toml", passes=False)
     assert "s_rvalid in cycle 16 depends on the input hold" in output
+
+
+# The upper byte of `go` should not matter, and does.
+CARELESS = """module careless (input clk, rst_n, input [15:0] go, input [127:0] k, input [63:0] pt,
+    output busy, output [63:0] ct);
+  cipher u (.clk, .rst_n, .test_mode(1'b0), .go(go[0]), .k, .pt(pt ^ 64'(go[15:8])), .busy,
+    .finished(), .ct);
+endmodule
+"""
+CARELESS_SCRIPT = """def drive(host, key, block):
+    host.set(go=0)
+    host.set(k=key[::-1], pt=block[::-1])
+    START
+    return host.wait("!busy")["ct"][::-1]
+"""
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("verb", ["tick(", "when('!busy', "])
+def test_a_value_at_rest_does_not_fill_free_bytes(project, verb):
+    (project.path / "peripheral.sv").write_text(CARELESS)
+    project.edit("peripheral.toml", 'top = "peripheral', 'top = "careless')
+    project.edit("peripheral.toml", "aclk", "clk")
+    project.edit("peripheral.toml", "aresetn", "rst_n")
+    script = CARELESS_SCRIPT.replace("START", f"host.{verb}go=(key[:0] + b'\\1').ljust(2))")
+    (project.path / "peripheral.py").write_text(script)
+    output = project.dv("prove peripheral.toml", passes=False)
+    assert "REFUTED" in output and project.replay(output) != 0
+    project.edit("peripheral.py", "ljust(2)", "ljust(2, b'\\0')")
+    project.dv("prove peripheral.toml")

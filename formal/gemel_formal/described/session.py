@@ -162,7 +162,7 @@ class Session:
             outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
             gate = self.settled(*collect(design.roles[cycle.gate], outputs))
         if not cycle.gate or (gate and then):
-            ports = self._select(gate, driven(design, ports, then), ports)
+            ports = self._select(gate, driven(design, idle, cycle.values, then), ports)
             outputs, after = self.netlist.cycle(logic, ports | undefined, self._flops)
         self.frames.append(Frame(happens, ports, outputs))
         self._flops = after

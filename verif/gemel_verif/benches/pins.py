@@ -89,14 +89,14 @@ class Pins:
     async def _cycle(self, cycle: Cycle) -> _Sample:
         design, cycle = self._design, self._masks.on(cycle)
         for _ in range(design.description.cycle_limit):
-            ports = driven(design, idle_ports(design, self._noise), cycle.values)
-            self._drive(ports)
+            idle = idle_ports(design, self._noise)
+            self._drive(driven(design, idle, cycle.values))
             await self._clock(0, 3)
             gate = {}
             if cycle.gate:
                 gate[cycle.gate] = _Sample(design, self._read(), {}).flags(cycle.gate)
             if is_open := (0,) not in gate.values():
-                self._drive(driven(design, ports, cycle.then))
+                self._drive(driven(design, idle, cycle.values, cycle.then))
             await Timer(2, "ns")
             sample = _Sample(design, self._read(), gate)
             await self._clock(1, 5)

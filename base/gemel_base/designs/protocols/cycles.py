@@ -98,17 +98,18 @@ def idle_ports(design: Design, anything: Callable[[int], Bits]) -> dict[str, lis
     for role, wires in design.roles.items():
         if design.is_input(role) and (role in strobes or role.endswith(_STROBE_ENDINGS)):
             connect(wires, (0,), ports)
-    for role, bits in design.at_rest.items():
-        connect(design.roles[role], bits, ports)
     return ports
 
 
 def driven(
-    design: Design, ports: Mapping[str, Sequence[int]], values: Mapping[str, Bits]
+    design: Design, ports: Mapping[str, Sequence[int]], *layers: Mapping[str, Bits]
 ) -> dict[str, Bits]:
-    """The ports with these values on them. A role that the design lacks is left out."""
+    """The idle ports under a script's values at rest, and then under each layer of values.
+
+    A free bit stays free, whatever lies below it. A role that the design lacks is left out.
+    """
     changed = {name: list(bits) for name, bits in ports.items()}
-    for role, bits in values.items():
+    for role, bits in (each for values in (design.at_rest, *layers) for each in values.items()):
         if role in design.roles:
             connect(design.roles[role], bits, changed)
     return {

@@ -93,7 +93,10 @@ def _host(design: Design, name: str) -> Iterator[str]:
     if design.kind is Kind.MESSAGE:
         yield f"The messages have {_listed(lengths_of(design))} bytes."
     if design.at_rest:
-        values = (f"{role[1:-1]} = {integer(bits)}" for role, bits in design.at_rest.items())
+        values = (
+            f"{role[1:-1]} = {integer([max(bit, 0) for bit in bits])}"
+            for role, bits in design.at_rest.items()
+        )
         yield f"At rest: {', '.join(values)}."
     yield "An input is free wherever the script gives it no value."
 

@@ -43,9 +43,9 @@ class Bus(ABC):
     def _on(self, **signals: Given) -> dict[str, Given]:
         return {self._ports[name]: value for name, value in signals.items() if name in self._ports}
 
-    def _expect_zero(self, *signals: str) -> None:
-        for port in filter(None, map(self._ports.get, signals)):
-            self._host.expect(port, 0)
+    def _expect_zero(self, signal: str) -> None:
+        if signal in self._ports:
+            self._host.expect(self._ports[signal], 0)
 
     @abstractmethod
     def _write(self, address: int, word: Given, strobes: int) -> None: ...
@@ -120,7 +120,7 @@ class Wishbone(Bus):
 
     _SIGNALS: ClassVar = {
         "input": "cyc stb we adr|addr dat_w|dat|data|wdata|dat_mosi sel? cti? bte?",
-        "output": "ack dat_r|dat|data|rdata|dat_miso err? stall?",
+        "output": "ack dat_r|dat|data|rdata|dat_miso err? rty? stall?",
     }
     _AT_REST, _WRITE_DATA = ("cyc", "stb"), "dat_w"
 
@@ -131,7 +131,8 @@ class Wishbone(Bus):
         seen = self._host.wait(
             self._ports["ack"], **self._on(cyc=1, stb=1, cti=0, bte=0, **signals)
         )
-        self._expect_zero("err")
+        for port in filter(None, map(self._ports.get, ("err", "rty"))):
+            self._host.expect_throughout(port, 0)  # either comes in place of the ack
         return seen[self._ports["dat_r"]]
 
     def _write(self, address: int, word: Given, strobes: int) -> None:

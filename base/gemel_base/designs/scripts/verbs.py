@@ -7,7 +7,7 @@ from itertools import groupby, product
 from gemel_base.designs.scripts.names import Names
 from gemel_base.designs.scripts.program import IDLE, Branch, Move, Next, Part, Program, redirected
 from gemel_base.designs.scripts.values import Read, Value
-from gemel_base.designs.wiring import ANY, Bits, number
+from gemel_base.designs.wiring import ANY, Bits, number, pins_of
 
 MOST_PLACES = 100_000
 
@@ -110,13 +110,28 @@ class Verbs:
     def expect(self, flag: str, value: int = 1, /) -> None:
         self._go_on_only_if(self._test(flag, value, self._here, f"{flag} is not {value}"))
 
+    def expect_throughout(self, flag: str, value: int) -> None:
+        """In every cycle of the last wait."""
+        last, fault = self._places[-1], f"{flag} is not {value}"
+        last[:] = [replace(move, next=self._test(flag, value, move.next, fault)) for move in last]
+
+    def _repeatable(self, read: Callable[[], Value]) -> Value:
+        """One call's cycles stand for those of every call, so a second must make the same."""
+        start, pauses = self._here, len(self._pauses)
+        first = Value.of(read()).bits, self._places[start:]
+        del self._places[start:], self._pauses[pauses:]
+        if ((again := Value.of(read())).bits, self._places[start:]) != first:
+            raise ValueError("poll needs a function that makes the same cycles each time")
+        return again
+
     def poll(self, read: Callable[[], Value], value: int, mask: int = -1) -> None:
-        start, bits = self._here, Value.of(read()).bits
+        start, bits = self._here, self._repeatable(read).bits
         if value & ~mask or value >> len(bits):
             raise ValueError(f"no value of {len(bits)} bits is {value} under that mask")
         tested = [i for i in range(len(bits)) if mask >> i & 1]
         reads = [bit for i in tested if isinstance(bit := bits[i], Read)]
-        if len(reads) < len(tested) or {each.place for each in reads} != {self._here - 1}:
+        last = max(start, self._here - 1)
+        if len(reads) < len(tested) or {each.place for each in reads} != {last}:
             raise ValueError("poll needs a function that returns what it reads in its last cycle")
         role = self.names.joined([(each.role, each.bit) for each in reads])
         self._go_on_only_if(Branch(role, tuple(value >> i & 1 for i in tested), self._here, start))
@@ -155,6 +170,19 @@ class Verbs:
         idle = Move(IDLE, self._here, self._here, self._held, is_pause=True)
         return self._add(idle, self._waiting(flag, 1, ports))
 
+    def _on_pins(self, values: Mapping[str, Bits]) -> dict[tuple[str, int], int]:
+        pins: dict[tuple[str, int], int] = {}
+        for role, bits in values.items():
+            (wire,) = self.names.roles[role]
+            pins |= {pin: bit ^ wire.inverted for pin, bit in zip(pins_of((wire,)), bits)}
+        return pins
+
+    def _require_rest(self, pause: Move) -> None:
+        held = self._on_pins(pause.values)
+        for pin, bit in self._on_pins(self.at_rest).items():
+            if bit in (0, 1) and held[pin] != bit:
+                raise ValueError(f"it ends with a pause in which {pin[0]} is not at rest")
+
     def program(self, answer: Value, bits: int) -> Program:
         reads = [bit for bit in answer.bits if isinstance(bit, Read)]
         if len(reads) != bits or len(answer.bits) != bits:
@@ -167,7 +195,7 @@ class Verbs:
         places = list(self._places)
         for pause in reversed(self._pauses):
             if pause == len(places) - 1:
-                places.pop()  # between two runs, the host may be idle anyway
+                self._require_rest(*places.pop())  # between two runs, the host may be idle anyway
             else:
                 later = [replace(move, name=f"then {move.name}") for move in places[pause + 1]]
                 places[pause] = [*places[pause], *later]

@@ -1,6 +1,6 @@
 """A design among its neighbours: its first state, and where each pair of actions leads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -113,9 +113,10 @@ class Machine:
         if not self._matches(sample.word(role), places, right, first):
             raise Breach(f"{self.design.port(role)} is wrong")
 
-    def _driven(self, values: dict[str, Bits]) -> PortWords:
-        ports = {wire.port for role in values for wire in self.design.roles.get(role, ())}
-        changed = driven(self.design, {name: self._idle[name].bits for name in ports}, values)
+    def _driven(self, *layers: Mapping[str, Bits]) -> PortWords:
+        roles = set(self.design.at_rest).union(*layers)
+        ports = {wire.port for role in roles for wire in self.design.roles.get(role, ())}
+        changed = driven(self.design, {name: self._idle[name].bits for name in ports}, *layers)
         return self._idle | {name: self._data.word(bits) for name, bits in changed.items()}
 
     def _ports_of(self, source: Action, sink: Action) -> tuple[PortWords, PortWords]:
@@ -124,7 +125,7 @@ class Machine:
         values = {**cycle.values, **{role: self._any(role, SOURCE) for role in source.blind}}
         values |= {role: self._any(role, SINK) for role in sink.blind}
         first = self._driven(values) if cycle.gate or not cycle.then else {}
-        return first, self._driven({**values, **cycle.then}) if cycle.then else first
+        return first, self._driven(values, cycle.then) if cycle.then else first
 
     def first_state(self) -> State:
         """A reset of any state, which covers a reset at any time."""
