@@ -27,6 +27,7 @@ endmodule
 def test_shares_combine_for_all_masks(project):
     output = project.dv("prove masked.toml")
     assert "says nothing of leakage" in output and "New in every cycle: random." in output
+    assert "under one pattern of stalls, with any masks" in output
     assert "with any masks and randomness. With all of those zero, for any number" in output
     project.dv("cosim masked.toml --simulator icarus --quick")
     project.edit("masked.sv", "along(a, 2) ^ random);", "along(a, 2) ^ random << 1);")
@@ -50,6 +51,17 @@ def test_a_fault_that_needs_masks_is_refuted(project, right, wrong):
     assert "REFUTED" in output and project.replay(output) != 0
     project.edit("masked.sv", wrong, right)
     assert project.replay(output) == 0
+
+
+@pytest.mark.long
+def test_masks_meet_random_traffic(project):
+    """The second share is lost if the core has been idle for long, which no pattern tries."""
+    project.edit("masked.sv", "  logic [5:0] step;", "  logic [5:0] step;\n  logic [3:0] idle;")
+    counter = "idle <= rst || step != 36 ? 0 : idle + 4'(idle != 15);"
+    project.edit("masked.sv", "    done <=", f"    {counter}\n    done <=")
+    project.edit("masked.sv", "state_a, state_b};", "state_a, idle == 15 ? 200'd0 : state_b};")
+    output = project.dv("prove masked.toml", passes=False)
+    assert "REFUTED" in output and project.replay(output) != 0
 
 
 @pytest.mark.long

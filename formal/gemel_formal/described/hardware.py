@@ -147,18 +147,27 @@ def prove_fixed_latency(design: Design, folder: Path) -> str:
     return f"netlist{subject.timing()}"
 
 
+def _patterns(design: Design) -> str:
+    if not (design.description.gaps and design.description.backpressure):
+        return "with no stalls"
+    if design.mask_roles:
+        return "under one pattern of stalls"
+    count = "two patterns" if design.kind is Kind.MESSAGE else "one pattern"
+    return f"back to back and under {count} of stalls"
+
+
 def bounds_of(design: Design) -> str:
     """What the verdict must not be read without."""
     if design.kind is Kind.STEP:
         return f"for {algorithm_of(design).step_scope(design)}"
     if design.kind is Kind.MESSAGE:
         lengths = ", ".join(map(str, lengths_of(design)))
-        patterns = "one pattern" if design.mask_roles else "two patterns"
-        return f"for messages of {lengths} bytes, back to back and under {patterns} of stalls"
+        return f"for messages of {lengths} bytes, {_patterns(design)}"
     if "clock" not in design.roles:
         return "for all operands"
     count = design.operations
-    return f"for {f'{count} operations in a row' if count > 1 else 'one operation'} after a reset"
+    operations = f"{count} operations in a row" if count > 1 else "one operation"
+    return f"for {operations} after a reset, {_patterns(design)}"
 
 
 def _start(design: Design) -> str:
@@ -194,6 +203,7 @@ def stimulus_of(design: Design) -> Iterator[str]:
         yield "This is about its function, and says nothing of leakage."
     if design.module.sources.has_vhdl:
         yield f"GHDL {ghdl_version()} is trusted to turn its VHDL into Verilog."
+        yield "As in synthesis, delays and range checks are ignored."
     if description.tie:
         yield f"Tied: {', '.join(f'{port} = {value}' for port, value in description.tie.items())}."
     used = {wire.port for wires in roles.values() for wire in wires} | {

@@ -139,7 +139,7 @@ def _prove_masked(design: Design, subject: Hardware, folder: Path) -> Proved:
     if _stays_in_first_share(plain, subject):
         with suppress(Unfinished):
             searched = _search_with_hints(plain, subject, folder)
-            return Proved(method, f"{bounds}. With all of those zero, {searched.bounds}")
+            bounds += f". With all of those zero, {searched.bounds}"
     try_random_traffic(design, subject.netlist, folder)
     return Proved(method, bounds)
 
