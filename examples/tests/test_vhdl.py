@@ -77,6 +77,13 @@ def test_a_message_has_vhdls_file_and_line(project, wrong, cause):
 
 
 @pytest.mark.ghdl
+def test_cosim_refuses_what_a_vhdl_simulator_would_read_differently(project):
+    project.edit("rounds.vhd", DONE, f"process (start) begin {DONE} end process;")
+    output = project.dv("cosim rounds.toml --simulator icarus --quick", passes=False)
+    assert 'signal "phase" is missing' in output
+
+
+@pytest.mark.ghdl
 def test_assertions_may_be_hidden_from_synthesis(project):
     project.edit("rounds.vhd", DONE, HIDDEN.format("assert number < 18;") + DONE)
     project.dv("prove rounds.toml")

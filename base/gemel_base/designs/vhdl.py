@@ -3,10 +3,13 @@
 import codecs
 import re
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from gemel_base.designs.module import CONVERTED, USER_FOLDER, Overrides
+from gemel_base.designs.vhdl_netlist import corrected, delayed_clocks, with_integer_generics
+from gemel_base.designs.vhdl_tree import Tree
 from gemel_base.errors import UsageError
 from gemel_base.tools import require_tool
 
@@ -14,9 +17,12 @@ SUFFIXES = (".vhd", ".vhdl")
 
 _OLDEST = 5
 _SECONDS = 600
-_HIDING = re.compile(rb"--[ \t]*(pragma|synopsys|synthesis)\s+(translate|synthesis)_(off|on)", re.I)
-# Its Verilog has these as unsigned, which is wrong for a negative operand.
-_REMAINDER = re.compile(r"= (\S+) % (\S+); // s(?:mod|rem)")
+# In every tool's spelling, of which GHDL knows only some.
+_HIDING = re.compile(
+    rb"--[ \t]*(?:(?:pragma|synopsys|synthesis|xilinx|altera|exemplar|cadence)[ \t]+"
+    rb"(?:translate|synthesis)|rtl_synthesis)[_ \t]+(off|on)\b",
+    re.IGNORECASE,
+)
 
 
 def is_vhdl(path: Path) -> bool:
@@ -49,13 +55,16 @@ class Vhdl:
         self._folder, self._standard, self._arguments = folder, standard, list[str]()
         self.origins: dict[str, Path] = {}
         self.files: dict[str, bytes] = {}
+        self._libraries: dict[str, str] = {}  # by file
         self.doubts: list[str] = []  # where a simulator would see another circuit
         for library, paths in libraries.items():
             self._arguments.append(f"--work={library}")
             for path in dict.fromkeys(path.resolve(strict=True) for path in paths):
                 self._arguments.append(name := f"{USER_FOLDER}/vhdl/{len(self.files)}.vhd")
                 self.origins[name] = path
-                self.files[name] = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+                text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+                self.files[name] = _HIDING.sub(rb"-- pragma translate_\1", text)
+                self._libraries[name] = library
         self._write(self.files)
         self.entities = {
             entity.lower(): name
@@ -97,6 +106,38 @@ class Vhdl:
         options += [f"-g{name}={value}" for name, value in generics.items()]
         return self._run("--synth", *options, *self._arguments, "-e", entity)
 
+    def _trees(self, entity: str) -> dict[str, Tree]:
+        """By library, of the files that the entity needs."""
+        with tempfile.TemporaryDirectory() as index:
+            options, files = [f"--workdir={index}", f"-P{index}"], dict[str, list[str]]()
+            for library in dict.fromkeys(self._libraries.values()):
+                own = [name for name in self.files if self._libraries[name] == library]
+                self._run("-i", *options, f"--work={library}", *own)
+            library = self._libraries[self.entities[entity.lower()]]
+            order = self._run("--elab-order", *options, f"--work={library}", "--libraries", entity)
+            for name in filter(self.files.__contains__, dict.fromkeys(order.stdout.split())):
+                files.setdefault(self._libraries[name], []).append(name)
+            return {
+                library: Tree(
+                    self._run("--file-to-xml", *options, f"--work={library}", *own).stdout, own
+                )
+                for library, own in files.items()
+            }
+
+    def _prepared(self, entity: str) -> list[Tree]:
+        """Rewrites the copy where GHDL would misread it, and gives the trees of the result."""
+        trees = self._trees(entity)
+        files = {
+            name: tree.with_wide_comparisons(name, text)
+            for name, text in self.files.items()
+            if (tree := trees.get(self._libraries[name]))
+        }
+        if not files.items() <= self.files.items():
+            self.files |= files
+            self._write(files)
+            trees = self._trees(entity)
+        return list(trees.values())
+
     def _hidden_logic(self, entity: str, generics: Overrides, verilog: str) -> Iterator[str]:
         """Code that only a simulator reads may hold nothing but assertions."""
         hidden = {
@@ -133,10 +174,17 @@ class Vhdl:
 
     def convert(self, entity: str, generics: Overrides, parameters: Sequence[str] = ()) -> Path:
         """The module has that name, in that case. It takes the `parameters`, and ignores them."""
+        trees = self._prepared(entity)
         done = self._synthesized(entity, generics)
         warnings = (line for line in done.stderr.splitlines() if "-Wsensitivity" in line)
+        warnings = (line for line in warnings if "warning: extra signal" not in line)
         self.doubts += [self._in_users_terms(line.partition(" [-W")[0]) for line in warnings]
         self.doubts += self._hidden_logic(entity, generics, done.stdout)
+        self.doubts += [self._in_users_terms(d) for tree in trees for d in tree.doubts(done.stderr)]
+        self.doubts += delayed_clocks(done.stdout)
+        verilog = corrected(done.stdout, {each for tree in trees for each in tree.signed_resizes()})
+        for tree in trees:
+            verilog = with_integer_generics(verilog, tree.integer_generics())
         # Two conversions may each have their own copy of one part.
         *parts, own = re.findall(r"^module (\S+)", done.stdout, re.MULTILINE)
         names = {part: f"{entity}_{part}" for part in parts}
@@ -144,7 +192,7 @@ class Vhdl:
         verilog = re.sub(
             r"^(module |  )(\S+)(?=$| \S+ \($)",
             lambda m: m[1] + names.get(m[2], m[2]),
-            _REMAINDER.sub(r"= $signed(\1) < 0 || $signed(\2) < 0 ? 'x : \1 % \2;", done.stdout),
+            verilog,
             flags=re.MULTILINE,
         )
         (path := self._folder / f"{entity}{CONVERTED}").write_text(verilog, encoding="latin-1")

@@ -189,6 +189,8 @@ def _stream_core(settings: Settings, design: Design | None) -> Outcome:
 def cosim(settings: Settings) -> int:
     require_simd()
     design = described_hardware(settings) if settings.text("DESIGN") else None
+    for doubt in design.module.sources.doubts if design else ():
+        raise UsageError(f"{doubt}; cosim runs only what GHDL synthesizes")
     if not design or design.kind is Kind.STREAM_CORE:
         return _verdict(settings, _stream_core(settings, design))
     plan = Plan(settings.integer("SEED"), vector_files=_vector_files(settings))
