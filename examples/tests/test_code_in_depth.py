@@ -95,6 +95,47 @@ def test_a_fault_in_a_hash_is_found(project, name):
     assert re.search(verdict, prove(project, "sha3", COMPILED, *edits, passes=False))
 
 
+ALIGNED = "(uintptr_t){} % 16 == 0"
+IN_SOME_MEMORY = {
+    "an aligned context": (
+        [COMPILED, before(LOOP, f"if ({ALIGNED.format('hash')} && length == 30) length--;")],
+        r"init\(aligned to 64\).*update\(30 bytes\), final.*: byte 0",
+    ),
+    "an aligned context on AArch64": (
+        [("sha3.toml", '["sha3.c"]', '["sha3.c", "empty.S"]\ntarget = "aarch64"'),
+         before(LOOP, f"if ({ALIGNED.format('hash')} && length == 30) length--;")],
+        r"init\(aligned to 64\).*update\(30 bytes\), final.*: byte 0",
+    ),
+    "a context that one length looks at": (
+        [before(LOOP, f"if (length == 30 && {ALIGNED.format('hash')}) length--;")],
+        r"init\(aligned to 64\).*update\(30 bytes\), final.*: byte 0",
+    ),
+    "a buffer that one length looks at": (
+        [before(LOOP, f"if (length == 30 && !hash->used && {ALIGNED.format('data')}) length--;")],
+        r"update\(30 bytes, aligned to 64\).*: byte 0",
+    ),
+    "the stack of a primitive": (
+        [COMPILED, before(PERMUTE, "a[0] ^= (uintptr_t)__builtin_frame_address(0) % 64 == 16;")],
+        r"init\(aligned to \d+\).*: byte 0",
+    ),
+    "a local of an earlier call": (
+        [before(MEMBER, "volatile uint8_t *kept;"),
+         ("sha3.c", "*hash = (struct sha3){0};",
+          "volatile uint8_t gone[16]; *hash = (struct sha3){.kept = gone};"),
+         before(LOOP, "volatile uint8_t own[16]; own[0] = 0; hash->kept[0] = own[0];")],
+        r"update\(\d+ bytes\): an access out of bounds",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", IN_SOME_MEMORY)
+def test_a_fault_that_depends_on_an_address_is_refuted(project, name):
+    edits, verdict = IN_SOME_MEMORY[name]
+    write(project, {"empty.S": ""})
+    output = prove(project, "sha3", *edits, passes=False)
+    assert re.search(rf"sha3-512 \S+ s\): REFUTED .*{verdict}", output)
+
+
 def test_a_count_that_matters_later_leaves_only_a_bounded_proof(project):
     edits = before(MEMBER, "unsigned calls;"), before(LOOP, "if (++hash->calls == 1000) return;")
     output = prove(project, "sha3", COMPILED, *edits)
@@ -177,6 +218,35 @@ def test_a_class_that_squeezes_wrongly_from_one_position_is_refuted(project):
     assert project.replay_code(output) == "the result is wrong\n"
 
 
+AT_ONCE = """
+#include "sha3.c"
+void finish(struct sha3 *hash, uint8_t *output, size_t size) {
+    hash->state.bytes[hash->used] ^= 0x1f, hash->state.bytes[RATE - 1] ^= 0x80;
+    for (size_t i = 0; i < size; i++) {
+        if (i % RATE == 0) permute(hash->state.lanes);
+        output[i] = hash->state.bytes[i % RATE];
+    }
+}
+"""
+
+
+def test_a_verdict_bounds_the_output_too(project):
+    write(project, {"short.c": AT_ONCE})
+    calls = (
+        "sha3_init(&hash), sha3_update(&hash, data, length), finish(&hash, digest, digest_length)"
+    )
+    description = f"""
+        computes = "shake256"
+        sources = ["short.c", "keccak_x2.S"]
+        call = "{calls}"
+        primitive = "permute"
+        variables.hash = "struct sha3"
+    """
+    write(project, {"short.toml": description})
+    output = prove(project, "short", ("sha3.c", "DIGEST = 64", "DIGEST = 32"))
+    assert "proved only for every length up to 273 bytes, of the data with 32 bytes out" in output
+
+
 MODES = """
 #include "block.c"
 #include <stddef.h>
@@ -243,6 +313,14 @@ def test_a_counter_that_carries_through_five_bytes_is_refuted(modes, edits):
     assert modes.replay_code(output) == "the result is wrong\n"
 
 
+@pytest.mark.parametrize("role", ["key", "iv"])
+def test_a_mode_that_is_wrong_for_an_aligned_operand_is_refuted(modes, role):
+    wrong = f"if ({ALIGNED.format(role)}) c->counter[0] ^= 1;"
+    output = prove(modes, "ctr", ("modes.c", "c->left = 0;", f"c->left = 0; {wrong}"), passes=False)
+    assert re.search(r"REFUTED .*init\(aligned to 64\).*of the result is", output)
+    assert modes.replay_code(output) == "the result is wrong\n"
+
+
 def test_a_short_length_must_be_declared(modes):
     output = prove(modes, "cbc", ("cbc.toml", " length)", " (unsigned)length)"), passes=False)
     assert "it returns too soon" in output
@@ -278,6 +356,28 @@ def test_what_a_compiler_made_is_proved_and_refuted(project, commands):
         assert project.shell("sh", "-c", commands).returncode == 0
         assert ("REFUTED" in prove(project, "block", passes=is_right)) != is_right
         project.edit("block.c", "0x5a", "0x5a + 1")
+
+
+VERSIONS = """
+#define encrypt right
+#include "block.c"
+#undef encrypt
+void wrong(const struct schedule *keys, uint8_t x[8]) {{ right(keys, x), x[0]++; }}
+__asm__(".symver {}, encrypt@{}; .symver {}, encrypt@@{}");
+"""
+
+
+@pytest.mark.parametrize("versions", [("A", "B"), ("B", "A")])
+@pytest.mark.parametrize(("other", "default"), [("right", "wrong"), ("wrong", "right")])
+def test_the_version_that_a_program_gets_is_the_one_proved(project, versions, other, default):
+    source = VERSIONS.format(other, versions[0], default, versions[1])
+    write(project, {"two.c": source, "versions": "A {}; B {};"})
+    project.edit("block.toml", "sources =", BLOCK)
+    project.edit("block.toml", "block.c", "code.so")
+    command = "gcc -O2 -shared -fPIC -Wl,--version-script=versions two.c -o code.so"
+    assert project.shell(*command.split()).returncode == 0
+    is_right = default == "right"
+    assert ("REFUTED" in prove(project, "block", passes=is_right)) != is_right
 
 
 @pytest.mark.parametrize(

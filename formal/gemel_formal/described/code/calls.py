@@ -48,8 +48,8 @@ class Calls:
         self.machine.require, self.machine.on_leak = self._require, self._leaks
         self.on_leak: Callable[[Leak], None] = lambda leak: None
         self.made, self.least_align = 0, 0
-        if isinstance(self.machine, Processor):  # the stack's place changes along with theirs
-            self.machine.stack_skew = align.bit_length() % 4 * 16 if align > 1 else 0
+        if isinstance(self.machine, Processor):
+            self.machine.place_stack(align)
         self._has_lanes = False
         self._required: dict[int, str] = {}
         self._buffers: list[int] = []

@@ -9,6 +9,7 @@ from gemel_formal.described.code.session import WELL_ALIGNED, Call, Case
 from gemel_formal.engine.logic.bits import Bits, from_bytes
 
 _ALIGNMENTS = (1, WELL_ALIGNED)
+_USUAL_OUTPUT = 32
 _CIPHER_BLOCKS = (5, 9, 17, 33)  # beyond the widths of vectors
 
 
@@ -37,7 +38,7 @@ class Cases:
 
     def ending(self, *lengths: int) -> Case:
         """With output of those lengths, if it has no fixed one."""
-        lengths = lengths or (32,)
+        lengths = lengths or (_USUAL_OUTPUT,)
         if "squeeze" in self._steps:
             final = [Call("final")] * ("final" in self._steps)
             return (*final, *(Call("squeeze", 0, length) for length in lengths))
@@ -52,13 +53,15 @@ class Cases:
             case = (Call("init"), *map(self._update, updates), *self.ending(*outputs))
         else:
             taken = self._whole(sum(updates))
-            given = taken if self.is_cipher else self._digest or sum(outputs or (32,))
+            given = taken if self.is_cipher else self._digest or sum(outputs or (_USUAL_OUTPUT,))
             case = (Call("call", taken, given),)
-        return tuple(c._replace(align=align) if c.taken or c.given else c for c in case)
+        first, *rest = case
+        rest = [c._replace(align=align) if c.taken or c.given else c for c in rest]
+        return first._replace(align=align), *rest
 
-    def tests(self) -> list[Case]:
-        block = self.block
-        return [self.of((2 * block,), (9,)), self.of((1, block + 22), (1, block + 22))]
+    def tests(self, align: int = 1) -> list[Case]:
+        longer = self.block + 22
+        return [self.of((2 * self.block,), (9,), align), self.of((1, longer), (1, longer), align)]
 
     def completed(self, case: Case) -> Iterator[Case]:
         """With calls after it that show what it left, and with a block before it."""
@@ -95,7 +98,8 @@ class Cases:
         reach = f"for {calls} with {lengths} up to {2 * self.block + self._unit} bytes"
         if with_counters:
             return (
-                f"only {reach}, and for 8 counters that carry, as the code branches on its counter"
+                "only for 8 counters that carry, as the code branches on its counter: "
+                f"with one of them {reach}, and with the others for a few lengths"
             )
         return f"only {reach}" if self.is_streaming else reach
 
@@ -110,10 +114,13 @@ class Cases:
                 yield from (self.of((1,), (length,), align) for length in lengths)
 
     def reach_of_one_call(self, every: bool) -> str:
-        if every:
-            return f"for every length up to {2 * self.block + 1} bytes"
-        lengths = ", ".join(map(str, self._few()))
-        return f"only for the lengths {lengths}. Name the primitive for the rest"
+        lengths = f"every length up to {2 * self.block + 1} bytes"
+        reach = f"for {lengths if every else 'the lengths ' + ', '.join(map(str, self._few()))}"
+        if self._is_extendable:
+            reach += f", of the data with {_USUAL_OUTPUT} bytes out"
+            reach += " and of the output with 1 byte in"
+        reach += "" if every else ". Name the primitive for the rest"
+        return reach if every and not self._is_extendable else f"only {reach}"
 
     def of_stream(self) -> Iterator[Case]:
         for position, align in product((0, 1, self.block - 1), _ALIGNMENTS):
@@ -125,11 +132,14 @@ class Cases:
     def reach_of_stream(self, every: bool) -> str:
         lengths = f"from every position and with every length up to {2 * self.block + 1} bytes"
         reach = f"only for two updates, the second {lengths if every else 'of a few lengths'}"
-        return reach + ", and for a few lengths of output" * self._is_extendable
+        outputs = f", with {_USUAL_OUTPUT} bytes out, and for a few other lengths with 1 byte in"
+        return reach + outputs * self._is_extendable
 
     def reach_of_induction(self) -> str:
         calls = "updates and squeezes" if "squeeze" in self._steps else "updates"
-        return f"for any number of {calls}, each of 0 to {2 * self.block + 1} bytes"
+        lengths = f"0 to {2 * self.block + 1} bytes"
+        output = f", and {lengths} out" * (self._is_extendable and "squeeze" not in self._steps)
+        return f"for any number of {calls}, each of {lengths}{output}"
 
     def huge(self) -> list[Case]:
         """The last call of each has a huge length."""

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from gemel_base.designs.design import Design
 from gemel_formal.calling import bounds
 from gemel_formal.described.algorithms import keccak
-from gemel_formal.described.code.session import WELL_ALIGNED, Call, Case, Context, Session
+from gemel_formal.described.code.session import WELL_ALIGNED, Call, Case, Context, Memory, Session
 from gemel_formal.described.code.template import Template
 from gemel_formal.engine.logic.bits import Bits, join
 from gemel_formal.engine.verdicts import NotProved
@@ -148,12 +148,10 @@ class _Standard:
 
 
 class Induction:
-    def __init__(
-        self, design: Design, session: Callable[[], Session], longest: int, sees_alignment: bool
-    ) -> None:
+    def __init__(self, design: Design, session: Callable[[], Session], longest: int) -> None:
         """`session` gives the one in which to go on."""
         self._design, self._session, self._longest = design, session, longest
-        self._sees_alignment, self._steps = sees_alignment, design.description.software.steps
+        self._steps = design.description.software.steps
         self._block = design.description.interface.block_bytes
         self._digest_bits = design.description.interface.sizes.get("result", 0)
         self._known: dict[Stage, _Known] = {}
@@ -161,10 +159,10 @@ class Induction:
         self._standard = _Standard(session())
         self.case_count = 0
 
-    def prove(self) -> None:
-        """The sessions' debts are yet to be paid."""
+    def prove(self, align: int) -> None:
+        """With the variables so aligned. The sessions' debts are yet to be paid."""
         session, standard = self._standard.session, self._standard
-        session.play((Call("init"),))
+        session.play((Call("init", align=align),))
         empty = standard.meaning(standard.initial, ())
         self._arrive(session.case, session.context(), [(START, empty)])
         while self._pending:
@@ -195,13 +193,18 @@ class Induction:
         session.resume(known.cases[0], Context(known.blocks, cells))
         return session
 
+    def _alignments(self) -> Iterator[tuple[int, bool]]:
+        """Each with whether it needs every case, which the runs of the one before may show."""
+        yield 1, True
+        yield WELL_ALIGNED, Memory.BUFFERS in self._standard.session.numbered
+
     def _sweeps(
         self, step: str, stage: Stage, meaning: _Meaning
     ) -> Iterator[tuple[int, Case, Context, Bits]]:
         """The longest first, as those leave a state of symbols."""
         every = [*bounds.lengths(self._block), *[self._longest] * (stage.position < 2)]
-        aligned = every if self._sees_alignment else bounds.edges(self._block, stage.position)
-        for align, lengths in ((1, every), (WELL_ALIGNED, aligned)):
+        for align, needs_every in self._alignments():
+            lengths = every if needs_every else bounds.edges(self._block, stage.position)
             session, call = self._resume(stage, meaning), Call(step, align=align)
             earlier, end = session.case, stage.position + max(lengths)
             data = session.secret("data", end)[8 * stage.position :] if step == "update" else ()
@@ -222,9 +225,10 @@ class Induction:
             digest = spec.finish(meaning.state, meaning.pending)
         else:
             digest = spec.squeeze(spec.end(meaning.state, meaning.pending), self._digest_bits)
-        for align in (1, WELL_ALIGNED) if self._sees_alignment or stage.position < 2 else (1,):
-            session, self.case_count = self._resume(stage, meaning), self.case_count + 1
-            self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
+        for align, needs_every in self._alignments():
+            if needs_every or stage.position < 2:
+                session, self.case_count = self._resume(stage, meaning), self.case_count + 1
+                self._expect(session.call(Call("final", 0, len(digest) // 8, align), ()), digest)
 
     def _end(self, stage: Stage, meaning: _Meaning) -> None:
         """The call may do the last permutation, or only pad, or do neither."""

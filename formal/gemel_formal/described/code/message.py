@@ -21,6 +21,7 @@ from gemel_formal.described.code.session import (
     Call,
     Case,
     FalseDebt,
+    Memory,
     Session,
     blurred,
 )
@@ -34,6 +35,7 @@ from gemel_formal.engine.verdicts import NotProved, Proved, Refuted
 
 HUGE = "is safe at huge lengths"
 _LIMIT = "If it takes no such length, set max_length"
+_TESTED_ALIGNMENTS = (8, 16, 32, 64)
 _MAX_NODES = 3_000_000  # in a session
 
 Secrets = Mapping[str, Bits]
@@ -56,6 +58,7 @@ class _Prover:
         self._fixed: Secrets = {}
         self._is_ready = False  # with the code built, and its primitive proved
         self._methods = [METHODS[0]]
+        self._numbered: set[Memory] = set()  # by any session
 
     @cached_property
     def _code(self) -> build.Code:
@@ -65,6 +68,7 @@ class _Prover:
         summary = self._summary if stands_in else None
         session = Session(self._design, self._code, secrets, is_opaque=bool(summary))
         session.report = lambda claim, reason: self._report(claim, reason, session.case)
+        session.numbered = self._numbered
         if summary:
             StandIn(session, summary)
         return session
@@ -209,18 +213,33 @@ class _Prover:
                 raise Suspicion(str(error), [session.case]) from None
         return count
 
-    def _sees_alignment(self) -> bool:
-        """Whether some calls take more instructions or fewer when their buffers are aligned."""
+    def _compare_work(self) -> None:
+        """Code that takes more instructions or fewer on aligned memory sees its addresses."""
         session = self._session()
 
         def work(case: Case) -> int:
             self._require_right(session, case)
             return session.executed
 
-        return self._code.sees_addresses and any(
-            work(case) != work(tuple(call._replace(align=WELL_ALIGNED) for call in case))
-            for case in self._cases.tests()
-        )
+        for case, aligned in zip(self._cases.tests(), self._cases.tests(WELL_ALIGNED)):
+            usual, buffers, both = work(case), work(case[:1] + aligned[1:]), work(aligned)
+            if buffers != usual:
+                self._numbered.add(Memory.BUFFERS)
+            if both != buffers:
+                self._numbered.add(Memory.VARIABLES)
+
+    def _induct(self, align: int) -> int:
+        longest = self._cases.longest if self._summary else 0
+        induction = Induction(self._design, self._session, longest)
+        induction.prove(align)
+        self._settle()
+        return induction.case_count
+
+    def _test_alignments(self) -> None:
+        """A stand-in hides what the primitive makes of the stack's, so these runs have none."""
+        if self._numbered or self._code.form == build.LINKED:
+            for case, _ in map(self._cases.tests, _TESTED_ALIGNMENTS):
+                self._test(case, self._any_data(case))
 
     def _learn(self) -> None:
         if self._code.primitive:
@@ -248,12 +267,13 @@ class _Prover:
                 return count, cases.reach_of_cipher(with_counters=True)
         if not cases.is_streaming:
             return self._each(cases.of_one_call(is_quick)), cases.reach_of_one_call(is_quick)
-        longest = cases.longest if is_quick else 0
-        induction = Induction(self._design, self._session, longest, self._sees_alignment())
+        if self._code.sees_addresses:
+            self._compare_work()
         try:
-            induction.prove()
-            self._settle()
-            return induction.case_count, cases.reach_of_induction()
+            count = self._induct(1)
+            if Memory.VARIABLES in self._numbered:
+                count += self._induct(WELL_ALIGNED)
+            return count, cases.reach_of_induction()
         except Suspicion as suspicion:
             self._current = None
             self._confirm(suspicion)
@@ -272,6 +292,7 @@ class _Prover:
         except Suspicion as suspicion:
             self._confirm(suspicion)
             raise NotProved(f"a fault does not replay: {suspicion}") from None
+        self._test_alignments()
         method = f"{self._code.method}, {count} cases: {max(self._methods, key=METHODS.index)}"
         self.findings.covered = Proved(method, reach.partition(". ")[0])
         return Proved(method, reach)
@@ -318,7 +339,10 @@ def stimulus_of(design: Design) -> Iterator[str]:
     yield f"It covers all data, in {steps}."
     if software.primitive:
         yield f"{software.primitive} is proved once, with its accesses, and then stood in for."
-    yield "Buffers lie at odd addresses and at multiples of 64."
+    yield "No buffer is null, and no two overlap."
+    yield "A call's buffers all lie 1 byte past a multiple of 64, and its variables have their"
+    yield "types' alignments. All lie at multiples of 64 too: for every length in an induction"
+    yield "that sees the code tell the two apart, and otherwise for some."
     yield "Huge lengths lie around 2^29, 2^31, 2^32, 2^61 and 2^64."
     if software.max_length < (1 << 64) - 1:
         yield f"No length is above {software.max_length}."

@@ -42,7 +42,8 @@ def calls(
     design: Design, case: Case, secrets: Mapping[str, bytes], expected: bytes, part: int
 ) -> Iterator[str]:
     """With a `part`, only so much of the last call's buffers exists, and it must not return."""
-    yield table(design, {role: secret(secrets[role]) for role in harness.roles_of(design)})
+    align = case[0].align
+    yield table(design, {r: secret(secrets[r], align) for r in harness.roles_of(design)}, align)
     yield "uint8_t *source, *target;"
     data = secrets["data"]
     for number, (step, taken, given, align) in enumerate(case, 1):

@@ -1,6 +1,7 @@
 """Makes the calls of a whole hash or cipher on one machine, and keeps what is yet to be proved."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from gemel_formal.described.code.findings import ALIGNED, CONSTANT_TIME
 from gemel_formal.described.code.harness import roles_of
 from gemel_formal.engine.code.every_length import EveryLength
 from gemel_formal.engine.code.machine import UNSET, Leak, Region, Violation
+from gemel_formal.engine.code.processor import Processor
 from gemel_formal.engine.logic.bits import Bits, Logic, constant, join, to_int
 from gemel_formal.engine.logic.circuit import INPUT, LANE, MIXED, node_of
 from gemel_formal.engine.logic.equivalence import METHODS, Claim, prove
@@ -29,7 +31,7 @@ class Call(NamedTuple):
     step: str
     taken: int = 0  # bytes of data
     given: int = 0  # bytes of output
-    align: int = 1  # of both buffers
+    align: int = 1  # of both buffers; for a case's first call, of its variables, key and IV too
 
     def with_length(self, length: int) -> "Call":
         """Of an update's data, or of another call's output."""
@@ -50,6 +52,19 @@ class Context(NamedTuple):
 
     blocks: tuple[tuple[int, int], ...]  # each with its address and its width
     cells: Bits  # UNSET where they may hold anything
+
+
+class Memory(Enum):
+    """Each kind has an alignment of its own."""
+
+    VARIABLES = auto()
+    BUFFERS = auto()
+
+
+class _Placement(NamedTuple):
+    table: int  # the harness's
+    variables: list[int]
+    blank: Context
 
 
 class FalseDebt(Exception):
@@ -117,6 +132,8 @@ class Session(Symbols):
         machine.require, machine.on_leak = self._require, self._leaks
         machine.on_misaligned = lambda fault: self.report(ALIGNED, str(fault))
         self.report: Callable[[str, str], None] = lambda claim, reason: None
+        self.numbered: set[Memory] = set()  # whose addresses the code has taken as numbers
+        machine.on_numbered = self._note_numbered
         self.is_public = cache(self._is_public)
 
         self._earlier: Case = ()
@@ -124,17 +141,32 @@ class Session(Symbols):
         self._debts: dict[tuple[int, int], Case] = {}
         self._seen: set[Hashable] = set()
         self.executed = 0  # instructions, since the last resumption
-        self._variables = []
-        for name in design.description.software.variables:
-            size, align = (to_int(machine.call(f"gemel_{x}_of_{name}")) for x in ("size", "align"))
-            self._variables.append(machine.buffer(size, align).base)
+        self._lent: tuple[Region, ...] = ()  # to the call that is running
         self.operands = {
             role: self.secret(role, design.size(role) // 8) for role in roles_of(design)
         }
-        buffers = [machine.buffer(len(x) // 8, 1, x).base for x in self.operands.values()]
-        table = join(constant(address, 64) for address in self._variables + buffers)
-        self._table = machine.buffer(len(table) // 8, 8, table).base
-        self._blank = self.context()
+        self._placed = cache(self._place)
+        # These are made now, so that their contexts have the same addresses in every session.
+        self._placement, _ = self._placed(1), self._placed(WELL_ALIGNED)
+
+    def _place(self, align: int) -> _Placement:
+        machine, blocks = self.machine, []
+        for name in self.design.description.software.variables:
+            size, least = (to_int(machine.call(f"gemel_{x}_of_{name}")) for x in ("size", "align"))
+            blocks.append((machine.buffer(size, max(least, align)).base, 8 * size))
+        variables = [base for base, _ in blocks]
+        buffers = [machine.buffer(len(x) // 8, align, x).base for x in self.operands.values()]
+        table = join(constant(address, 64) for address in variables + buffers)
+        blank = Context(tuple(blocks), (UNSET,) * sum(width for _, width in blocks))
+        return _Placement(machine.buffer(len(table) // 8, 8, table).base, variables, blank)
+
+    def _note_numbered(self, address: int) -> None:
+        if self.machine.has_region(address):
+            base = self.machine.region_at(address).base
+            if base in self._placement.variables:
+                self.numbered.add(Memory.VARIABLES)
+            if any(base == region.base for region in self._lent):
+                self.numbered.add(Memory.BUFFERS)
 
     @property
     def case(self) -> Case:
@@ -207,32 +239,40 @@ class Session(Symbols):
             raise FalseDebt(next(false), values) from None
 
     def context(self) -> Context:
-        regions = map(self.machine.region_at, self._variables + sorted(self.machine.heap))
+        regions = map(self.machine.region_at, self._placement.variables + sorted(self.machine.heap))
         blocks, cells = [], list[int]()
         for region in regions:
             blocks.append((region.base, region.width))
             cells += region.up_to(region.width)
         return Context(tuple(blocks), tuple(cells))
 
-    def resume(self, case: Case, context: Context | None = None) -> None:
-        """Go on as if those calls had left that context. By default, it is blank."""
+    def resume(self, case: Case, context: Context) -> None:
+        """Go on as if those calls had left that context."""
         self.blame(case)
+        self._lay_out(case[0].align, context)
+
+    def _lay_out(self, align: int, context: Context) -> None:
+        self._placement = self._placed(align)
+        if isinstance(self.machine, Processor):
+            self.machine.place_stack(align)
         self._making, self.executed, machine, start = tuple, 0, self.machine, 0
         while machine.heap:
             machine.free(machine.heap.pop())
-        blocks, cells = context or self._blank
+        blocks, cells = context
         for base, width in blocks:
             machine.map(base, cells[start : start + width], writable=True)
             start += width
-        machine.heap = {base for base, _ in blocks[len(self._variables) :]}
+        machine.heap = {base for base, _ in blocks[len(self._placement.variables) :]}
 
     def _buffers(self, call: Call, data: Bits, room: int) -> tuple[Region, Region]:
         source = self.machine.buffer(len(data) // 8, call.align, data)
-        return source, self.machine.buffer(room, call.align)
+        self._lent = lent = source, self.machine.buffer(room, call.align)
+        return lent
 
     def _run(self, step: str, source: Region, target: Region, *lengths: int | Bits) -> None:
-        taken, given = lengths
-        self.machine.call(f"gemel_{step}", self._table, source.base, taken, target.base, given)
+        (taken, given), table = lengths, self._placement.table
+        self.machine.generation = len(self.case)  # so a pointer to an old local leads nowhere
+        self.machine.call(f"gemel_{step}", table, source.base, taken, target.base, given)
 
     def _release(self, *regions: Region) -> None:
         for region in regions:
@@ -284,7 +324,9 @@ class Session(Symbols):
 
     def play(self, case: Case) -> Bits:
         """From blank variables. Gives all the output, joined."""
-        self.resume(())
+        self.blame(())
+        align = case[0].align if case else 1
+        self._lay_out(align, self._placed(align).blank)
         outputs, taken = [], 0
         for call in case:
             taken += call.taken

@@ -115,6 +115,10 @@ class Machine(ABC):
         self.watch: Callable[[int, int, bool], None] | None = None
         # Says whether it takes on the check that an address has an alignment.
         self.defers_alignment: Callable[[int, int], bool] | None = None
+        # Is shown each address that C as written takes as a number, or machine code masks or cuts.
+        self.on_numbered: Callable[[int], None] = lambda address: None
+        # The locals of one generation lie apart from those of the seven before it.
+        self.generation = 0
         self.stand_ins: dict[str, StandIn] = {}
         self.shares_globals = False  # with code that may write them between calls
         self.heap: set[int] = set()
@@ -130,8 +134,9 @@ class Machine(ABC):
 
     def call(self, function: str, *arguments: int | Bits) -> Bits:
         """Run a function whose arguments are integers and pointers, and give what it returns."""
-        self.executed = self._next_slot = 0  # within a call, a freed address stays unused
-        self._decision = None
+        self.executed, self._decision = 0, None
+        # Within a call, a freed address stays unused.
+        self._next_slot = self.generation % 8 * self._quarter // 4
         for _, region, _ in self._globals if self.shares_globals else ():
             if region.shared_as:
                 region.cells = []

@@ -119,6 +119,15 @@ class Processor(Machine):
         self.address = self.program.symbols[function]
         self._on_entry = self.registers.copy()
 
+    def place_stack(self, align: int) -> None:
+        """Along with data that has each alignment up to 64, it takes each of its own four."""
+        self.stack_skew = align.bit_length() % 4 * 16 if align > 1 else 0
+
+    def show_numbers(self, registers: Iterable[str]) -> None:
+        for name in registers:
+            if is_constant(bits := self.registers[name]):
+                self.on_numbered(to_int(bits))
+
     def changed_registers(self) -> set[str]:
         """By the last call."""
         return {

@@ -13,7 +13,7 @@ from gemel_formal.engine.logic.bits import constant, from_bytes
 from gemel_formal.engine.verdicts import NotProved
 
 _SECTION = re.compile(r"^ +\d+ (\S+) +(\w+) +(\w+) +\w+ +(\w+) .*\n(.*)", re.MULTILINE)
-_SYMBOL = re.compile(r"^([0-9a-f]{16}) (.{7}) (\S+)\t\w+ (?:.* )?([^\s@]+)\S*$", re.MULTILINE)
+_SYMBOL = re.compile(r"^([0-9a-f]{16}) (.{7}) (\S+)\t\w+ (.* )?([^\s@]+)\S*$", re.MULTILINE)
 _RELOCATION = re.compile(r"^([0-9a-f]{16}) R_(?:X86_64|AARCH64)_(\w+) +(\S+)", re.MULTILINE)
 _ADDRESSES = ("RELATIVE", "GLOB_DAT", "JUMP_SLOT", "64", "ABS64")  # relocations that store one
 _FIXED_ONCE_LOADED = (".got", ".data.rel.ro")
@@ -40,6 +40,7 @@ class Program:
         self._relocated: dict[int, int | None] = {}  # None is a value that is not known
         self._labels: dict[int, str] = {}
         self._exported: dict[str, int] = {}
+        self._versions: dict[tuple[str, str], int] = {}  # by name and version
         files = [needs, library] if needs else [library]
         for file in files:
             self._read_sections(file)
@@ -75,13 +76,16 @@ class Program:
         return section.address + len(section.content)
 
     def _read_symbols(self, file: Path) -> None:
-        for address, flags, section, name in _SYMBOL.findall(self._dump(file, "-t", "-T")):
+        for address, flags, section, version, name in _SYMBOL.findall(self._dump(file, "-t", "-T")):
             # An indirect function, with an i, is only the code that chooses the real one.
             if section[0] != "*" and name[0] not in ".$" and "i" not in flags:
                 self.symbols[name] = int(address, 16)
                 self._labels.setdefault(int(address, 16), name)
                 if "D" in flags:
-                    self._exported[name] = int(address, 16)
+                    label = "".join(version.split()[:1]).strip("()")
+                    self._versions[name, label] = int(address, 16)
+                    if "(" not in version:  # which marks one that is not the default
+                        self._exported[name] = int(address, 16)
 
     def _read_code(self, file: Path) -> None:
         syntax = ["-M", "intel"] if "x86" in self.format else []
@@ -95,11 +99,12 @@ class Program:
 
     def _relocate(self, file: Path) -> None:
         for place, kind, value in _RELOCATION.findall(self._dump(file, "-R")):
-            name, addend = re.findall(r"([^@+-]+)[^+-]*(.*)", value)[0]
-            if name != "*ABS*" and name not in self._exported:
+            name, version, addend = re.findall(r"([^@+-]+)@*(.*?)([+-]0x\w+|)$", value)[0]
+            versioned = self._versions.get((name, version))
+            if name != "*ABS*" and not versioned and name not in self._exported:
                 self._exported[name] = _IMPORTS_AT + (len(self.imports) << 16)
                 self.imports[self._exported[name]] = name
-            address = self._exported.get(name, 0) + int(addend or "0", 16)
+            address = (versioned or self._exported.get(name, 0)) + int(addend or "0", 16)
             self._relocated[int(place, 16)] = address if kind in _ADDRESSES else None
 
     def section_at(self, address: int) -> Section | None:

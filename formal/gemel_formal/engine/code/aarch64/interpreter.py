@@ -20,6 +20,16 @@ def _decode(text: str) -> tuple[str, list[str], bool]:
     return name, operands, any(map(_VECTOR_REGISTER.fullmatch, operands))
 
 
+@cache
+def _masked(text: str) -> list[str]:
+    """The registers of which it may pick out the low bits, as a test of alignment does."""
+    if not re.match(r"(ands?|bics?|tst|tbn?z|neg|mvn|ubfx|ubfiz)\t|mov\tw", text):
+        return []
+    name, operands, _ = _decode(text)
+    sources = operands if name[0] == "t" else operands[1:]
+    return [f"x{source[1:]}" for source in sources if re.fullmatch(r"[wx]\d+", source)]
+
+
 class Interpreter(Cpu):
     def link(self, address: int) -> None:
         self.registers[_LINK] = constant(address, 64)
@@ -45,6 +55,7 @@ class Interpreter(Cpu):
 
     def execute(self, text: str) -> None:
         name, operands, is_vector = _decode(text)
+        self.show_numbers(_masked(text))
         if name in ("bl", "blr"):
             self.call_to(self._target(name, operands))
         elif (condition := self._condition_of_jump(name, operands)) is not None:

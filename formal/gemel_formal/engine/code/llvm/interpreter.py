@@ -12,7 +12,7 @@ from gemel_formal.engine.code.llvm import intrinsics
 from gemel_formal.engine.code.llvm.instructions import Locals, Reader, Value
 from gemel_formal.engine.code.llvm.syntax import Module, Tokens, Type
 from gemel_formal.engine.code.machine import Machine, Region
-from gemel_formal.engine.logic.bits import Bits, Logic, constant, resize
+from gemel_formal.engine.logic.bits import Bits, Logic, constant, is_constant, resize, to_int
 
 TERMINATORS = ("ret", "br", "switch", "unreachable")
 _NO_VALUE = "a read of a variable that has no value yet"
@@ -212,6 +212,8 @@ class Interpreter(Machine):
                 if read and read[1] in scalars and must_be_set:
                     body.append((line, "", partial(self._require_set, read[1])))
                 body.append((line, target, self._instruction(function, opcode, tokens)))
+                if self.as_written and opcode.startswith("ptrto") and target not in code.subtracted:
+                    body.append((line, "", partial(self._numbered, target)))
             tokens.finish()
         return parts
 
@@ -246,6 +248,11 @@ class Interpreter(Machine):
     def _require_set(self, variable: str, values: Locals) -> Bits:
         if self.is_unset(self.resolve(values[variable])):
             raise self.fault(_NO_VALUE)
+        return ()
+
+    def _numbered(self, number: str, values: Locals) -> Bits:
+        if is_constant(values[number]):
+            self.on_numbered(to_int(values[number]))
         return ()
 
     def _alloca(self, size: int, align: int, _: Locals) -> Bits:

@@ -161,6 +161,12 @@ class Function:
         return set(types)
 
     @cached_property
+    def subtracted(self) -> set[str]:
+        """In clang's own IR, the numbers that serve only for a difference of two pointers."""
+        pattern = r"(%\S+) = ptrto.*\n(%\S+) = ptrto.*\n\S+ = sub \w+ \1, \2$"
+        return {name for pair in re.findall(pattern, "\n".join(self.lines), re.M) for name in pair}
+
+    @cached_property
     def block_local(self) -> set[str]:
         """The names that nothing reads once their block has reached its last instruction."""
         defined, read_later = set(), set()

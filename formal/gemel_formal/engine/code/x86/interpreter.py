@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from gemel_formal.engine.code.x86 import scalar, vector
-from gemel_formal.engine.code.x86.cpu import Cpu, Operand, parse_operand
+from gemel_formal.engine.code.x86.cpu import REGISTERS, Cpu, Operand, parse_operand
 from gemel_formal.engine.logic.bits import constant
 
 
@@ -17,6 +17,17 @@ def _decode(text: str) -> tuple[str, list[Operand]]:
     if re.fullmatch(r"[0-9a-f]+ <.*>", operands):
         return name, [Operand(operands)]
     return name, [parse_operand(operand) for operand in operands.split(",") if operand]
+
+
+@cache
+def _masked(text: str) -> list[str]:
+    """The registers of which it may pick out the low bits, as a test of alignment does."""
+    name, operands = _decode(text)
+    if name in ("mov", "movzx"):
+        operands = [source for source in operands[1:] if source.width < 64]
+    elif name not in ("and", "test", "neg", "not") or operands[:1] == operands[1:]:
+        return []
+    return [REGISTERS[o.text][0] for o in operands if not o.is_memory and o.text in REGISTERS]
 
 
 class Interpreter(Cpu):
@@ -54,4 +65,5 @@ class Interpreter(Cpu):
         elif name[0] == "k" or any(operand.is_vector for operand in operands):
             vector.execute(self, name, operands)
         elif name != "nop":
+            self.show_numbers(_masked(text))
             scalar.execute(self, name, operands)
