@@ -36,8 +36,9 @@ def _shown(name: str, value: bytes | int | str) -> str:
     return f"{value[:32].hex()}... ({len(value)} bytes, in {whole})"
 
 
-def now_ns() -> float:
-    return float(get_sim_time("ns"))
+def now_ns() -> int:
+    """Whole, so that two equally long spans compare equal."""
+    return round(get_sim_time("ns"))
 
 
 def read_bytes(signal: Any) -> bytes:

@@ -77,7 +77,7 @@ async def verified_tags(ports: Ports, rng: Random) -> None:
     system = await System.started(ports.dut, rng, stalls=0)
     await system.write("IRQ_ENABLE", DONE)
 
-    async def timed(job: Job, tag: bytes) -> tuple[int, float]:
+    async def timed(job: Job, tag: bytes) -> tuple[int, int]:
         await system.write("TAG", tag + rng.randbytes(64 - len(tag)))
         began = now_ns()
         await system.start(job.verifying())
