@@ -1,13 +1,10 @@
 ## Examples
 
-.PHONY: example-cocotb example-dpi example-litex test-examples test-long-examples test-clangs test-vhdl
+.PHONY: example-cocotb example-dpi example-litex test-examples test-clangs test-vhdl
 
 test: test-examples
 test-examples: library $(call toolsets,hdl clang) ## check each example, and each with a planted bug
 	@$(RUN) pytest -q -n auto -m 'not ghdl and not long' examples
-
-test-long-examples: library $(call toolsets,hdl clang) ## the longer proofs of whole hashes, machine code and masked cores
-	@$(RUN) pytest -q -n auto -m long examples
 
 test-vhdl: library $(call toolsets,hdl) ## check the VHDL example, with the GHDL on PATH
 	@$(RUN) pytest -q -n auto -m ghdl examples

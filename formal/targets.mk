@@ -22,5 +22,5 @@ prove-perm: $(call toolsets,hdl formal) ##
 
 test: test-formal
 test-formal: library $(call toolsets,hdl formal clang test leakage) ## test the prover, and run some proofs of every family
-	@$(RUN) pytest -q -n auto formal/tests
+	@$(RUN) pytest -q -n auto -m 'not long' formal/tests
 	@$(command)

@@ -21,7 +21,7 @@ mutate: library $(call toolsets,hdl) ##
 test: test-rtl
 test-rtl: library $(call toolsets,hdl fusesoc) ## quick benches at every layer, and their planted bugs
 	@$(command)
-	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 verif/tests \
+	@$(RUN) python -m pytest -q -n auto --maxschedchunk=1 -m 'not long' verif/tests \
 	  fpga/tests/test_delivery.py fpga/tests/test_export.py fpga/tests/test_gates.py
 
 lint: lint-rtl

@@ -19,6 +19,7 @@ def gemel_dv(tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_a_core_is_proved_and_simulated_at_the_users_parameters(gemel_dv, tmp_path):
     core = "hight-iterative-ecb -G DATA_WIDTH=16"
     gemel_dv(f"formal {core}")

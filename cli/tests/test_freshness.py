@@ -52,6 +52,7 @@ def test_cosim_sees_an_edit_to_an_included_file(make, tmp_path, absolute):
     assert "the RTL and the model differ" in cosim(passes=False)
 
 
+@pytest.mark.long
 def test_synth_sees_an_edit_to_an_included_file(make, tmp_path):
     (tmp_path / "width.vh").write_text("`define TOP_BIT 1\n")
     (tmp_path / "parity.v").write_text(
@@ -64,6 +65,7 @@ def test_synth_sees_an_edit_to_an_included_file(make, tmp_path):
     assert re.search(r"xc7 +1 +5 ", synth())
 
 
+@pytest.mark.long
 def test_a_proof_sees_an_edit_to_the_code_that_calls_yosys(make, checkout):
     formal = partial(make, "formal", root=checkout, FILTER="specification hight-round")
     assert "(cached)" not in formal() and "proved (cached)" in formal()

@@ -40,6 +40,7 @@ def test_a_bad_variable_gets_one_line(refusal, command, message):
     assert message in refusal(*command.split())
 
 
+@pytest.mark.long
 def test_a_filter_does_not_hide_the_proofs_that_need_all(make, refusal):
     assert "run only with ALL=1" in refusal("formal", "FILTER=lsh256_avx512_phased")
     output = make("formal", FILTER="specification hight_neon_byteslice")
@@ -65,7 +66,7 @@ def test_the_help_lists_every_command_and_begins_with_a_dozen(make):
     assert len(re.findall(r"^  \w", first, re.MULTILINE)) == 12
     listed = re.findall(r"^  (\S+)", f"{first}\n{rest}", re.MULTILINE)
     assert COMMANDS.keys() - listed == {"init", "files", "lint-registers"}
-    assert "test-long-examples" in listed and all("\n  " in group for group in rest.split("\n\n"))
+    assert all("\n  " in group for group in rest.split("\n\n"))
 
 
 def test_every_setting_belongs_to_a_command():

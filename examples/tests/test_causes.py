@@ -35,6 +35,7 @@ def test_what_cannot_be_read_has_its_line(project, code, cause):
         ("next ^ 200'(number == 17 && next[9]) << 24", "round 17, word 3"),
     ],
 )
+@pytest.mark.long
 def test_a_late_fault_has_its_round(project, fault, place):
     project.edit("permutation.sv", "lanes <= next;", f"lanes <= {fault};")
     assert re.search(
@@ -49,6 +50,7 @@ def test_a_handshake_names_the_register_that_it_depends_on(project):
     assert "s_tready in cycle 2 depends on the register stale (which the reset leaves" in output
 
 
+@pytest.mark.long
 def test_an_input_that_only_delays_the_answer_is_named_and_then_tied(project):
     project.edit("cipher.v", "round + busy;", "round + (busy && !test_mode);")
     project.edit("cipher.v", "round == 6'd31;", "round == 6'd31 && !test_mode;")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 
+@pytest.mark.long
 def test_the_hash_is_right_until_its_length_overflows(project):
     output = project.dv("prove sha3.toml -D BUG", passes=False)
     assert "proved for any number of updates, each of 0 to 145 bytes" in output
@@ -18,6 +19,7 @@ def test_the_assembly_overwrites_a_register_of_its_caller(project):
     assert re.search(r"REFUTED .* restore the caller's rbx at `keccak_x2\+0x\w+: ret`", output)
 
 
+@pytest.mark.long
 def test_a_first_description_of_the_assembly_lacks_only_its_layout(project):
     project.dv("init keccak_x2.S -o first.toml")
     output = project.dv("prove first.toml", passes=False)

@@ -71,6 +71,7 @@ def test_a_rare_bug_gets_its_inputs_its_round_and_a_bench(project):
         ("cipher.v", "assign busy", "assign ct[0] = pt[0];\nassign busy", "NOT PROVED .*drivers"),
     ],
 )
+@pytest.mark.long
 def test_what_is_wrong_with_a_cipher_is_said(project, file, right, wrong, verdict):
     project.edit(file, right, wrong)
     assert re.search(verdict, project.dv("prove cipher.toml", passes=False))
@@ -116,6 +117,7 @@ def test_a_step_that_serves_only_even_steps_must_say_so(project):
     project.dv("cosim even.toml --simulator icarus --quick")
 
 
+@pytest.mark.long
 def test_a_core_that_is_loaded_a_word_at_a_time(project):
     project.dv("prove permutation.toml")
     project.edit("permutation.sv", "lanes <= next;", "lanes <= next ^ lanes;")
@@ -131,6 +133,7 @@ def test_a_stream_is_proved_for_every_length_or_for_those_stated(project):
     assert "proved for lengths of 1, 8 bytes, any number" in project.dv("prove counter_mode.toml")
 
 
+@pytest.mark.long
 def test_a_streams_rare_carry_is_found(project):
     project.edit(
         "counter_mode.sv", "counter_q <= counter_q + 1'b1", "counter_q[31:0] <= counter_q + 1'b1"
@@ -242,6 +245,7 @@ output_stream = "m_axis"
     ],
     ids=["step", "hash", "cipher"],
 )
+@pytest.mark.long
 def test_gemels_own_cores_pass_as_anybodys(project, source, text):
     path = EXAMPLES.parent / "rtl" / source
     (project.path / "own.toml").write_text(f'sources = ["{path}"]\ntop = "{path.stem}"\n{text}\n')

@@ -5,6 +5,8 @@ import hmac
 import subprocess
 from pathlib import Path
 
+import pytest
+
 import gemel
 from gemel import golden, hight
 
@@ -64,6 +66,7 @@ REFUSED = [
 ]
 
 
+@pytest.mark.long
 def test_each_call_gives_the_librarys_answer_and_nothing_more(tmp_path):
     calls = [f"dpi_{call}" for call in (*ANSWERS, *REFUSED)] + [f"golden_{call}" for call in PACKED]
     lines = "\n".join(f"{{word, status}} = '0; status = gemel_{call}; show();" for call in calls)

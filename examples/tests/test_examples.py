@@ -15,6 +15,7 @@ BENCHES = {
 
 
 @pytest.mark.parametrize("bench", BENCHES)
+@pytest.mark.long
 def test_passes_the_sample_and_catches_exchanged_subkeys(bench, tmp_path):
     def check(folder, source):
         module = tmp_path / folder / "my_hight_round.sv"

@@ -113,12 +113,14 @@ def edited(project, name):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.long
 def test_a_fault_is_refuted(project, name):
     output = project.dv(f"prove {edited(project, name)}.toml", passes=False)
     assert re.search(FAULTS[name][2], output), output
 
 
 @pytest.mark.parametrize("name", ["a beat is lost in a long stall", "one word in the fifth block"])
+@pytest.mark.long
 def test_the_replay_fails_until_the_design_is_right(project, name):
     right = (project.path / "counter_mode.sv").read_text()
     output = project.dv(f"prove {edited(project, name)}.toml", passes=False)
@@ -131,11 +133,13 @@ def test_the_replay_fails_until_the_design_is_right(project, name):
 @pytest.mark.parametrize(
     "name", ["a beat is lost in a long stall", "an empty beat is full", "ready while at work"]
 )
+@pytest.mark.long
 def test_cosim_makes_the_same_moves(project, name):
     output = project.dv(f"cosim {edited(project, name)}.toml --simulator icarus", passes=False)
     assert re.search(r"FAIL [\w, ]*handshakes", output)
 
 
+@pytest.mark.long
 def test_a_pipelined_step_gets_new_inputs_in_every_cycle(project):
     (project.path / "piped.sv").write_text(PIPED)
     project.edit("keccak_round.toml", 'top = "keccak_round"', 'top = "piped"\nlatency = 2')
@@ -152,6 +156,7 @@ def test_a_pipelined_step_gets_new_inputs_in_every_cycle(project):
     )
 
 
+@pytest.mark.long
 def test_shake_is_proved_for_any_length_of_output(project):
     (project.path / "squeezer.sv").write_text(SQUEEZER)
     (project.path / "squeezer.toml").write_text(

@@ -24,6 +24,7 @@ endmodule
 """
 
 
+@pytest.mark.long
 def test_shares_combine_for_all_masks(project):
     output = project.dv("prove masked.toml")
     assert "says nothing of leakage" in output and "New in every cycle: random." in output

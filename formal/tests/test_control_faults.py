@@ -49,6 +49,7 @@ def with_fault(netlist, index, place, change):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.long
 def test_control_faults(name, tmp_path):
     design = load(name, read_description(ROOT / f"examples/designs/{name}.toml"))
     design = replace(design, description=replace(design.description, cycle_limit=100))

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from gemel_formal.software.kernels.compilers import SW
 from gemel_formal.software.library.build import build
 from gemel_formal.software.library.library_proofs import MAIN, subjects
@@ -18,6 +20,7 @@ def kind_of(part):
     return part if isinstance(part, str) or callable(part) else None
 
 
+@pytest.mark.long
 def test_the_proofs_make_every_public_call(tmp_path):
     headers = "".join(path.read_text() for path in SW.glob("include/gemel/*.h"))
     public = set(re.findall(r"GEMEL_API [^;(]*\b(gemel_\w+)\(", headers))

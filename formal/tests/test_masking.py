@@ -83,6 +83,7 @@ def test_a_fault_too_rare_for_simulation_is_not_proved(gadgets, tmp_path):
 
 
 @pytest.mark.parametrize("bug", [None, *planted_bugs("leakage")])
+@pytest.mark.long
 def test_only_one_sharing_for_all_blocks_leaks_between_them(tmp_path, bug):
     design, traces = config("hight-masked").design(), 16_000
     gates = read_gates(with_bug(design, bug) if bug else design, tmp_path)

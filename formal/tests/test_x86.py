@@ -154,6 +154,7 @@ def compare(instructions, forms, slots, folder, can_run=True):
     return sums
 
 
+@pytest.mark.long
 def test_general_instructions(instructions, tmp_path):
     names = instructions.cased_in(scalar) - {"push", "pop", "leave", "rep movs", "rep stos", "lea"}
     names |= {kind + code for kind in ("cmov", "set") for code in CONDITIONS}
@@ -174,6 +175,7 @@ def recorded():
 
 
 @pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.long
 def test_vector_instructions(instructions, tmp_path, share):
     stems = set().union(*vector_names(instructions))
     names = sorted(v + stem for stem in stems for v in ("", "v"))

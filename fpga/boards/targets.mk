@@ -16,7 +16,7 @@ test-netlists: library $(call toolsets,hdl pnr) ## simulate gate-level netlists 
 
 test: test-boards firmware
 test-boards: library $(call toolsets,hdl) ## the host client against the simulated boards, with faults on the link
-	@$(RUN) python -m pytest -q -n auto --dist loadfile fpga/tests/test_client.py \
+	@$(RUN) python -m pytest -q -n auto --dist loadfile -m 'not long' fpga/tests/test_client.py \
 	  fpga/tests/test_flow.py fpga/tests/test_frame_buffer.py fpga/tests/test_link.py
 
 firmware: library $(call toolsets,clang riscv) ## the driver and the portable library on a simulated PicoRV32

@@ -26,6 +26,7 @@ def test_selftest_of_the_tiny_cores(gemel_command, icebreaker):
     assert report.count("cases OK") == 4
 
 
+@pytest.mark.long
 def test_a_board_of_ones_own_with_lsh_512(gemel_command, workspace):
     own = replace(board("icebreaker"), name="test-lsh-512", parameters={"LSH256": 0, "LSH512": 1})
     with simulator.built(workspace, own) as program, simulator.running(program) as (port, _):

@@ -101,6 +101,7 @@ def test_a_users_core_gets_the_stream_bench(make, tmp_path):
     assert "reproduce: make cosim DESIGN=" in output
 
 
+@pytest.mark.long
 def test_an_exported_core_is_proved_in_each_of_its_algorithms(make, tmp_path):
     verilog = tmp_path / "mine.v"
     narrow = config("hight-iterative-ecb").design({"DATA_WIDTH": 16})
@@ -185,6 +186,7 @@ def test_vivados_project_is_set_up(tmp_path, core, top):
     ("core", "top", "export"),
     [("accel", "gemel_accel", "accel-wide.v"), ("link", "gemel_board", "board-small.v")],
 )
+@pytest.mark.long
 def test_quartuss_project_holds_only_the_export(tmp_path, core, top, export):
     assert fusesoc(tmp_path, "--target", "quartus", "--setup", f"gemel:crypto:{core}") == {export}
     (project,) = tmp_path.rglob(f"gemel_crypto_{core}_0_1_0.tcl")
@@ -205,6 +207,7 @@ def test_manuals_instantiation_names_every_port(tmp_path, core):
     subprocess.run([*command, *sources(f"gemel_{core}"), tmp_path / "example.sv"], check=True)
 
 
+@pytest.mark.long
 def test_synth_counts_a_users_module(make, tmp_path):
     def synthesize(ports, body, **variables):
         module = f"module mine #(parameter N = 2) ({ports});\n{body}\nendmodule\n"

@@ -22,9 +22,11 @@ def failures(workspace, largest, bug=None):
 
 
 @pytest.mark.parametrize("largest", LIMITS)
+@pytest.mark.long
 def test_strings_up_to_each_limit(workspace, largest):
     assert not failures(workspace, largest)
 
 
+@pytest.mark.long
 def test_a_limit_that_is_left_out_is_noticed(workspace):
     assert "cshake" in failures(workspace, "NAME_BYTES", NAME_LEFT_OUT)["long_messages"]
