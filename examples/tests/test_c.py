@@ -69,7 +69,9 @@ FAULTS = {
     ),
     "an assumption that fails for one value": (
         [before(FIRST, "__builtin_assume((x[0] | x[1] << 8) != 0x5eed);")],
-        rf"REFUTED a false assumption {AT}, for key \w+, block ed5e",
+        # Clang 22's own sanitizer checks the assumption first.
+        rf"REFUTED (a false assumption|undefined behaviour \(invalid builtin\)) {AT}, "
+        r"for key \w+, block ed5e",
     ),
     "unsequenced": ([before(LAST, "int i = 0; i = i++ + i++;")], "NOT PROVED .*unsequenced"),
     "a secret if": (
