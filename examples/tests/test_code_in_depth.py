@@ -46,7 +46,8 @@ WRONG = {
         "byte 0 of the result is",
     ),
     "rare data": (
-        [before(LOOP, "if (length == 4) hash->state.bytes[99] ^= *(int *)data == 0x07070707;")],
+        [before(LOOP, "if (length == 4) { int word; __builtin_memcpy(&word, data, 4); "
+                      "hash->state.bytes[99] ^= word == 0x07070707; }")],
         "byte 0 of the result is .*07070707",
     ),
     "an aligned buffer": (
