@@ -26,6 +26,8 @@ class Device:
     nextpnr_flags: str = ""
 
 
+# The default placer packs a larger design too tightly for the router.
+_MOST_LUTS_FOR_THE_DEFAULT_PLACER = 10_000
 _ECP5 = "--85k --speed 6 --package CABGA381"
 DEVICES = {
     "ecp5": Device("LFE5U-85F-6", SYNTHESIZE["ecp5"], "ecp5", _ECP5),
@@ -105,12 +107,14 @@ def _fit(design: Design, family: str, folder: Path, routes: bool, tell: Tell | N
     if not device.family:
         return Fit(count("LUT", "INV", "SRL"), flip_flops, None)
     flags = [*device.nextpnr_flags.split(), "--freq", "100"]
-    if tell or not routes:
-        packed = flow.route(FAMILIES[device.family], [*flags, "--pack-only"], folder)
-        if not routes:
-            return Fit(packed.logic_cells, flip_flops, None)
-        if tell:
-            tell(Fit(packed.logic_cells, flip_flops, None))
+    packed = flow.route(FAMILIES[device.family], [*flags, "--pack-only"], folder)
+    area = Fit(packed.logic_cells, flip_flops, None)
+    if not routes:
+        return area
+    if tell:
+        tell(area)
+    if device.family == "ecp5" and area.lut > _MOST_LUTS_FOR_THE_DEFAULT_PLACER:
+        flags += ["--placer", "static"]
     routed = flow.route(FAMILIES[device.family], flags, folder)
     return Fit(routed.logic_cells, flip_flops, round(routed.fmax_mhz, 1))
 

@@ -2,14 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from gemel_base.errors import UsageError
 from gemel_cli.commands import boards as targets
 from gemel_cli.settings import Settings
-from gemel_fpga import boards
+from gemel_fpga import boards, fit
 from gemel_fpga.boards import bitstream
 from gemel_fpga.families import FAMILIES
 from gemel_fpga.flow import Routed
@@ -105,3 +107,17 @@ def test_the_area_comes_first_and_may_come_alone(make, tmp_path):
     area = rf"{alone[1]} LUT, {alone[2]} FF; now placing"
     assert re.search(rf"(?s){area}.*ice40 +{alone[1]} +{alone[2]} +\d", make("synth", **settings))
     assert "fits" in results.read_text()
+
+
+@pytest.mark.parametrize(("luts", "static"), [(10_000, False), (10_001, True)])
+def test_a_large_design_gets_the_static_placer(tmp_path, monkeypatch, luts, static):
+    runs = []
+
+    def route(family, flags, folder):
+        runs.append(flags)
+        return SimpleNamespace(logic_cells=luts, fmax_mhz=50.0)
+
+    monkeypatch.setattr(fit, "_synthesize", lambda *_: Counter())
+    monkeypatch.setattr(fit.flow, "route", route)
+    assert fit._fit(None, "ecp5", tmp_path, True, None) == fit.Fit(luts, 0, 50.0)
+    assert ("static" in runs[-1]) == static
