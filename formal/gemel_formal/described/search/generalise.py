@@ -26,9 +26,15 @@ class _Home:
 
 class Generaliser:
     def __init__(
-        self, data: ReusedData, neighbours: Neighbours, meaning: AnyMeaning, widths: Sequence[int]
+        self,
+        data: ReusedData,
+        neighbours: Neighbours,
+        meaning: AnyMeaning,
+        widths: Sequence[int],
+        after_idle_cycle: Callable[[Registers], Registers],
     ) -> None:
         self._data, self._neighbours, self._meaning = data, neighbours, meaning
+        self._after_idle_cycle = after_idle_cycle
         self.free = tuple(data.word(data.ledger.variables(width, NOISE)) for width in widths)
         self.homes: dict[str, _Home] = {}
         self.may_learn = True
@@ -109,6 +115,14 @@ class Generaliser:
     def _renaming_back(self, stand_in: Word, new: Word) -> Renaming:
         return self._data.renaming(dict(zip(stand_in.bits, new.bits)), self._data.support(stand_in))
 
+    def _is_too_early(self, home: _Home, uncut: Registers, cut: Registers) -> bool:
+        """Whether the home is about to load its value again, from something that the cut forgot."""
+        coming = self._after_idle_cycle(cut)
+        if not any(self._data.support(coming[index]) & NOISE for index in home.registers):
+            return False
+        coming = self._after_idle_cycle(uncut)
+        return all(coming[index] is uncut[index] for index in home.registers)
+
     def _cut(self, cut: Cut, registers: Registers, board: Any) -> tuple[Registers, Any] | None:
         """The value passes through variables that nothing else has, so it can get its old ones."""
         if self.may_learn and cut.home not in self.homes:
@@ -125,12 +139,15 @@ class Generaliser:
         )
         in_home = dict(zip(home.registers, held))
         changed = tuple(in_home.get(index) or renamed(word) for index, word in enumerate(registers))
-        registers, width = self._without_dead_data(changed, board), len(cut.word.bits)
-        kind = "block" if cut.home == "block" else "chain"
+        changed = self._without_dead_data(changed, board)
+        kind, width = "block" if cut.home == "block" else "chain", len(cut.word.bits)
         back = self._back(
             self._data.numbered(cut.home, width, -1), self._data.fresh(kind, width, board)
         )
-        return tuple(map(back, registers)), with_words(board, back)
+        changed = tuple(map(back, changed))
+        if self._is_too_early(home, registers, changed):
+            return None
+        return changed, with_words(board, back)
 
     def __call__(self, registers: Registers, board: Any) -> tuple[Registers, Any]:
         for _ in range(_MOST_CUTS):

@@ -68,7 +68,9 @@ class Machine:
         spec = Primitives(self.ledger.logic, self.ledger.cuts)
         self.neighbours, meaning = neighbours_of(design, self._data, spec, self._compare)
         widths = [len(flops) for flops in self._evaluator.registers]
-        self.generalised = Generaliser(self._data, self.neighbours, meaning, widths)
+        self.generalised = Generaliser(
+            self._data, self.neighbours, meaning, widths, self._after_idle_cycle
+        )
 
         # The same noise serves every cycle, since no flip-flop keeps it.
         noise = {
@@ -90,6 +92,9 @@ class Machine:
         self.ledger.debts.clear()
         self.flags.cache_clear()
         self._matches.cache_clear()
+
+    def _after_idle_cycle(self, registers: Registers) -> Registers:
+        return self._evaluator.cycle(self._idle, registers).next_state()
 
     def _collected(self, role: str, *words: Word) -> Word:
         ports = {port: word.bits for port, word in zip(self.ports_of[role], words)}
