@@ -1,8 +1,9 @@
 """Place and route: what `make synth` and `make bitstream` share."""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gemel_base.cache import Snapshot
@@ -30,8 +31,13 @@ def route(family: Family, flags: Sequence[str], folder: Path, title: str = "") -
     """Place and route folder/netlist.json."""
     options = "--json netlist.json --report report.json --seed 1 --timing-allow-fail"
     # The WebAssembly tools see only the folder that they run in.
-    run_tool([family.nextpnr, *options.split(), *flags], folder / "nextpnr.log", title=title)
-    return Routed.read(folder / "report.json", family)
+    run_tool([family.nextpnr, *options.split(), *flags], log := folder / "nextpnr.log", title=title)
+    routed = Routed.read(folder / "report.json", family)
+    if "--no-route" not in flags:
+        return routed
+    # The estimate after placement is in the log alone.
+    rates = re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", log.read_text())
+    return replace(routed, fmax_mhz=min(map(float, rates), default=0.0))
 
 
 def cache_key(family: Family | None, *inputs: object) -> list[object]:

@@ -109,6 +109,14 @@ def test_the_area_comes_first_and_may_come_alone(make, tmp_path):
     assert "fits" in results.read_text()
 
 
+def test_a_design_that_is_only_placed_has_a_clock_rate(make, tmp_path):
+    (tmp_path / "m.v").write_text(
+        "module m(input clk, input d, output reg q); always @(posedge clk) q <= q ^ d; endmodule"
+    )
+    output = make("synth", RTL=tmp_path / "m.v", TOP="m", FAMILY="ecp5-placed")
+    assert re.search(r"^m +ecp5-placed +\d+ +\d+ +[1-9][\d.]+$", output, re.M)
+
+
 @pytest.mark.parametrize(("luts", "static"), [(10_000, False), (10_001, True)])
 def test_a_large_design_gets_the_static_placer(tmp_path, monkeypatch, luts, static):
     runs = []
