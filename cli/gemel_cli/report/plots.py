@@ -96,7 +96,7 @@ def area(results: Rows) -> str:
     figure = Figure(figsize=(8.5, 5), layout="constrained")
     axes = figure.subplots()
     routed = [row for row in results if row["family"] == "ecp5" and row["mbit_s"]]
-    markers = {algorithm: cycle("osD^vP") for algorithm in _CORE_COLOURS}
+    markers = {algorithm: cycle("osD^vPX*") for algorithm in _CORE_COLOURS}
     for rows, fill in ((routed, "full"), (PEER_CORES, "none")):
         for row in rows:
             algorithm = next(name for name in markers if re.search(name, row["config"].lower()))
