@@ -88,8 +88,11 @@ def test_a_serial_primitive_is_excused_only_with_the_right_bytes_on_time(tmp_pat
     assert not mutant_equivalence.is_equivalent(design, nothing, tmp_path)
 
 
-def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch):
-    design = config("lsh-256-compact").design()
+@pytest.mark.parametrize(
+    "name", ["lsh-256-compact", pytest.param("lsh-256", marks=pytest.mark.long)]
+)
+def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch, name):
+    design = config(name).design()
     mutants.choose(design, 1, 1, tmp_path)
     cells = json.loads((tmp_path / "original.json").read_text())["modules"][design.top]["cells"]
     source = "rtl/lsh/gemel_lsh_compress.sv"
@@ -111,6 +114,6 @@ def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch
         return mutant_equivalence._by_induction(design, mutants.Mutant(1, command), tmp_path)
 
     assert is_proved("const1") and not is_proved("const0")
-    wrong_flag = ("u_compress.message_q", "u_compress.ready_q")
-    monkeypatch.setitem(mutant_equivalence.DEAD_WITHOUT, design.top, wrong_flag)
-    assert not is_proved("const1")
+    # A register that is wrongly called dead must not excuse the real fault.
+    monkeypatch.setattr(mutant_equivalence, "_dead_registers", lambda *_: {"message_q": 1})
+    assert not is_proved("const0")

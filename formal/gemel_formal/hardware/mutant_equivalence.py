@@ -1,6 +1,7 @@
 """Proves that a planted fault is harmless, from the files that choosing the faults left."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from gemel_base.designs.design import Design
@@ -16,42 +17,58 @@ from gemel_formal.hardware.stream.jobs import prove_stream
 
 PROOF_SECONDS = 120
 
-# A register, and the flag without which its value has no effect. ABC's search finds only signals
-# that are always equal. The induction proves this relation, so a wrong entry cannot make a proof.
-DEAD_WITHOUT = {"gemel_lsh": ("u_compress.message_q", "u_compress.busy_q")}
+# Bit 0 of each of these registers of LSH's primitive decides which others have no effect.
+_FLAGS = ("busy_q", "ready_q", "cycle_q")
+
+
+def _dead_registers(design: Design, logic: Logic, flags: Bits) -> dict[str, int]:
+    """Each register whose value has no effect at times, and whether this is such a time.
+
+    ABC's search finds only signals that are always equal. The induction proves this relation, so a
+    wrong entry cannot make a proof.
+    """
+    busy, ready, odd = flags
+    dead = {"message_q": busy ^ 1}
+    if design.parameters["SPLIT_STEPS"] and design.parameters["MIX_UNITS"] == 8:
+        odd_turn = logic.and_(busy, logic.or_(odd, ready))
+        dead |= {"state_q": odd_turn, "g_two_steps.odd_in": odd_turn ^ 1}
+    return dead
 
 
 def _by_induction(design: Design, fault: Mutant, folder: Path) -> bool:
-    """If both designs agree on all but the dead register, they still do a cycle later."""
-    register, flag = DEAD_WITHOUT[design.top]
-    name = f"fault-{fault.number}-switched"
-    script = f"read_rtlil original.il; expose w:{register} w:{flag}\n{fault.switched}\n"
+    """If both designs agree on all but the dead registers, they still do a cycle later."""
+    logic, name = Logic(), f"fault-{fault.number}-switched"
+    registers = [*_FLAGS, *_dead_registers(design, logic, constant(0, len(_FLAGS)))]
+    wires = " ".join(f"w:u_compress.{register}" for register in registers)
+    script = f"read_rtlil original.il; expose {wires}\n{fault.switched}\n"
     yosys(f"{script}{WRITE_VERILOG} {name}.v", folder, name)
     switched = design.module.as_netlist(f"{name}.v", (folder / f"{name}.v").read_text())
-    netlist, logic = Netlist(switched, folder), Logic()
+    netlist = Netlist(switched, folder)
     place = {flop.q: i for i, flop in enumerate(netlist.flops)}
-    dead = {place.get(net) for net in netlist.outputs.pop(register)}
-    live = place.get(*netlist.outputs.pop(flag))
-    if live is None:  # the fault sits on the flag itself
+    nets = {register: netlist.outputs.pop(f"u_compress.{register}") for register in registers}
+    if any(nets[flag][0] not in place for flag in _FLAGS):  # the fault sits on a flag itself
         return False
+    flags = [place[nets[flag][0]] for flag in _FLAGS]
     inputs, shared = netlist.free_inputs(logic), logic.inputs(len(place))
 
-    def when_dead(state: Bits, values: Bits) -> Bits:
-        pairs = enumerate(zip(state, values))
-        return tuple(logic.mux(state[live], a, b) if i in dead else a for i, (a, b) in pairs)
+    def where_dead(state: Bits, values: Bits) -> Bits:
+        times = _dead_registers(design, logic, tuple(state[i] for i in flags))
+        dead = {place.get(net): now for register, now in times.items() for net in nets[register]}
+        return tuple(logic.mux(dead.get(i, 0), values[i], bit) for i, bit in enumerate(state))
 
-    def next_cycle(number: int, flag_value: int) -> Bits:
-        state = (*shared[:live], flag_value, *shared[live + 1 :])
+    def next_cycle(number: int, case: Bits) -> Bits:
+        known = dict(zip(flags, case))
+        state = tuple(known.get(i, bit) for i, bit in enumerate(shared))
         select = {"fault_select": constant(number, SELECT_BITS)}
         outputs, after = netlist.cycle(
-            logic, inputs | select, when_dead(state, logic.inputs(len(place)))
+            logic, inputs | select, where_dead(state, logic.inputs(len(place)))
         )
-        return join([*outputs.values(), when_dead(after, constant(0, len(place)))])
+        return join([*outputs.values(), where_dead(after, constant(0, len(place)))])
 
     try:
         # One case at a time leaves the solver almost none of the datapath.
-        for value in (0, 1):
-            sound, faulty = next_cycle(0, value), next_cycle(fault.number, value)
+        for case in product((0, 1), repeat=len(flags)):
+            sound, faulty = next_cycle(0, case), next_cycle(fault.number, case)
             prove(Claim(logic, inputs, sound, 8, [faulty]), folder)
     except (NotProved, Refuted):
         return False
@@ -101,6 +118,6 @@ def is_equivalent(design: Design, fault: Mutant, folder: Path) -> bool:
     """Whether no sequence of inputs, legal or not, shows the fault at the ports."""
     if design.primitive and design.is_serial and fault.module != design.top:
         return _by_contract(design, design.primitive, fault, folder)
-    if design.top in DEAD_WITHOUT and _by_induction(design, fault, folder):
+    if design.top == "gemel_lsh" and _by_induction(design, fault, folder):
         return True
     return _by_comparison(design, fault, folder)

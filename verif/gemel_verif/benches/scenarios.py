@@ -218,15 +218,16 @@ async def long_remainder(driver: StreamDriver) -> None:
 
 
 async def stalled_abort(driver: StreamDriver) -> None:
-    """The sink stops near an abort in mid-answer, for so long that the next answer falls due."""
+    """The sink stops near an abort, for so long that the next answer falls due."""
     core = driver.core
     first = _short_exchange(core)[0]
     later = transfer(core, replace(core.message(core.algorithms[0], 8), output_bits=256))
     pause = 2 * (await driver.run([later])).output_cycles[-1]
     first_out = (await driver.run([first])).output_cycles[0]
-    # The sink stops before the answer's first beat, and then just after it.
-    for stop in (first_out - 2, first_out):
-        interrupt = Interrupt("abort", first_out + 3, sink_stops=range(stop, stop + pause))
+    # The abort comes with no beat on offer, with the answer's first, and with a later one.
+    for stop, abort in ((-3, -2), (-2, 3), (0, 3)):
+        sink_stops = range(first_out + stop, first_out + stop + pause)
+        interrupt = Interrupt("abort", first_out + abort, sink_stops=sink_stops)
         await driver.run([first, later, later], interrupt=interrupt)
 
 
@@ -404,4 +405,4 @@ def scenarios_of(design: Design) -> list[Scenario]:
     if not design.is_interleaved:
         return SCENARIOS
     shared = (scenario for scenario in SCENARIOS if scenario is not throughput)
-    return [lanes.throughput, lanes.side_by_side, lanes.stalled_lane, *shared]
+    return [lanes.throughput, lanes.side_by_side, lanes.taking_turns, lanes.stalled_lane, *shared]

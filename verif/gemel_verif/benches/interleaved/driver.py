@@ -45,6 +45,7 @@ class _Lanes:
 class LaneDriver(StreamDriver):
     source: LaneSource
     stuck: StuckLane | None = None
+    answered: list[int]  # the lane of each answer of the last run
 
     def _connect_source(self) -> Any:
         self.at_once = len(self.ports.room)
@@ -94,6 +95,7 @@ class LaneDriver(StreamDriver):
         assert begun in ([], [lane]), f"m_axis_tid changed inside a packet in cycle {cycle}"
         if not begun:
             lanes.leaving.append(lane)
+            self.answered.append(lane)
         return self._watch_output(lanes.runs[lane], cycle)
 
     def _collect_answers(self, lanes: _Lanes, check_data: bool) -> None:
@@ -131,7 +133,7 @@ class LaneDriver(StreamDriver):
             source.send(lane, transfers)
         # A source that heeds room_o must never find the port closed. Another may hold it up.
         heeds_room = bool(self.stuck or (dice and dice.random() < 0.5))
-        inspect = None
+        inspect, self.answered = None, []
 
         cycle = quiet = room = ready = 0
         while True:

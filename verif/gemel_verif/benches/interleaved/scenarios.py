@@ -71,6 +71,19 @@ async def side_by_side(driver: StreamDriver) -> None:
         await driver.run([replace(transfer(core, m), expected=e) for m, e in pairs], stalls)
 
 
+async def taking_turns(driver: StreamDriver) -> None:
+    """Short messages that come together queue for the ring's bus, and none jumps the queue."""
+    assert isinstance(driver, LaneDriver)
+    if driver.foreign:
+        return
+    every, wipe = driver.at_once, driver.ports.design.description.wipe_cycles
+    for cycles in range(1, every + 1):  # each of the places in the order of turns
+        await driver.reset()
+        await driver.run([], linger=wipe + cycles)
+        await driver.run(_transfers(driver, every, 1))
+        assert driver.answered == list(range(every)), f"the answers' lanes are {driver.answered}"
+
+
 async def stalled_lane(driver: StreamDriver) -> None:
     """One message stops part way until the others are answered, and costs them no time."""
     assert isinstance(driver, LaneDriver)
