@@ -6,6 +6,17 @@
 
 HIDDEN gemel_status gemel_sponge_check_params(const gemel_sponge_params *params);
 
+static inline gemel_primitive keccak_primitive(unsigned width_bits) {
+    return width_bits == 1600  ? GEMEL_PRIMITIVE_KECCAK1600
+           : width_bits == 800 ? GEMEL_PRIMITIVE_KECCAK800
+           : width_bits == 400 ? GEMEL_PRIMITIVE_KECCAK400
+                               : GEMEL_PRIMITIVE_KECCAK200;
+}
+
+static inline bool kernel_can_absorb(const gemel_sponge_params *p) {
+    return !(p->rate & (p->width_bits / 200 - 1)) && p->rounds <= keccak_rounds(p->width_bits / 25);
+}
+
 static inline bool output_length_fits(const gemel_sponge_params *p, size_t length) {
     return !p->digest_bits || length == bytes_for_bits(p->digest_bits);
 }

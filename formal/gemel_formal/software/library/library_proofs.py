@@ -38,7 +38,7 @@ _LANES = ("src/sponge_lanes.c", *_SPONGE)
 _GOLDEN_IV = ("src/golden.c", "ref/lsh_ref.c")
 _HIGHT = ("src/hight_modes.c", "src/hight_ctr.c", "src/hight_blocks.c", "ref/hight_ref.c")
 _HMAC = ("src/hmac.c", "src/lsh.c", *_SPONGE)
-_BATCHES = ("src/batch.c", "src/lsh.c", *_LANES, *_GOLDEN_IV)
+_BATCHES = ("src/batch.c", "src/sponge_batch.c", "src/lsh.c", *_LANES, *_GOLDEN_IV)
 _KT = ("src/kt.c", "src/batch.c", *_LANES)
 _CMAC = ("src/hight_cmac.c", *_HIGHT)
 
