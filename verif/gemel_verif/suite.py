@@ -19,6 +19,7 @@ _STREAM_TESTS = (
     "throughput",
     "squeezing",
     "side_by_side",
+    "taking_turns",
     "stalled_lane",
     "lengths",
     "tails",
@@ -92,6 +93,7 @@ def tests_of(design: Design, plan: Plan, wanted: re.Pattern[str]) -> list[str]:
         "handshakes": "clock" not in design.roles,
         "vector_files": not plan.vector_files,
         "side_by_side": not design.is_interleaved,
+        "taking_turns": not design.is_interleaved,
         "stalled_lane": not design.is_interleaved,
         "monte_carlo": not (plan.every_vector and plan.vectors) or algorithm == "kmac",
     }

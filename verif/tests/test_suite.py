@@ -16,7 +16,10 @@ EVERYTHING = Plan(vectors=Path(), every_vector=True, vector_files=(Path(),))
 @pytest.mark.parametrize(
     ("kinds", "files"),
     [
-        ([Kind.STREAM_CORE], ["scenarios", "interleaved/scenarios", "known_answers"]),
+        (
+            [Kind.STREAM_CORE],
+            ["scenarios", "interleaved/scenarios", "interrupts", "secrecy", "known_answers"],
+        ),
         ([Kind.SYSTEM], ["subsystem/scenarios"]),
         ([Kind.PRIMITIVE], ["primitive"]),
         (OPEN_KINDS, ["described"]),

@@ -64,6 +64,12 @@ def transfer(core: Core, message: Message, empty_end: bool = False) -> Transfer:
     return _packet(core, message, core.expected(message), empty_end)
 
 
+def random_transfer(core: Core, most_blocks: float = 2) -> Transfer:
+    algorithm = core.rng.choice(core.algorithms)
+    length = core.rng.randrange(int(most_blocks * core.block_bytes(algorithm)) + 1)
+    return transfer(core, core.message(algorithm, length), empty_end=core.rng.random() < 0.5)
+
+
 def _broken_at(core: Core, good: Transfer, beat: int, fault: StreamError) -> Transfer:
     """The cipher has by then sent the blocks before that beat's; a hash has sent nothing."""
     sent = beat * core.lanes // 8 * 8 if isinstance(core, CipherCore) else 0
