@@ -105,6 +105,7 @@ class StreamDriver:
     ) -> None:
         self.ports, self.core, self.rng, self.monitor = ports, core, rng, monitor
         self.four_state = four_state
+        self.public_noise = rng  # for the settings that are no secret, while none is on offer
         # A user's core has its own timing, its own idle output and its own insides.
         self.foreign = not ports.design.description.is_gemels
         self.timing: Callable[[Message], Timing] | None = None
@@ -149,9 +150,9 @@ class StreamDriver:
             self.monitor.forget()
         self._hold_drivers(False)
 
-    def _scramble(self, port: Any) -> None:
-        width = len(port)
-        port.value = LogicArray("X" * width) if self.four_state else self.rng.getrandbits(width)
+    def _scramble(self, port: Any, is_public: bool = False) -> None:
+        width, rng = len(port), self.public_noise if is_public else self.rng
+        port.value = LogicArray("X" * width) if self.four_state else rng.getrandbits(width)
 
     async def _scramble_unused_inputs(self) -> None:
         ports = self.ports
@@ -175,9 +176,9 @@ class StreamDriver:
             if transfer:
                 port.value = int(transfer.settings[role])
             else:
-                self._scramble(port)
+                self._scramble(port, role not in self.ports.design.description.secret)
         if self.core.stops:
-            noise = "XXX" if self.four_state else f"{self.rng.getrandbits(3):03b}"
+            noise = "XXX" if self.four_state else f"{self.public_noise.getrandbits(3):03b}"
             self._mode = f"{transfer.settings['mode']:03b}" if transfer else noise
             self._drive("stop", 0)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, pairwise
+from random import Random
 from typing import Any
 
 import cocotb
@@ -38,8 +39,8 @@ async def secrets(driver: StreamDriver) -> None:
     async def snapshot() -> None:
         if ports.clock.value:
             await FallingEdge(ports.clock)
-        random = [ports.random] if core.masked else []
-        inputs = (ports.input_data, *driver.setting_ports.values(), *random)
+        secret = ports.design.description.secret
+        inputs = [ports[role] for role in secret if role != "output_data"]
         on_offer = [port.value for port in inputs]
         for port in inputs:
             port.value = 0
@@ -63,9 +64,12 @@ async def secrets(driver: StreamDriver) -> None:
 
         first_out, last_out = timings[0].output_cycles[0], timings[0].output_cycles[-1]
         moments = [timings[0].input_cycles[-1], first_out, last_out - 1]
-        moments += [rng.randint(3, last_out) for _ in range(amount(0, 4))]
+        # Until the reset's wipe has ended, a core takes no data and shows the run before.
+        earliest = 3 + ports.design.description.wipe_cycles
+        moments += [rng.randint(earliest, last_out) for _ in range(amount(0, 4))]
         for when, kind in zip(moments, cycle(rng.sample(["abort", "reset"], 2))):
             for twin in twins:
+                driver.public_noise = Random(when)  # an idle core may sample a public setting
                 await driver.reset()
                 await driver.run(twin, interrupt=Interrupt(kind, when, snapshot))
             for signal, a, b in zip(signals, snapshots.pop(), snapshots.pop()):
