@@ -64,7 +64,8 @@ async def secrets(driver: StreamDriver) -> None:
 
         first_out, last_out = timings[0].output_cycles[0], timings[0].output_cycles[-1]
         moments = [timings[0].input_cycles[-1], first_out, last_out - 1]
-        # Until the reset's wipe has ended, a core takes no data and shows the run before.
+        # After an interrupt during the reset's wipe, a core would still show the run before, or
+        # would take the message before the snapshot.
         earliest = 3 + ports.design.description.wipe_cycles
         moments += [rng.randint(earliest, last_out) for _ in range(amount(0, 4))]
         for when, kind in zip(moments, cycle(rng.sample(["abort", "reset"], 2))):
