@@ -114,6 +114,6 @@ def test_induction_excuses_only_a_write_to_a_dead_register(tmp_path, monkeypatch
         return mutant_equivalence._by_induction(design, mutants.Mutant(1, command), tmp_path)
 
     assert is_proved("const1") and not is_proved("const0")
-    # A register that is wrongly called dead must not excuse the real fault.
+    # A register that is wrongly called dead must prove nothing.
     monkeypatch.setattr(mutant_equivalence, "_dead_registers", lambda *_: {"message_q": 1})
-    assert not is_proved("const0")
+    assert not is_proved("const0") and not is_proved("const1")

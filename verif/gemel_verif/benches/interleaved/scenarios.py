@@ -21,10 +21,15 @@ async def _span(driver: StreamDriver, count: int, length: int) -> int:
     return run.output_cycles[-1] - run.input_cycles[0]
 
 
+async def _idle_until_turn(driver: StreamDriver, turn: int) -> None:
+    """Resets the core, and leaves it idle at that place in the order of turns."""
+    await driver.reset()
+    await driver.run([], linger=driver.ports.design.description.wipe_cycles + 1 + turn)
+
+
 async def throughput(driver: StreamDriver) -> None:
     """Sustained cycles a block with each number of lanes at work. That with all is reported."""
     core, every = driver.core, driver.at_once
-    wipe = driver.ports.design.description.wipe_cycles
     message = core.message(core.algorithms[0], 0)
     block = core.block_bytes(message.algorithm)
     for count in range(1, every + 1):
@@ -38,9 +43,8 @@ async def throughput(driver: StreamDriver) -> None:
 
     # The first beat comes with its settings and waits for them, so an empty one ends the packet.
     short, latencies = transfer(core, core.message(message.algorithm, 8), empty_end=True), []
-    for cycles in range(1, every + 1):  # each of the places in the order of turns
-        await driver.reset()
-        await driver.run([], linger=wipe + cycles)
+    for turn in range(every):
+        await _idle_until_turn(driver, turn)
         run = await driver.run([short])
         latencies.append(run.output_cycles[0] - run.input_cycles[-1])
     if driver.timing:
@@ -76,10 +80,9 @@ async def taking_turns(driver: StreamDriver) -> None:
     assert isinstance(driver, LaneDriver)
     if driver.foreign:
         return
-    every, wipe = driver.at_once, driver.ports.design.description.wipe_cycles
-    for cycles in range(1, every + 1):  # each of the places in the order of turns
-        await driver.reset()
-        await driver.run([], linger=wipe + cycles)
+    every = driver.at_once
+    for turn in range(every):
+        await _idle_until_turn(driver, turn)
         await driver.run(_transfers(driver, every, 1))
         assert driver.answered == list(range(every)), f"the answers' lanes are {driver.answered}"
 
