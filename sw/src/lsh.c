@@ -88,11 +88,11 @@ gemel_status gemel_lsh_update(gemel_lsh_ctx *ctx, const void *data, size_t lengt
     if (ctx->partial_bits)
         return GEMEL_ERROR_MESSAGE_ENDED;
 #ifndef GEMEL_SMALL
-    /* One byte at a time is common, and needs neither memcpy nor a saved register. */
-    if (length == 1 && ctx->filled + 1u < block_bytes(ctx)) {
-        size_t filled = ctx->filled;
-        ctx->block[filled] = *(const uint8_t *)data;
-        ctx->filled = (uint16_t)(filled + 1);
+    /* A field or a byte at a time is common, and needs neither a call nor a saved register. */
+    size_t filled = ctx->filled;
+    if (length && length <= MAX_FEW_BYTES && filled + length < block_bytes(ctx)) {
+        copy_few(ctx->block + filled, data, length);
+        ctx->filled = (uint16_t)(filled + length);
         return GEMEL_OK;
     }
 #endif

@@ -24,6 +24,25 @@ ALWAYS_INLINE void copy_pieces(uint8_t *to, const uint8_t *from, size_t length) 
 #endif
 }
 
+ALWAYS_INLINE void copy_ends(uint8_t *to, const uint8_t *from, size_t length, size_t end) {
+    memcpy(to, from, end);
+    memcpy(to + length - end, from + length - end, end);
+}
+
+enum { MAX_FEW_BYTES = 16 };
+
+/* Copies 1 to MAX_FEW_BYTES bytes with no call and no loop. */
+ALWAYS_INLINE void copy_few(uint8_t *to, const uint8_t *from, size_t length) {
+    if (length == 1)
+        *to = *from;
+    else if (length >= 8)
+        copy_ends(to, from, length, 8);
+    else if (length >= 4)
+        copy_ends(to, from, length, 4);
+    else
+        copy_ends(to, from, length, 2);
+}
+
 ALWAYS_INLINE void wipe_pieces(uint8_t *bytes, size_t length) {
 #if GEMEL_X86
     const uint8_t zeros __attribute__((vector_size(PIECE))) = {0};
