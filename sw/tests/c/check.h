@@ -53,8 +53,8 @@ struct subject {
 };
 
 typedef void test(const struct subject *);
-test lsh_known_answers, lsh_chunking, lsh_initial_values, lsh_hmac_keys, lsh_saved_states, lsh_many,
-    lsh_huge_update;
+test lsh_known_answers, lsh_chunking, lsh_short_updates, lsh_initial_values, lsh_hmac_keys,
+    lsh_saved_states, lsh_many, lsh_huge_update;
 test keccak_known_answers, keccak_round_counts, sponge_chunking, sponge_squeezing, sha3_hmac_keys,
     sponge_saved_states, sponge_many, sponge_huge_update;
 test sponge_equal_lengths, sponges_in_step, kt_known_answers, kt_chunking;

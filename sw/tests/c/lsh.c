@@ -58,6 +58,23 @@ void lsh_chunking(const struct subject *s) {
     }
 }
 
+void lsh_short_updates(const struct subject *s) {
+    unsigned w = s->word_bits;
+    size_t length = 8 * w + 3;
+    uint8_t *message = random_bytes(length), digest[64], expected[64];
+    model(w, 8 * w, message, 8 * length, expected);
+    for (size_t size = 1; size <= 40; size++) {
+        gemel_lsh_ctx ctx;
+        OK(gemel_lsh_init(&ctx, w, 8 * w, s->backend));
+        size_t done = 0;
+        for (; done + size <= length; done += size)
+            OK(gemel_lsh_update(&ctx, message + done, size));
+        OK(gemel_lsh_update(&ctx, message + done, length - done));
+        OK(gemel_lsh_final(&ctx, digest, w));
+        SAME(digest, expected, w);
+    }
+}
+
 void lsh_initial_values(const struct subject *s) {
     static const unsigned sizes[] = {1, 7, 9, 160, 224, 255, 256, 384, 511, 512};
     for (size_t i = 0; i < LENGTH(sizes) && sizes[i] <= 8 * s->word_bits; i++) {

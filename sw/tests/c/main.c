@@ -22,6 +22,7 @@ static const struct entry {
     TEST(bad_cipher_calls, ONCE, 0),
     TEST(lsh_known_answers, LSH, 0),
     TEST(lsh_chunking, LSH, 0),
+    TEST(lsh_short_updates, LSH, 0),
     TEST(lsh_initial_values, LSH, 0),
     TEST(lsh_hmac_keys, LSH, 0),
     TEST(lsh_saved_states, LSH, 0),
