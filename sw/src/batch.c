@@ -70,6 +70,15 @@ static void start(const struct batch *batch, struct lane *lane, const uint8_t *m
         turn_to_padding(lane);
 }
 
+/* A CPU takes some lines to notice a new stream of loads, and by then a short message has ended. */
+static void prefetch_start(const uint8_t *message, size_t length) {
+#if GEMEL_X86
+    for (size_t at = 0; at < smaller(length, 1024); at += 64)
+        __builtin_prefetch(message + at);
+#endif
+    (void)message, (void)length;
+}
+
 static void take_output(const struct batch *batch, struct lane *lane, const uint8_t *state) {
     size_t length = smaller(lane->output_left, batch->output_per_block);
     lane->output_left -= length;
@@ -145,6 +154,9 @@ void gemel_run_batch(const struct batch *batch, const void *const messages[],
                 start(batch, &lanes[k], messages[started], lengths[started],
                       outputs + started * batch->output_length);
                 gemel_put_lane(wide, states, k, batch->initial_state, batch->state_words);
+                size_t later = started + wide->lanes;
+                if (later < count)
+                    prefetch_start(messages[later], lengths[later]);
                 started++;
             }
             busy += lanes[k].blocks != 0;

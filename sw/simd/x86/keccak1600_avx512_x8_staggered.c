@@ -10,6 +10,7 @@
 #include "vector.h"
 
 #define NAME gemel_keccak1600_avx512_x8_staggered
+#define READ_AHEAD 512
 #define WORD_BITS 64
 #include "../shared/vector_words.h"
 

@@ -2,7 +2,7 @@
  * so that the three kinds of instruction are mixed, and few wait in the scheduler.
  *
  * Needs:   NAME and WORD_BITS of 64; vector.h, with USE_AVX512, KEEP_SOURCE_ORDER and
- *          KEEP_STATEMENTS; a `word`. GATE is optional.
+ *          KEEP_STATEMENTS; a `word`. GATE and READ_AHEAD are optional.
  * Defines: the kernel NAME. */
 #include "gate.h"
 #include "keccak_ternary.h"
