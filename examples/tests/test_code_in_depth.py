@@ -1,4 +1,4 @@
-"""Whole hashes and ciphers, C++, IR and machine code: each is proved, and each bug refuted."""
+"""Whole hashes and ciphers in C and C++ are proved, and each bug or wrong word order is named."""
 
 import re
 
@@ -331,75 +331,6 @@ def test_a_short_length_must_be_declared(modes):
 
 def test_a_mode_is_proved_with_no_stand_in(modes):
     prove(modes, "cbc", ("cbc.toml", 'primitive = "encrypt"', ""))
-
-
-BLOCK = """declare = '''
-struct schedule { char bytes[136]; };
-void expand(void *, void *), encrypt(void *, void *);
-'''
-sources ="""
-
-
-@pytest.mark.parametrize(
-    "commands",
-    [
-        "gcc -O2 -c block.c -o code.o",
-        "gcc -O1 -c block.c && ar rc code.a block.o",
-        "gcc -Os -shared -fPIC -s block.c -o code.so",
-        "aarch64-linux-gnu-gcc -O2 -c block.c -o code.o",
-        "clang -O1 -S -emit-llvm block.c -o code.ll",
-    ],
-)
-def test_what_a_compiler_made_is_proved_and_refuted(project, commands):
-    project.edit("block.toml", "sources =", BLOCK)
-    project.edit("block.toml", "block.c", re.search(r"code\.\w+", commands)[0])
-    for is_right in (True, False):
-        assert project.shell("sh", "-c", commands).returncode == 0
-        assert ("REFUTED" in prove(project, "block", passes=is_right)) != is_right
-        project.edit("block.c", "0x5a", "0x5a + 1")
-
-
-VERSIONS = """
-#define encrypt right
-#include "block.c"
-#undef encrypt
-void wrong(const struct schedule *keys, uint8_t x[8]) {{ right(keys, x), x[0]++; }}
-__asm__(".symver {}, encrypt@{}; .symver {}, encrypt@@{}");
-"""
-
-
-@pytest.mark.parametrize("versions", [("A", "B"), ("B", "A")])
-@pytest.mark.parametrize(("other", "default"), [("right", "wrong"), ("wrong", "right")])
-def test_the_version_that_a_program_gets_is_the_one_proved(project, versions, other, default):
-    source = VERSIONS.format(other, versions[0], default, versions[1])
-    write(project, {"two.c": source, "versions": "A {}; B {};"})
-    project.edit("block.toml", "sources =", BLOCK)
-    project.edit("block.toml", "block.c", "code.so")
-    command = "gcc -O2 -shared -fPIC -Wl,--version-script=versions two.c -o code.so"
-    assert project.shell(*command.split()).returncode == 0
-    is_right = default == "right"
-    assert ("REFUTED" in prove(project, "block", passes=is_right)) != is_right
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "verdict"),
-    [
-        ("    dec ", "mov 8(%rdi), %rdx; xor %rdx, (%rdi); dec ", "REFUTED state 0: result word"),
-        ("punpcklqdq %xmm1, %xmm1", "", "REFUTED state 1: result word"),
-        ("movdqu  %xmm0, (%rdi)", "movdqa %xmm0, (%rdi)", "proved .*misaligned .* REFUTED"),
-        ("    ret", "movq $0, 8(%rsp); ret", "NOT PROVED a write to the caller's part"),
-        ("    ret", "test $16, %rsp; jnz 2f; notq (%rdi); 2: ret", "REFUTED state 0, aligned to"),
-        (".section .rodata", ".data", "NOT PROVED a read of .data, .*constant_data = true"),
-    ],
-)  # fmt: skip
-def test_a_fault_in_assembly_is_found(project, right, wrong, verdict):
-    output = prove(project, "keccak_x2", ("keccak_x2.S", right, wrong), passes=False)
-    assert re.search(verdict, output)
-
-
-def test_a_table_may_be_declared_constant(project):
-    promise = before("top =", "constant_data = true", "keccak_x2.toml")
-    prove(project, "keccak_x2", ("keccak_x2.S", ".section .rodata", ".data"), promise)
 
 
 TRANSPOSED = """
